@@ -1,3 +1,5 @@
+import type { PaneNews } from '../shared/pane-news';
+
 /** What the app needs from the process that owns the ptys. Pane ids are chosen by the app. */
 export interface Keeper {
   readonly pid: number;
@@ -53,21 +55,6 @@ export interface SpawnSpec {
   memo: string;
 }
 
-export interface PaneReport {
-  id: string;
-  /** Null when nothing is running. */
-  pid: number | null;
-  /** Null while running, and for a revived pane. A signal gives 128 plus its number. */
-  exitCode: number | null;
-  title: string;
-  cwd: string;
-  /** The name of the program in the foreground, such as `bash` or `vim`. */
-  program: string;
-  /** True when the foreground program is not the one the pane was started with. */
-  busy: boolean;
-  /** True while output has arrived in the last few seconds. */
-  active: boolean;
-  /** The first bell or notification since `clearAttention`, with the newest one's text. `at` is in Unix ms. */
-  attention: { at: number; message: string } | null;
+export interface PaneReport extends PaneNews {
   memo: string;
 }

@@ -1,27 +1,15 @@
+import type { PaneNews } from '../../shared/pane-news';
 import { clamp } from '../geometry';
 import { checkRoom } from '../limits';
 import { find, isRemote, isShell, paneOf, terminalTabOf, windowHolding } from '../queries';
 import { leavesOf, splitAt, splitLeaf, withoutLeaf, type SplitDirection, type SplitPath } from '../splits';
-import type { Attention, Pane, PaneId, PaneSpec, TabId, TerminalTab } from '../state';
+import type { Pane, PaneId, PaneSpec, TabId, TerminalTab } from '../state';
 import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
 import { bringToFront, callForAttention, isHonoured, type FocusWish } from './focus';
 import { NOT_RUNNING, addPane, addTab, closeTab, endPane, mintTabId, terminalTab, type Opened } from './tabs';
 
 const SMALLEST_SHARE = 0.05;
-
-/** What the keeper says about a pane. */
-export interface PaneNews {
-  id: PaneId;
-  pid: number | null;
-  exitCode: number | null;
-  title: string;
-  cwd: string;
-  program: string;
-  busy: boolean;
-  active: boolean;
-  attention: Attention | null;
-}
 
 /** False when it is the tab's only pane, which cannot leave. */
 function leaveSplit(tab: TerminalTab, pane: PaneId): boolean {

@@ -1,4 +1,5 @@
 // Starting, and recovering from the death of the keeper or the renderer.
+import type { PaneNews } from '../../shared/pane-news';
 import { loadLayout, type SavedLayout } from '../layout';
 import { intendedBounds } from '../monitors';
 import { frameOf, isShell, recentWindows, sparesOf, windowOf } from '../queries';
@@ -6,7 +7,7 @@ import { recordRepair } from '../reconcile/incidents';
 import type { Monitor, Pane, PaneSpec } from '../state';
 import { emit, log, type Step } from '../step';
 import { discardFrame, giveFrame, replaceFrame } from './frames';
-import { applyNews, type PaneNews } from './panes';
+import { applyNews } from './panes';
 import { NOT_RUNNING, addPane, addTab, mintTabId, openTab, openView, terminalTab } from './tabs';
 import { createTask } from './tasks';
 import { quit } from './windows';

@@ -1,4 +1,4 @@
-import type { PaneNews } from '../../../src-main/model/actions/panes';
+import type { PaneNews } from '../../../src-main/shared/pane-news';
 import type { Rect } from '../../../src-main/model/geometry';
 import type { Monitor, PaneSpec } from '../../../src-main/model/state';
 
