@@ -1,12 +1,4 @@
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  readdirSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build as esbuild, type BuildOptions } from 'esbuild';
 import type { Rolldown } from 'vite';
@@ -74,7 +66,6 @@ async function buildEntries(): Promise<void> {
 }
 
 async function buildRenderer(): Promise<void> {
-  if (!existsSync('src-renderer/index.html')) return;
   announce('Building the interface');
   const vite = await import('vite');
   // Vite leaves NODE_ENV set, which the tests and the user's shells would inherit.
@@ -101,8 +92,6 @@ function joinNotices(): void {
   const preface =
     'Mullion includes the software and fonts below. It runs on Electron, whose licence and those of its parts\n' +
     'are beside its program, in LICENSE.electron.txt and LICENSES.chromium.html.\n';
-  const parts = Object.values(NOTICES)
-    .filter(existsSync)
-    .map((file) => readFileSync(file, 'utf8'));
+  const parts = Object.values(NOTICES).map((file) => readFileSync(file, 'utf8'));
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', [preface, ...parts].join('\n'));
 }

@@ -3,7 +3,7 @@ import { type Koffi, loadLibrary, type Pointer } from '../koffi';
 /** A RECT: left, top, right, bottom. */
 export type Rect = Int32Array;
 
-export type WinEventListener = (hook: number, event: number, window: number, object: number) => void;
+type WinEventListener = (hook: number, event: number, window: number, object: number) => void;
 
 /** The Win32 calls that the probe makes. Handles fit in 32 bits even on 64-bit Windows, so they are numbers. */
 export interface Win32 {

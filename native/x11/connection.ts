@@ -5,10 +5,10 @@ import type { PixelRect } from '../probe';
  * A request that is on its way. Calling it waits for the reply, and gives null when the window has gone.
  * Send many before reading any, and they share one round trip. Read each exactly once, or XCB keeps it.
  */
-export type Pending<Reply> = () => Reply | null;
+type Pending<Reply> = () => Reply | null;
 
 /** An event, reduced to what the probe looks at. `atom` is set when a property changed. */
-export interface XEvent {
+interface XEvent {
   atom?: number;
 }
 

@@ -11,7 +11,7 @@ export interface Job {
   env?: Record<string, string>;
 }
 
-export function onNode(title: string, args: string[]): Job {
+function onNode(title: string, args: string[]): Job {
   return { title, file: process.execPath, args };
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host } from '../commands/respond';
-import { startDetached } from '../keeper/launch';
+import { startDetached } from '../shared/detached';
 import { messageOf } from '../shared/errors';
 import { dial } from '../shared/sockets';
 import { refreshHookProgram } from '../workspace/hooks/program';

@@ -20,7 +20,7 @@ const RETRY_MS = 2000;
 /** The coordination database has these. Busy agents would rotate the drift out of the log with them. */
 const KEPT_ELSEWHERE = /^(coordination|message|identity)\./;
 
-export interface JournalOptions {
+interface JournalOptions {
   paths: Paths;
   /** Called when the log stops being writable, and with null when it recovers. Never from inside `record`. */
   onProblem(this: void, message: string | null): void;

@@ -6,7 +6,7 @@ import type { Transition } from '../model/store';
 /** Two reels are kept, so a recording always reaches back at least one whole reel. */
 const REEL_CHARACTERS = 2_000_000;
 
-export interface RecordedAction {
+interface RecordedAction {
   now: number;
   action: Action;
 }

@@ -9,7 +9,7 @@ import type { PaneReport } from './port';
 export const PROTOCOL_VERSION = 1;
 export const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
 export const MAX_REPLY_BYTES = 128 * 1024 * 1024;
-export const MAX_SCROLLBACK = 1_000_000;
+const MAX_SCROLLBACK = 1_000_000;
 
 const paneId = z.string().check(z.minLength(1), z.maxLength(200));
 const count = z.int().check(z.nonnegative());
@@ -100,7 +100,6 @@ export interface ViewerEvent {
   pane: string;
   ticket: number;
   parts: Output[];
-
   position: Position | null;
   receipt: number;
 }

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { sandboxFlags } from './sandbox';
 
-export interface AppInvocation {
+interface AppInvocation {
   file: string;
   args: string[];
   /** This process's environment, less what would turn the app into plain Node. */

@@ -7,7 +7,7 @@ import { ensurePrivateFolder } from '../shared/paths';
 
 export type Database = Sqlite.Database;
 
-export interface DatabaseOptions {
+interface DatabaseOptions {
   /** How long a statement waits for another process's write lock. */
   busyTimeoutMs?: number;
   /** `NORMAL` survives the death of any process. `FULL` also survives a power cut, and is ten times slower. */

@@ -23,7 +23,7 @@ const BUSY_TIMEOUT_MS = 50;
 
 type Rows = Record<string, string[]>;
 
-export interface OpenedLayout {
+interface OpenedLayout {
   store: LayoutStore;
   layout: SavedLayout;
   /** Where a damaged database was moved to. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FrameDecoder, encodeFrame } from '../../src-main/keeper/frames';
-import { OutputLog } from '../../src-main/keeper/output-log';
+import { OutputLog } from '../../src-main/keeper/panes/output-log';
 import { MullionError } from '../../src-main/shared/errors';
 
 test('messages survive being cut anywhere', () => {

@@ -2,10 +2,8 @@ import { readFileSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import koffi from 'koffi';
-import type { PaneReport } from '../port';
-import { openDescriptors } from './descriptors';
-
-export type Foreground = Partial<Pick<PaneReport, 'program' | 'busy' | 'cwd'>>;
+import { openDescriptors } from '../../shared/descriptors';
+import type { Foreground } from './program';
 
 interface ProcessInfo {
   pid: number;

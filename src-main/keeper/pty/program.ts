@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
 import { MullionError, systemCode } from '../../shared/errors';
-import type { SpawnSpec } from '../port';
+import type { PaneReport, SpawnSpec } from '../port';
 
 export interface Launch {
   name: string;
@@ -11,6 +11,8 @@ export interface Launch {
   cwd: string;
   env: Record<string, string>;
 }
+
+export type Foreground = Partial<Pick<PaneReport, 'program' | 'busy' | 'cwd'>>;
 
 const IS_WINDOWS = process.platform === 'win32';
 /** Linux refuses a longer argument or variable, and node-pty would report that only as exit code 1. */
@@ -78,7 +80,7 @@ function variable(env: Record<string, string>, name: string): string | undefined
 }
 
 /** Arguments for cmd.exe that hand `args` to a batch file, such as an agent installed by npm, as plain text. */
-export function batchCommandLine(file: string, args: string[]): string {
+function batchCommandLine(file: string, args: string[]): string {
   if (args.some((arg) => /[\r\n]/.test(arg))) {
     throw new MullionError(
       'bad-input',

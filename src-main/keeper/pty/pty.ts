@@ -7,11 +7,10 @@ import type { Size } from '../protocol';
 import { Throttle } from '../throttle';
 import { InputQueue } from './input-queue';
 import { closeDescriptorsOnExec, endSession, isAlive, linuxForeground, sessionMembers } from './linux';
-import type { Foreground } from './linux';
-import type { Launch } from './program';
+import type { Foreground, Launch } from './program';
 import { windowsForeground } from './windows';
 
-export interface PtyEvents {
+interface PtyEvents {
   output(text: string): void;
   exit(exitCode: number): void;
   mustYield(): boolean;

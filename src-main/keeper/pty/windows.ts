@@ -1,5 +1,5 @@
 import koffi from 'koffi';
-import type { Foreground } from './linux';
+import type { Foreground } from './program';
 
 interface ProcessEntry {
   pid: number;

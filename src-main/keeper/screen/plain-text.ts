@@ -16,7 +16,7 @@ const MAX_WAITING = 4 * 1024 * 1024;
 /** Small pieces are joined up to this length, which keeps the list short. */
 const PIECE_LENGTH = 4096;
 
-export interface TextSink {
+interface TextSink {
   parse(text: string): void;
   /** How many lines push all earlier text out for certain, or null when the terminal is not simply scrolling. */
   linesToForget(): number | null;

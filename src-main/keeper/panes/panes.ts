@@ -1,7 +1,7 @@
-import { MullionError } from '../shared/errors';
+import { MullionError } from '../../shared/errors';
 import { Pane } from './pane';
-import type { KeeperOptions, PaneReport, SpawnSpec } from './port';
-import { resolveLaunch } from './pty/program';
+import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
+import { resolveLaunch } from '../pty/program';
 import { SaveSchedule } from './save-schedule';
 import type { EndedPane, SavedText } from './saved-text';
 import { Typing } from './typing';
@@ -10,7 +10,7 @@ const MAX_PANES = 2000;
 /** SIGHUP and SIGTERM, which is how panes end in a shutdown. Those come back as after any reboot. */
 const SHUTDOWN_EXIT_CODES = [129, 143];
 
-export interface PanesEvents {
+interface PanesEvents {
   created(pane: Pane): void;
   changed(report: PaneReport): void;
   /** A pane's program ended, or a closed pane's last process did. */

@@ -1,6 +1,6 @@
-import type { Pane } from './pane';
-import type { Output, Position, ViewerEvent } from './protocol';
-import { Throttle } from './throttle';
+import type { Pane } from '../panes/pane';
+import type { Output, Position, ViewerEvent } from '../protocol';
+import { Throttle } from '../throttle';
 
 /** How long output is gathered into one message, though the first after a pause goes at once. */
 const USUAL_PACE = { batchMs: 4, previewMs: 80 };

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
-import { MullionError } from '../shared/errors';
+import { MullionError } from '../../shared/errors';
 import { OutputLog } from './output-log';
-import type { KeeperOptions, PaneReport, SpawnSpec } from './port';
-import type { Size } from './protocol';
-import type { Launch } from './pty/program';
-import { Pty } from './pty/pty';
+import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
+import type { Size } from '../protocol';
+import type { Launch } from '../pty/program';
+import { Pty } from '../pty/pty';
 import type { EndedPane, SavedPane } from './saved-text';
-import { clean } from './screen/announcements';
-import { Screen } from './screen/screen';
-import { Throttle } from './throttle';
+import { clean } from '../screen/announcements';
+import { Screen } from '../screen/screen';
+import { Throttle } from '../throttle';
 import type { Typing } from './typing';
 
 const REPORT_MS = 250;
@@ -18,7 +18,7 @@ const ENTER_PAUSE_MS = 30;
 /** Lets the operator select the text of a program that died with mouse reporting on. */
 const MOUSE_OFF = '\x18\x1b[?1000l';
 
-export interface PaneEvents {
+interface PaneEvents {
   changed(report: PaneReport): void;
   textChanged(): void;
   ended(): void;

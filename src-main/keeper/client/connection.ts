@@ -1,14 +1,14 @@
 import type { Socket } from 'node:net';
-import { MullionError } from '../shared/errors';
-import { FrameDecoder, encodeFrame } from './frames';
-import { MAX_REPLY_BYTES, MAX_REQUEST_BYTES } from './protocol';
-import type { KeeperMessage, Method, Params, Result } from './protocol';
+import { MullionError } from '../../shared/errors';
+import { FrameDecoder, encodeFrame } from '../frames';
+import { MAX_REPLY_BYTES, MAX_REQUEST_BYTES } from '../protocol';
+import type { KeeperMessage, Method, Params, Result } from '../protocol';
 
 /** Measured from the keeper's last message, so that a long queue of calls is not taken for a hang. */
 const SILENCE_LIMIT_MS = 5000;
 const WATCHDOG_TICK_MS = 500;
 
-export interface ConnectionEvents {
+interface ConnectionEvents {
   message(message: Exclude<KeeperMessage, { id: number }>): void;
   hung(isHung: boolean): void;
   lost(): void;

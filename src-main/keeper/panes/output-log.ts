@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Output, Position } from './protocol';
+import type { Output, Position } from '../protocol';
 
 /** In characters. A viewer further behind than this gets a snapshot. */
 const CAPACITY = 256 * 1024;

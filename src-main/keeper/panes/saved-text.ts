@@ -11,8 +11,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { messageOf, systemCode } from '../shared/errors';
-import { ensurePrivateFolder } from '../shared/paths';
+import { messageOf, systemCode } from '../../shared/errors';
+import { ensurePrivateFolder } from '../../shared/paths';
 
 const savedPane = z.object({ cols: z.int(), rows: z.int(), title: z.string(), text: z.string() });
 const endedPanes = z.array(

@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
 import type * as z from 'zod/mini';
-import { MullionError, errorBody, messageOf } from '../shared/errors';
-import { FrameDecoder, encodeFrame } from './frames';
-import type { Pane } from './pane';
-import type { Panes } from './panes';
-import { MAX_REPLY_BYTES, MAX_REQUEST_BYTES, PROTOCOL_VERSION, methodParams, request } from './protocol';
-import type { KeeperMessage, Method, Params, Result } from './protocol';
+import { MullionError, errorBody, messageOf } from '../../shared/errors';
+import { FrameDecoder, encodeFrame } from '../frames';
+import type { Pane } from '../panes/pane';
+import type { Panes } from '../panes/panes';
+import { MAX_REPLY_BYTES, MAX_REQUEST_BYTES, PROTOCOL_VERSION, methodParams, request } from '../protocol';
+import type { KeeperMessage, Method, Params, Result } from '../protocol';
 import { Viewer } from './viewer';
 
 type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Result<M>> };

@@ -1,7 +1,7 @@
 import { createServer } from 'node:net';
-import { listenPrivately } from '../shared/sockets';
-import { Panes } from './panes';
-import { SavedText } from './saved-text';
+import { listenPrivately } from '../../shared/sockets';
+import { Panes } from '../panes/panes';
+import { SavedText } from '../panes/saved-text';
 import { Session } from './session';
 
 /** How long a new keeper waits for the app that started it. */

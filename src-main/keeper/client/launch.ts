@@ -1,0 +1,38 @@
+import type { Socket } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startDetached } from '../../shared/detached';
+import { MullionError, messageOf } from '../../shared/errors';
+import { ensureSocketFolder, type Paths } from '../../shared/paths';
+import { dial } from '../../shared/sockets';
+
+const START_TIMEOUT_MS = 20_000;
+const POLL_MS = 4;
+
+/** Connects to the running keeper, starting one if there is none. */
+export async function reachKeeper(paths: Paths): Promise<Socket> {
+  const address = paths.socket('keeper');
+  ensureSocketFolder(address);
+  const running = await dial(address);
+  if (running) return running;
+
+  const log = join(paths.logs, 'keeper.log');
+  let failure: string | undefined;
+  startDetached('keeper', [address, join(paths.data, 'terminals')], log)
+    .once('error', (error) => (failure = messageOf(error)))
+    .once('exit', (code, signal) => (failure = `it ended with ${signal ?? `code ${code}`}`));
+
+  const deadline = performance.now() + START_TIMEOUT_MS;
+  while (performance.now() < deadline) {
+    await sleep(POLL_MS);
+    // Ours also ends when another launch won the socket, so look once more after a failure.
+    const hasFailed = failure !== undefined;
+    const socket = await dial(address);
+    if (socket) return socket;
+    if (hasFailed) break;
+  }
+  throw new MullionError(
+    'keeper-failed',
+    `The keeper did not start: ${failure ?? 'it took too long'}. See ${log}.`,
+  );
+}

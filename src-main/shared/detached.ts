@@ -1,0 +1,42 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { dirname, parse } from 'node:path';
+import { inheritableDescriptors } from './descriptors';
+import { nodeInvocation } from './install';
+import { ensurePrivateFolder } from './paths';
+
+/** Starts one of our entries so that it outlives this process. */
+export function startDetached(entry: string, args: string[], log: string, env = process.env): ChildProcess {
+  const nothing = openSync(devNull, 'r+');
+  const errors = openLog(log);
+  const stdio: (number | 'ignore')[] = [nothing, nothing, errors];
+  // Electron leaves descriptors open across exec. Covering them stops the child from holding its pipes.
+  for (const descriptor of inheritableDescriptors()) stdio[descriptor] = nothing;
+
+  const program = nodeInvocation(entry);
+  try {
+    const child = spawn(program.file, [...program.args, ...args], {
+      cwd: parse(program.file).root,
+      env: { ...env, NODE_OPTIONS: undefined, ...program.env },
+      stdio: Array.from(stdio, (descriptor) => descriptor ?? 'ignore'),
+      detached: true,
+      windowsHide: true,
+    });
+    child.unref();
+    return child;
+  } finally {
+    closeSync(nothing);
+    closeSync(errors);
+  }
+}
+
+function openLog(file: string): number {
+  try {
+    ensurePrivateFolder(dirname(file));
+    return openSync(file, 'a', 0o600);
+  } catch {
+    // Terminals must still work on a full or read-only disk.
+    return openSync(devNull, 'w');
+  }
+}
