@@ -1,4 +1,9 @@
-import type { PaneSummary, StateSummary, TabSummary, WindowSummary } from '../../src-main/commands/state';
+import type {
+  PaneSummary,
+  StateSummary,
+  TabSummary,
+  WindowSummary,
+} from '../../src-main/commands/desk/state';
 
 export type State = StateSummary;
 export type WindowState = WindowSummary;

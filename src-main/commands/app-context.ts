@@ -5,7 +5,7 @@ import type { PaneId, WindowId } from '../model/state';
 import type { Store } from '../model/store';
 import type { Environment } from '../workspace/environment';
 import type { GrantBook } from '../workspace/grants';
-import type { SettingsFile } from '../workspace/settings';
+import type { SettingsFile } from '../workspace/settings/file';
 import { definer, type Context } from './define';
 
 export interface MenuItem {

@@ -18,7 +18,7 @@ export async function execute(command: Command, input: unknown, context: Context
     return await callApp(command.name, input, context);
   } catch (error) {
     if (!command.startsApp || errorBody(error).code !== 'not-running') throw error;
-    await (await import('./launch')).startApp(parsed.focus === true, context);
+    await (await import('./app/launch')).startApp(parsed.focus === true, context);
     return callApp(command.name, input, context);
   }
 }

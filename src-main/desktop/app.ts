@@ -15,8 +15,8 @@ import { installShim, operatorEnvironment, type Environment } from '../workspace
 import { GrantBook } from '../workspace/grants';
 import { PaneTokens } from '../workspace/pane-tokens';
 import { checkedPaneSpec, isFolder } from '../workspace/programs';
-import { SettingsFile } from '../workspace/settings';
-import { prepareSettingsFile } from '../workspace/settings-editing';
+import { SettingsFile } from '../workspace/settings/file';
+import { prepareSettingsFile } from '../workspace/settings/editing';
 import { appearanceOf, keeperOptions, watchAppearance } from './appearance';
 import { Aside } from './aside';
 import type { Appearance } from './bridge';

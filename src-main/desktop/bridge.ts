@@ -4,7 +4,7 @@ import type { Desk } from '../model/queries';
 import type { ActionOf } from '../model/reduce';
 import type { FrameId } from '../model/state';
 import type { Reply } from '../shared/wire';
-import type { Settings } from '../workspace/settings-schema';
+import type { Settings } from '../workspace/settings/schema';
 
 /** The renderer is handed one port for these messages, and one for the keeper's terminal streams. */
 export type PortName = 'control' | 'terminals';

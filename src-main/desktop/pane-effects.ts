@@ -14,7 +14,7 @@ import { identityVariables, paneEnvironment, type Environment } from '../workspa
 import type { PaneTokens } from '../workspace/pane-tokens';
 import { isFolder, loginShell } from '../workspace/programs';
 import { remoteInvocation } from '../workspace/remote';
-import type { SettingsFile } from '../workspace/settings';
+import type { SettingsFile } from '../workspace/settings/file';
 import type { KeeperLink } from './keeper-link';
 import { endRemoteSession } from './remote-sessions';
 

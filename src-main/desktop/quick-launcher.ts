@@ -1,5 +1,5 @@
 import { globalShortcut } from 'electron';
-import { toggleQuickLauncher } from '../commands/palette';
+import { toggleQuickLauncher } from '../commands/app/palette';
 import type { Host } from '../commands/respond';
 import { keyFor } from '../shared/shortcuts';
 import { setProblem } from './store';

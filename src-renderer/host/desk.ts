@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import type { Appearance } from '../../src-main/desktop/bridge';
 import type { Desk } from '../../src-main/model/queries';
 import { initialState } from '../../src-main/model/state';
-import type { Settings } from '../../src-main/workspace/settings-schema';
+import type { Settings } from '../../src-main/workspace/settings/schema';
 import { onMessage } from './port';
 
 enablePatches();

@@ -1,6 +1,6 @@
 import { Ellipsis, FileInput, Save } from 'lucide-react';
 import { useCallback, useEffect, useState, type ReactNode } from 'react';
-import type { ListedLayout } from '../../src-main/commands/layout';
+import type { ListedLayout } from '../../src-main/commands/desk/layout';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
 import { useDesk } from '../host/desk';

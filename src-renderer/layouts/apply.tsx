@@ -1,5 +1,5 @@
 import { createRoot } from 'react-dom/client';
-import type { LayoutSummary } from '../../src-main/commands/layout';
+import type { LayoutSummary } from '../../src-main/commands/desk/layout';
 import { attempt } from '../host/commands';
 import type { FrameInfo } from '../host/frame';
 import { ConsentDialog } from './ConsentDialog';

@@ -1,6 +1,6 @@
 import { CornerDownLeft } from 'lucide-react';
 import type { Field } from '../../src-main/commands/fields';
-import type { PaletteCommand } from '../../src-main/commands/palette';
+import type { PaletteCommand } from '../../src-main/commands/app/palette';
 import { splitWords } from '../../src-main/shared/words';
 import { desk } from '../host/desk';
 import type { Here } from './here';

@@ -1,7 +1,7 @@
 // Registry commands as entries: each asks for what it requires, then offers the rest.
 import { Play, Square, SquareCheck, TextCursorInput } from 'lucide-react';
 import type { Field } from '../../src-main/commands/fields';
-import type { PaletteCommand } from '../../src-main/commands/palette';
+import type { PaletteCommand } from '../../src-main/commands/app/palette';
 import { isRemote } from '../../src-main/model/queries';
 import { joinWords } from '../../src-main/shared/words';
 import { run } from '../host/commands';

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState, type ReactNode, type SubmitEvent } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { GrantSummary } from '../../src-main/commands/grant';
+import type { GrantSummary } from '../../src-main/commands/app/grant';
 import { GRANTABLE, type Grantable } from '../../src-main/shared/grants';
 import { attempt, run } from '../host/commands';
 import { useDesk } from '../host/desk';

@@ -1,7 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode, SubmitEvent } from 'react';
 import { joinWords, splitWords } from '../../src-main/shared/words';
-import type { Settings } from '../../src-main/workspace/settings-schema';
+import type { Settings } from '../../src-main/workspace/settings/schema';
 import { changeSetting } from './change';
 
 export function Presets({ presets }: Pick<Settings, 'presets'>): ReactNode {

@@ -4,9 +4,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { normaliseKey, SHORTCUTS } from '../../src-main/shared/shortcuts';
 import { joinWords, splitWords } from '../../src-main/shared/words';
-import { SettingsFile, settingsFileIn } from '../../src-main/workspace/settings';
-import { editSetting, prepareSettingsFile } from '../../src-main/workspace/settings-editing';
-import { settingsSchema } from '../../src-main/workspace/settings-schema';
+import { SettingsFile, settingsFileIn } from '../../src-main/workspace/settings/file';
+import { editSetting, prepareSettingsFile } from '../../src-main/workspace/settings/editing';
+import { settingsSchema } from '../../src-main/workspace/settings/schema';
 import { freshPaths } from './support';
 
 const TEXT = '{\n  // Café\n  "fontFamily": "Fïra",\n  "theme": " DARK ",\n}\n';

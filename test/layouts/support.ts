@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseInput } from '../../src-main/commands/define';
-import { layoutCommands } from '../../src-main/commands/layout';
+import { layoutCommands } from '../../src-main/commands/desk/layout';
 import { findCommand } from '../../src-main/commands/registry';
 import type { State } from '../../src-main/model/state';
 import { resolvePaths } from '../../src-main/shared/paths';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import which from 'which';
 import { afterAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { completionScript, completionsCommand } from '../../src-main/commands/completions';
+import { completionScript, completionsCommand } from '../../src-main/commands/app/completions';
 import { cliCommand } from '../../src-main/commands/define';
 import { commands as registry } from '../../src-main/commands/registry';
 

@@ -10,7 +10,7 @@ import { existingFolder } from '../../workspace/programs';
 import { branchOf, changesIn } from '../../workspace/projects/checkout';
 import { atStake, refuseIfWorkIsAtStake, removeWorktree } from '../../workspace/worktrees/remove';
 import { appCommand, type AppContext } from '../app-context';
-import { whenPlaced } from '../arrange';
+import { whenPlaced } from '../desk/arrange';
 import { panesStarted, wishOf } from '../common';
 import type { LockJson } from '../coordination/formats';
 import { lastLineOf } from './last-line';
@@ -233,7 +233,7 @@ export const taskCommands = [
       if (!removes) return { kept: worktree?.path ?? null, removed: null };
       try {
         // A program may still write as it ends, and Windows will not delete a folder that one is in.
-        const { processEnded } = await import('../launch');
+        const { processEnded } = await import('../app/launch');
         await Promise.all(pids.map(processEnded));
         await removeWorktree(project, worktree, discard);
       } catch (cause) {

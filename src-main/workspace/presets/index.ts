@@ -2,7 +2,7 @@ import { isRemote } from '../../coordination/project';
 import { MullionError, messageOf } from '../../shared/errors';
 import type { Environment } from '../environment';
 import { findProgram, type Launch } from '../programs';
-import type { Settings } from '../settings-schema';
+import type { Settings } from '../settings/schema';
 import { AGENTS, DEFAULT_SHELL, SHELLS, type Preset } from './preset';
 import { makeTargets, packageScripts } from './scripts';
 

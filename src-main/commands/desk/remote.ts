@@ -1,11 +1,11 @@
 // What the commands that start panes must ask a remote host first.
-import { identifyProject } from '../coordination/project';
-import { isRemote } from '../model/queries';
-import type { Pane, PaneSpec } from '../model/state';
-import { errorBody } from '../shared/errors';
-import { preflight, remoteFolder } from '../workspace/remote';
-import { NEEDS_ANSWERS } from '../workspace/remote/failures';
-import type { AppContext } from './app-context';
+import { identifyProject } from '../../coordination/project';
+import { isRemote } from '../../model/queries';
+import type { Pane, PaneSpec } from '../../model/state';
+import { errorBody } from '../../shared/errors';
+import { preflight, remoteFolder } from '../../workspace/remote';
+import { NEEDS_ANSWERS } from '../../workspace/remote/failures';
+import type { AppContext } from '../app-context';
 
 /** Refuses a host or folder that is out of reach, and gives the folder its one true name. */
 export async function checkedOnHost(context: AppContext, spec: PaneSpec): Promise<PaneSpec> {

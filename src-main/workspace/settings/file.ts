@@ -1,10 +1,10 @@
 import { existsSync, realpathSync, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf } from '../shared/errors';
-import { ensurePrivateFolder, type Paths } from '../shared/paths';
-import { replaceFile } from '../shared/replace-file';
-import { readJsonFile } from './json-file';
-import { settingsSchema, type Settings } from './settings-schema';
+import { messageOf } from '../../shared/errors';
+import { ensurePrivateFolder, type Paths } from '../../shared/paths';
+import { replaceFile } from '../../shared/replace-file';
+import { readJsonFile } from '../json-file';
+import { settingsSchema, type Settings } from './schema';
 
 export const MAX_SETTINGS_BYTES = 1024 * 1024;
 /** Editors save in several steps. */

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { find, paneOf } from '../model/queries';
-import type { State } from '../model/state';
-import { MullionError } from '../shared/errors';
-import type { Grantable } from '../shared/grants';
-import { grantable, type GivenGrant } from '../workspace/grants';
-import { appCommand } from './app-context';
-import { idOf } from './common';
-import { Duration } from './coordination/formats';
-import { requiredTask, taskWord } from './projects/shared';
+import { find, paneOf } from '../../model/queries';
+import type { State } from '../../model/state';
+import { MullionError } from '../../shared/errors';
+import type { Grantable } from '../../shared/grants';
+import { grantable, type GivenGrant } from '../../workspace/grants';
+import { appCommand } from '../app-context';
+import { idOf } from '../common';
+import { Duration } from '../coordination/formats';
+import { requiredTask, taskWord } from '../projects/shared';
 
 const LONGEST_SECONDS = 366 * 86_400;
 

@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { z } from 'zod';
-import { errorBody } from '../shared/errors';
-import { callApp } from './app-client';
-import { appCommand, type AppContext } from './app-context';
-import { anywhereCommand, type Context } from './define';
+import { errorBody } from '../../shared/errors';
+import { callApp } from '../app-client';
+import { appCommand, type AppContext } from '../app-context';
+import { anywhereCommand, type Context } from '../define';
 
 export interface Check {
   name: string;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { cliCommand, type Command } from './define';
-import { fieldsOf } from './fields';
+import { cliCommand, type Command } from '../define';
+import { fieldsOf } from '../fields';
 
 export const SHELLS = ['bash', 'zsh', 'fish', 'powershell'] as const;
 export type Shell = (typeof SHELLS)[number];

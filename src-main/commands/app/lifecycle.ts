@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { frameOf, recentWindows } from '../model/queries';
-import type { State, Window } from '../model/state';
-import { MullionError, errorBody } from '../shared/errors';
-import { buildOf } from '../shared/install';
-import { dial } from '../shared/sockets';
-import { callApp } from './app-client';
-import { appCommand } from './app-context';
-import { callingPane } from './calling-pane';
-import { focusFlag, keeperOf, windowFocused, wishOf } from './common';
-import { cliCommand, type Context } from './define';
+import { frameOf, recentWindows } from '../../model/queries';
+import type { State, Window } from '../../model/state';
+import { MullionError, errorBody } from '../../shared/errors';
+import { buildOf } from '../../shared/install';
+import { dial } from '../../shared/sockets';
+import { callApp } from '../app-client';
+import { appCommand } from '../app-context';
+import { callingPane } from '../calling-pane';
+import { focusFlag, keeperOf, windowFocused, wishOf } from '../common';
+import { cliCommand, type Context } from '../define';
 import type { Started } from './launch';
 
 const FIRST_PAINT_MS = 30_000;

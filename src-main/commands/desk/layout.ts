@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { blueprintOf, mapSlots, slotsOf, type Blueprint } from '../model/blueprint';
-import { matchPanes, occupantsOf } from '../model/blueprint-panes';
-import { isRemote } from '../model/queries';
-import { counted } from '../shared/counted';
-import { MullionError, messageOf } from '../shared/errors';
-import { replaceFile } from '../shared/replace-file';
-import { describeRuns, fingerprintOf, runsOf, type Run } from '../workspace/layouts/consent';
-import { layoutText } from '../workspace/layouts/format';
-import { LayoutLibrary, fileSource, layoutName, read, type Source } from '../workspace/layouts/library';
-import { checkedPaneSpec, isFolder } from '../workspace/programs';
-import { appCommand, type AppContext } from './app-context';
+import { blueprintOf, mapSlots, slotsOf, type Blueprint } from '../../model/blueprint';
+import { matchPanes, occupantsOf } from '../../model/blueprint-panes';
+import { isRemote } from '../../model/queries';
+import { counted } from '../../shared/counted';
+import { MullionError, messageOf } from '../../shared/errors';
+import { replaceFile } from '../../shared/replace-file';
+import { describeRuns, fingerprintOf, runsOf, type Run } from '../../workspace/layouts/consent';
+import { layoutText } from '../../workspace/layouts/format';
+import { LayoutLibrary, fileSource, layoutName, read, type Source } from '../../workspace/layouts/library';
+import { checkedPaneSpec, isFolder } from '../../workspace/programs';
+import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from './arrange';
-import { focusFlag, panesStarted, wishOf } from './common';
-import { anywhereCommand } from './define';
+import { focusFlag, panesStarted, wishOf } from '../common';
+import { anywhereCommand } from '../define';
 
 export interface LayoutSummary {
   name: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SHORTCUT_NAMES, normaliseKey } from '../shared/shortcuts';
+import { SHORTCUT_NAMES, normaliseKey } from '../../shared/shortcuts';
 
 const commandLine = z.array(z.string(), 'must be a list of words, such as ["zsh", "-l"]').min(1);
 const choice = <const Choices extends string[]>(...choices: Choices): z.ZodType<Choices[number]> =>

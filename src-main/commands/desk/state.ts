@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { contentOf, layOutStrip, tabRect } from '../model/chrome';
-import { translate, type Rect } from '../model/geometry';
+import { contentOf, layOutStrip, tabRect } from '../../model/chrome';
+import { translate, type Rect } from '../../model/geometry';
 import {
   coveredBy,
   frameOf,
@@ -11,10 +11,10 @@ import {
   tabOf,
   taskOf,
   titleOf,
-} from '../model/queries';
-import { tile } from '../model/splits';
-import type { Monitor, Pane, State, Tab, View, Window } from '../model/state';
-import { appCommand } from './app-context';
+} from '../../model/queries';
+import { tile } from '../../model/splits';
+import type { Monitor, Pane, State, Tab, View, Window } from '../../model/state';
+import { appCommand } from '../app-context';
 
 export interface PaneSummary extends Pick<
   Pane,

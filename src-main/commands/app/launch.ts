@@ -4,13 +4,13 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { appInvocation } from '../runtime/launch';
-import type { VirtualDisplay } from '../runtime/virtual-display';
-import { MullionError, errorBody, messageOf, type ErrorBody } from '../shared/errors';
-import { FLAGS, STARTUP_ERROR, ozoneFlags } from '../shared/flags';
-import { ensurePrivateFolder } from '../shared/paths';
-import { callApp } from './app-client';
-import type { Context } from './define';
+import { appInvocation } from '../../runtime/launch';
+import type { VirtualDisplay } from '../../runtime/virtual-display';
+import { MullionError, errorBody, messageOf, type ErrorBody } from '../../shared/errors';
+import { FLAGS, STARTUP_ERROR, ozoneFlags } from '../../shared/flags';
+import { ensurePrivateFolder } from '../../shared/paths';
+import { callApp } from '../app-client';
+import type { Context } from '../define';
 
 const START_MS = 60_000;
 const EXIT_MS = 20_000;
@@ -44,7 +44,7 @@ export async function startApp(focus: boolean, context: Context): Promise<Starte
   const { DISPLAY, WAYLAND_DISPLAY } = context.caller.env;
   const needsDisplay = process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY;
   const display = needsDisplay
-    ? await (await import('../runtime/virtual-display')).startVirtualDisplay()
+    ? await (await import('../../runtime/virtual-display')).startVirtualDisplay()
     : null;
   const output = join(ensurePrivateFolder(context.paths.logs), 'app-output.log');
   try {
@@ -78,7 +78,7 @@ async function launch(
   if (display) env.DISPLAY = display.display;
   if (env.MULLION_HOME) env.MULLION_HOME = resolve(env.MULLION_HOME);
   const { SettingsFile } = env.WAYLAND_DISPLAY
-    ? await import('../workspace/settings')
+    ? await import('../../workspace/settings/file')
     : { SettingsFile: null };
   const ozone = ozoneFlags(env, SettingsFile ? new SettingsFile(context.paths).current.wayland : 'xwayland');
   const flags = [...ozone, FLAGS.fromCli, ...(focus ? [] : [FLAGS.background])];

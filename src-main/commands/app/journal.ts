@@ -1,17 +1,17 @@
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { Bell } from '../journal/bell';
-import type { DriftRecord, Entry, Gap } from '../journal/entries';
-import { exportOf, readExport, writeExport } from '../journal/export';
-import { logFile } from '../journal/log-writer';
-import { replay } from '../journal/replay';
-import { tailLog } from '../journal/tail';
-import { DRIFT_KINDS, SEVERITIES } from '../model/drift';
-import { OUTCOMES, sentenceOf } from '../model/drift-words';
-import { counted } from '../shared/counted';
-import { MullionError } from '../shared/errors';
-import { appCommand, type AppContext } from './app-context';
-import { cliCommand } from './define';
+import { Bell } from '../../journal/bell';
+import type { DriftRecord, Entry, Gap } from '../../journal/entries';
+import { exportOf, readExport, writeExport } from '../../journal/export';
+import { logFile } from '../../journal/log-writer';
+import { replay } from '../../journal/replay';
+import { tailLog } from '../../journal/tail';
+import { DRIFT_KINDS, SEVERITIES } from '../../model/drift';
+import { OUTCOMES, sentenceOf } from '../../model/drift-words';
+import { counted } from '../../shared/counted';
+import { MullionError } from '../../shared/errors';
+import { appCommand, type AppContext } from '../app-context';
+import { cliCommand } from '../define';
 
 const FOLLOW_BACKLOG = 20;
 /** Few enough that handing one batch to the renderer costs neither process a frame. */

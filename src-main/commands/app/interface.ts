@@ -1,10 +1,10 @@
 // What the renderer, which is sandboxed, asks Electron to do for it.
 import { z } from 'zod';
-import { MullionError } from '../shared/errors';
-import { splitWords } from '../shared/words';
-import { findProgram } from '../workspace/programs';
-import { appCommand, type MenuItem } from './app-context';
-import { idOf } from './common';
+import { MullionError } from '../../shared/errors';
+import { splitWords } from '../../shared/words';
+import { findProgram } from '../../workspace/programs';
+import { appCommand, type MenuItem } from '../app-context';
+import { idOf } from '../common';
 
 const internal = { grant: 'operator', hidden: true } as const;
 const window = idOf('window');

@@ -1,9 +1,9 @@
 // What the command palette and the quick launcher need of main.
 import { z } from 'zod';
-import { find } from '../model/queries';
-import { appCommand, type App } from './app-context';
-import { isStream, type Command } from './define';
-import { fieldsOf, type Field } from './fields';
+import { find } from '../../model/queries';
+import { appCommand, type App } from '../app-context';
+import { isStream, type Command } from '../define';
+import { fieldsOf, type Field } from '../fields';
 
 const LINES_SHOWN = 500;
 const internal = { grant: 'operator', hidden: true } as const;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { anywhereCommand } from './define';
+import { anywhereCommand } from '../define';
 
 const key = z.string().trim().min(1).describe('The setting, such as theme or shortcuts.newTab.');
-const editing = (): Promise<typeof import('../workspace/settings-editing')> =>
-  import('../workspace/settings-editing');
+const editing = (): Promise<typeof import('../../workspace/settings/editing')> =>
+  import('../../workspace/settings/editing');
 
 /** So that `dark` needs no quotes on a command line, and `14` is a number. */
 function valueOf(text: string): unknown {
@@ -21,7 +21,7 @@ export const settingsCommands = [
     grant: 'read',
     input: z.strictObject({}),
     async run(_, { paths }) {
-      const { readSettingsFile } = await import('../workspace/settings');
+      const { readSettingsFile } = await import('../../workspace/settings/file');
       const file = (await editing()).prepareSettingsFile(paths);
       const { $schema, ...settings } = readSettingsFile(file);
       return { file, settings };

@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { tasksCalled } from '../model/actions/tasks';
-import { coveredBy, find, focusedWindowBelongsToTask, waitingPanes, windowOf } from '../model/queries';
-import { MullionError, messageOf } from '../shared/errors';
-import { appCommand, type AppContext } from './app-context';
-import { coordinate, extent, idOf, windowFocused, windowSettled, wishOf } from './common';
+import { tasksCalled } from '../../model/actions/tasks';
+import { coveredBy, find, focusedWindowBelongsToTask, waitingPanes, windowOf } from '../../model/queries';
+import { MullionError, messageOf } from '../../shared/errors';
+import { appCommand, type AppContext } from '../app-context';
+import { coordinate, extent, idOf, windowFocused, windowSettled, wishOf } from '../common';
 
 const id = idOf('window');
 const one = { input: z.strictObject({ id }), positional: ['id'] } as const;

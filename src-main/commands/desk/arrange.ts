@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { taskCalled } from '../model/actions/tasks';
-import { DESTINATIONS, type Shape } from '../model/arrange';
-import { describeRect } from '../model/drift-words';
-import type { Rect } from '../model/geometry';
-import { coveredBy, find, taskOf } from '../model/queries';
-import type { WindowId } from '../model/state';
-import { counted } from '../shared/counted';
-import { appCommand, type AppContext } from './app-context';
-import { focusFlag, idOf, windowFocused, windowSettled, wishOf } from './common';
+import { taskCalled } from '../../model/actions/tasks';
+import { DESTINATIONS, type Shape } from '../../model/arrange';
+import { describeRect } from '../../model/drift-words';
+import type { Rect } from '../../model/geometry';
+import { coveredBy, find, taskOf } from '../../model/queries';
+import type { WindowId } from '../../model/state';
+import { counted } from '../../shared/counted';
+import { appCommand, type AppContext } from '../app-context';
+import { focusFlag, idOf, windowFocused, windowSettled, wishOf } from '../common';
 
 interface Placed {
   windows: { id: WindowId; bounds: Rect }[];

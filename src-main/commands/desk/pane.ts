@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { isRemote, isShell, paneOf } from '../model/queries';
-import type { Pane } from '../model/state';
-import { MullionError } from '../shared/errors';
-import { checkedPaneSpec, isFolder } from '../workspace/programs';
-import { appCommand, type AppContext } from './app-context';
-import { commandLine, focusFlag, idOf, keeperOf, panesStarted, wishOf } from './common';
-import { anywhereCommand } from './define';
+import { isRemote, isShell, paneOf } from '../../model/queries';
+import type { Pane } from '../../model/state';
+import { MullionError } from '../../shared/errors';
+import { checkedPaneSpec, isFolder } from '../../workspace/programs';
+import { appCommand, type AppContext } from '../app-context';
+import { commandLine, focusFlag, idOf, keeperOf, panesStarted, wishOf } from '../common';
+import { anywhereCommand } from '../define';
 import { besideRemote, checkedOnHost } from './remote';
 
 const id = idOf('pane');
@@ -187,7 +187,7 @@ export const paneCommands = [
     async run({ message, pane }, { paths, caller }) {
       const target = pane ?? caller.env.MULLION_PANE;
       if (!target) throw new MullionError('usage', 'Run this inside a pane, or name one with --pane.');
-      const { notifyPane } = await import('../keeper/client');
+      const { notifyPane } = await import('../../keeper/client');
       await notifyPane(paths, target, message);
       return {};
     },

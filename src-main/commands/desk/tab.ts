@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { identifyProject } from '../coordination/project';
-import { taskCalled } from '../model/actions/tasks';
-import { find, terminalTabOf } from '../model/queries';
-import { VIEWS, type TaskId } from '../model/state';
-import { checkedPaneSpec } from '../workspace/programs';
-import { appCommand, type AppContext } from './app-context';
+import { identifyProject } from '../../coordination/project';
+import { taskCalled } from '../../model/actions/tasks';
+import { find, terminalTabOf } from '../../model/queries';
+import { VIEWS, type TaskId } from '../../model/state';
+import { checkedPaneSpec } from '../../workspace/programs';
+import { appCommand, type AppContext } from '../app-context';
 import {
   commandLine,
   coordinate,
@@ -14,7 +14,7 @@ import {
   panesStarted,
   windowSettled,
   wishOf,
-} from './common';
+} from '../common';
 import { checkedOnHost } from './remote';
 
 const id = idOf('tab');

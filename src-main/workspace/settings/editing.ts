@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
-import { MullionError, messageOf } from '../shared/errors';
-import { ensurePrivateFolder, type Paths } from '../shared/paths';
-import { replaceFile } from '../shared/replace-file';
-import { readTextFile } from '../shared/text-file';
-import { parseJsonText } from './json-file';
-import { MAX_SETTINGS_BYTES, settingsFileIn } from './settings';
-import { settingsSchema, type Settings } from './settings-schema';
+import { MullionError, messageOf } from '../../shared/errors';
+import { ensurePrivateFolder, type Paths } from '../../shared/paths';
+import { replaceFile } from '../../shared/replace-file';
+import { readTextFile } from '../../shared/text-file';
+import { parseJsonText } from '../json-file';
+import { MAX_SETTINGS_BYTES, settingsFileIn } from './file';
+import { settingsSchema, type Settings } from './schema';
 
 const SCHEMA_FILE = 'settings.schema.json';
 
