@@ -6,6 +6,8 @@ import { handleOf, startDrag } from './support/moves';
 import { Simulation, type Setup } from './support/simulation';
 
 const OPEN_SPACE = { x: 3000, y: 900 };
+/** A window that hangs from here lies across both monitors. */
+const ASTRIDE = { x: 1800, y: 300 };
 
 /** A window of three tabs, with the middle one in hand. */
 function dragging(setup?: Setup) {
@@ -33,6 +35,31 @@ describe('dragging a tab', () => {
     sim.run();
     expect(sim.state.focus.window).toBe(torn);
     expect(sim.drifts).toEqual([]);
+  });
+
+  test.each([0, 2])(
+    'comes back to a resting pointer when it was mapped elsewhere, with %i spares',
+    (poolSize) => {
+      const { sim, tab, moveTo } = dragging({ poolSize });
+      sim.os.pullsOntoOneMonitor = true;
+      // A page can paint before the window manager has had its say, so this report proves nothing.
+      sim.lost.add('windowPainted');
+      moveTo(ASTRIDE);
+      sim.run();
+      const torn = windowHolding(sim.state, tab);
+      expect(sim.nativeOf(torn.id).bounds).toEqual(torn.bounds);
+      expect(handleOf(sim, tab)).toEqual(ASTRIDE);
+      expect(sim.drifts).toEqual([]);
+    },
+  );
+
+  test('does not fight a tiling manager for the window in hand', () => {
+    const { sim, moveTo } = dragging({ tiles: true });
+    moveTo(OPEN_SPACE);
+    sim.run();
+    sim.effects = [];
+    sim.run(10_000);
+    expect(sim.emitted('placeFrame')).toEqual([]);
   });
 
   test('reorders within its strip', () => {

@@ -29,8 +29,7 @@ function frameFault(step: Step, frame: Frame, monitorsAreSteady: boolean): Fault
   if (absence) return absence;
   const { seen } = frame;
   const onScreen = frame.shownAt !== null && seen?.mapped === true && !isAway(frame);
-  const inHand = step.state.drag?.carrier === window.id;
-  return onScreen && monitorsAreSteady && !inHand ? positionFault(step, { window, frame, seen }) : null;
+  return onScreen && monitorsAreSteady ? positionFault(step, { window, frame, seen }) : null;
 }
 
 function isSound(state: State, id: string | null): boolean {

@@ -23,8 +23,13 @@ interface Subject {
 }
 
 export function positionFault(step: Step, subject: Subject): Fault | null {
-  const { frame, seen } = subject;
+  const { window, frame, seen } = subject;
   const inPlace = seen.fullscreen || isInPlace(step, subject);
+  if (step.state.drag?.carrier === window.id) {
+    // Nothing is judged until the drop. But the pointer may be at rest, and then no new request will come.
+    if (!inPlace) awaitsAnswer(step, subject);
+    return null;
+  }
   if (inPlace) frame.request = null;
   else if (awaitsAnswer(step, subject)) return null;
 
@@ -46,7 +51,10 @@ function isInPlace({ state: { monitors, knowsPositions } }: Step, { window, seen
   return sameRect(window.bounds, { ...seen.bounds, x, y }, ROUNDING);
 }
 
-/** Each request is made twice: between monitors of different scale, Windows gets only the second one right. */
+/**
+ * Each request is made twice. Between monitors of different scale Windows gets only the second one right, and
+ * Openbox pulls a window wholly onto one monitor as it appears.
+ */
 function awaitsAnswer(step: Step, { window, frame: { request } }: Subject): boolean {
   if (!request) return false;
   if (!hasLasted(step, request.at, ANSWER_MS)) return true;

@@ -14,6 +14,8 @@ export class WindowSystem {
   foreground: string | null = null;
   /** Lays the windows out in columns, whatever they ask for. */
   tiles = false;
+  /** Like Openbox, it puts a window that appears across two monitors wholly on one. */
+  pullsOntoOneMonitor = false;
   /** How many of the next requests to show a window come to nothing. */
   ignoredShows = 0;
   private lastId = 100;
@@ -43,9 +45,12 @@ export class WindowSystem {
 
   /** False when the request was ignored. */
   show(frame: string) {
+    const native = this.natives.get(frame);
+    if (this.pullsOntoOneMonitor && native && !native.mapped)
+      native.normal = fitInside(native.normal, monitorOf(this.monitors, native.normal).workArea);
     if (this.ignoredShows > 0) this.ignoredShows -= 1;
     else this.change(frame, { mapped: true, minimised: false, onCurrentDesktop: true });
-    return this.natives.get(frame)?.mapped === true;
+    return native?.mapped === true;
   }
 
   focus(frame: string | null) {
