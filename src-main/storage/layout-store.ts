@@ -85,10 +85,23 @@ function parseRows(rows: Rows): SavedLayout {
 }
 
 export class LayoutStore {
+  private readonly writeChanges: (rows: Rows) => void;
+
   constructor(
     private readonly database: Database,
     private written: Rows,
-  ) {}
+  ) {
+    // Prepared once: a statement's native memory is freed only by a full collection.
+    const put = database.prepare('INSERT OR REPLACE INTO layout VALUES (?, ?, ?)');
+    const trim = database.prepare('DELETE FROM layout WHERE list = ? AND position >= ?');
+    this.writeChanges = database.transaction((rows: Rows) => {
+      for (const [list, bodies] of Object.entries(rows)) {
+        const old = this.written[list] ?? [];
+        bodies.forEach((body, position) => body !== old[position] && put.run(list, position, body));
+        if (old.length > bodies.length) trim.run(list, bodies.length);
+      }
+    });
+  }
 
   /** All or nothing. Once it returns, the layout survives the death of this process. */
   save(layout: SavedLayout): void {
@@ -97,21 +110,11 @@ export class LayoutStore {
       lists.map(([list, items]) => [list, items.map((item) => JSON.stringify(item))]),
     );
     try {
-      this.database.transaction(() => this.writeChanges(rows))();
+      this.writeChanges(rows);
     } catch (error) {
       throw explainDatabaseError(error, this.database.name);
     }
     this.written = rows;
-  }
-
-  private writeChanges(rows: Rows): void {
-    const put = this.database.prepare('INSERT OR REPLACE INTO layout VALUES (?, ?, ?)');
-    const trim = this.database.prepare('DELETE FROM layout WHERE list = ? AND position >= ?');
-    for (const [list, bodies] of Object.entries(rows)) {
-      const old = this.written[list] ?? [];
-      bodies.forEach((body, position) => body !== old[position] && put.run(list, position, body));
-      if (old.length > bodies.length) trim.run(list, bodies.length);
-    }
   }
 
   close(): void {

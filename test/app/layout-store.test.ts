@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { EMPTY_LAYOUT } from '../../src-main/model/layout';
 import { openLayout } from '../../src-main/storage/layout-store';
 import { freshPaths } from './support';
@@ -42,4 +42,14 @@ test('a sound database whose layout breaks an invariant is set aside with its ro
   const kept = new Sqlite(setAside!);
   expect(kept.prepare("SELECT count(*) FROM layout WHERE list = 'panes'").pluck().get()).toBe(4);
   kept.close();
+});
+
+test('saving prepares no statement, whose native memory would wait for a full collection', () => {
+  const { store, layout } = openLayout(freshPaths());
+  const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
+  store.save({ ...layout, recent: ['w-1'] });
+  const prepared = prepare.mock.calls.length;
+  prepare.mockRestore();
+  store.close();
+  expect(prepared).toBe(0);
 });
