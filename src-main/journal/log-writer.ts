@@ -7,6 +7,7 @@ import {
   openSync,
   readSync,
   renameSync,
+  writeSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../shared/errors';
@@ -77,12 +78,25 @@ export class LogWriter {
     let size: number;
     try {
       size = fstatSync(descriptor).size;
-      appendFileSync(descriptor, endsMidLine(descriptor, size) ? `\n${text}` : text);
+      if (endsMidLine(descriptor, size)) size += writeSync(descriptor, '\n');
+      try {
+        appendFileSync(descriptor, text);
+      } catch (error) {
+        this.forgetWritten(fstatSync(descriptor).size - size);
+        throw error;
+      }
     } finally {
       // Waiting for the disk is left to the thread pool: main must not stall on it.
       fdatasync(descriptor, () => closeQuietly(descriptor));
     }
     if (size + Buffer.byteLength(text) >= this.rotateAtBytes) this.rotate();
+  }
+
+  /** A disk that fills takes part of a write. A line that lacks only its end gets that with the next one. */
+  private forgetWritten(bytes: number): void {
+    const isWhole = (line: string): boolean => (bytes -= Buffer.byteLength(line)) >= -1;
+    if (isWhole(this.lossNotice())) this.dropped = 0;
+    this.waiting = this.waiting.filter((line) => !isWhole(line));
   }
 
   private rotate(): void {
