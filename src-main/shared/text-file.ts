@@ -1,5 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { MullionError, messageOf, systemCode } from './errors';
+import { sleepSync } from './sleep-sync';
+
+const CHUNK_BYTES = 64 * 1024;
+const PIPE_POLL_MS = 5;
 
 /** Decodes a file as people save it: UTF-8 or UTF-16, with or without a BOM, or else Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
@@ -20,13 +24,42 @@ export function decodeText(bytes: Uint8Array): string {
 /** Reads a file that a person may have edited, with line ends as `\n`. */
 export function readTextFile(file: string, maxBytes: number): string {
   try {
-    if (statSync(file).size > maxBytes) {
-      throw new MullionError('too-large', `${file} is larger than the limit of ${maxBytes} bytes.`);
-    }
-    return decodeText(readFileSync(file)).replace(/\r\n?/g, '\n');
+    return decodeText(readAtMost(file, maxBytes)).replace(/\r\n?/g, '\n');
   } catch (cause) {
     if (cause instanceof MullionError) throw cause;
     if (systemCode(cause) === 'ENOENT') throw new MullionError('no-such-file', `${file} does not exist.`);
     throw new MullionError('unreadable', `Cannot read ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** A name in a cloned repository may be a link to a device or a pipe, which has no size and may never end. */
+function readAtMost(file: string, maxBytes: number): Buffer {
+  // Opening a pipe would otherwise wait for a writer. Windows lacks this flag, and does not wait.
+  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for (let chunk; (chunk = nextChunk(descriptor)).length > 0; chunks.push(chunk)) {
+      size += chunk.length;
+      if (size > maxBytes) {
+        throw new MullionError('too-large', `${file} is larger than the limit of ${maxBytes} bytes.`);
+      }
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Waits for a pipe's writer, as in `mullion replay <(ssh host cat bug.json)`, but never for a device. */
+function nextChunk(descriptor: number): Buffer {
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (;;) {
+    try {
+      return chunk.subarray(0, readSync(descriptor, chunk));
+    } catch (error) {
+      if (systemCode(error) !== 'EAGAIN' || !fstatSync(descriptor).isFIFO()) throw error;
+      sleepSync(PIPE_POLL_MS);
+    }
   }
 }

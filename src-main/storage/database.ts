@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { MullionError, messageOf, systemCode } from '../shared/errors';
 import { ensurePrivateFolder } from '../shared/paths';
+import { sleepSync } from '../shared/sleep-sync';
 
 export type Database = Sqlite.Database;
 
@@ -112,7 +113,7 @@ function useWriteAheadLog(database: Database, timeoutMs: number): void {
       return;
     } catch (error) {
       if (sqliteFailure(error) !== 'BUSY' || performance.now() >= deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_PAUSE_MS);
+      sleepSync(RETRY_PAUSE_MS);
     }
   }
 }

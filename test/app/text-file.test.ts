@@ -1,0 +1,43 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { readTextFile } from '../../src-main/shared/text-file';
+import { scratch } from '../support/scratch';
+
+function namedPipe() {
+  const pipe = join(scratch(), 'Makefile');
+  execFileSync('mkfifo', [pipe]);
+  return pipe;
+}
+
+test('a file is read up to its limit, and refused past it', () => {
+  const file = join(scratch(), 'notes');
+  const text = 'aé'.repeat(50_000);
+  writeFileSync(file, text);
+  expect(readTextFile(file, 150_000)).toBe(text);
+  expect(() => readTextFile(file, 149_999)).toThrow('larger than the limit of 149999 bytes');
+});
+
+describe.runIf(process.platform === 'linux')('a file that does not know its size', () => {
+  test('is held to the limit, even if it never ends', () => {
+    expect(() => readTextFile('/proc/self/status', 10)).toThrow('larger than the limit');
+    const link = join(scratch(), 'Makefile');
+    symlinkSync('/dev/zero', link);
+    expect(() => readTextFile(link, 1000)).toThrow('larger than the limit');
+  });
+
+  test('is empty if it is a pipe that nobody writes to', () => {
+    expect(readTextFile(namedPipe(), 1000)).toBe('');
+  });
+
+  test('is read to the end if it is a pipe with a slow writer', async () => {
+    const pipe = namedPipe();
+    const script = 'exec 3<> "$0"; echo open; echo one >&3; sleep 0.2; echo two >&3';
+    // The writer stays until both lines have been taken, however late the reader is.
+    const writer = spawn('bash', ['-c', `${script}; while read -t 0 -u 3; do sleep 0.05; done`, pipe]);
+    await once(writer.stdout, 'data');
+    expect(readTextFile(pipe, 1000)).toBe('one\ntwo\n');
+  });
+});
