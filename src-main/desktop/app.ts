@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { app as electron } from 'electron';
 import { respond, type Host } from '../commands/respond';
-import { openJournal } from '../journal/journal';
+import { Journal } from '../journal/journal';
 import type { Keeper } from '../keeper/port';
 import { initialState } from '../model/state';
 import { messageOf } from '../shared/errors';
@@ -57,7 +57,7 @@ export async function startApp(
   const { store: layoutFile, layout: saved, setAside } = openLayout(paths);
   const link = new KeeperLink(paths, store);
   void link.dial();
-  const journal = openJournal({ paths, onProblem: (message) => setProblem(store, 'log', message) });
+  const journal = new Journal({ paths, onProblem: (message) => setProblem(store, 'log', message) });
   store.subscribe((transition) => journal.record(transition));
   const settings = new SettingsFile(paths);
   const environment = operatorEnvironment(inherited);

@@ -26,10 +26,6 @@ interface JournalOptions {
   onProblem(this: void, message: string | null): void;
 }
 
-export function openJournal(options: JournalOptions): Journal {
-  return new Journal(options);
-}
-
 export class Journal {
   /** The `conn_id` of this run of the app. */
   readonly run = randomBytes(4).toString('hex');

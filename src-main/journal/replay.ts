@@ -5,7 +5,7 @@ import { MullionError, messageOf } from '../shared/errors';
 import { damagedExport } from './export';
 import type { Take } from './recording';
 
-export interface Replay {
+interface Replay {
   /** Every action was accepted, and the drifts are those of the export. */
   same: boolean;
   actions: number;

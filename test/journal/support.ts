@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
-import { openJournal } from '../../src-main/journal/journal';
+import { Journal } from '../../src-main/journal/journal';
 import { logFile } from '../../src-main/journal/log-writer';
 import type { Drift } from '../../src-main/model/drift';
 import { EMPTY_LAYOUT } from '../../src-main/model/layout';
@@ -18,7 +18,7 @@ export function freshHome() {
   const file = logFile(paths);
   const problems: (string | null)[] = [];
   const open = () => {
-    const journal = openJournal({ paths, onProblem: (message) => problems.push(message) });
+    const journal = new Journal({ paths, onProblem: (message) => problems.push(message) });
     onTestFinished(() => journal.close());
     return journal;
   };
