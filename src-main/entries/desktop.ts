@@ -2,6 +2,7 @@
 import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { Menu, app, dialog } from 'electron';
+import { IDENTITY_VARIABLES } from '../coordination/panes';
 import { startApp } from '../desktop/app';
 import { answerSecondLaunch, launchRequest, type LaunchRequest } from '../desktop/launch-request';
 import { restrictPages } from '../desktop/pages';
@@ -11,6 +12,8 @@ import { FLAGS, STARTUP_ERROR } from '../shared/flags';
 import { ensurePrivateFolder, resolvePaths } from '../shared/paths';
 
 async function main(): Promise<void> {
+  // Started from a pane, the app must not make the keeper or a browser pass for that pane.
+  for (const name of ['MULLION_PANE', 'MULLION_TOKEN', ...IDENTITY_VARIABLES]) delete process.env[name];
   // Taken before Chromium adds variables of its own.
   const inherited = { ...process.env };
   const paths = resolvePaths();
