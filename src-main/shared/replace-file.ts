@@ -1,4 +1,15 @@
-import { chmodSync, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { MullionError, messageOf } from './errors';
 
 /**
@@ -11,7 +22,7 @@ export function replaceFile(file: string, content: string | Uint8Array, mode?: n
     const present = statSync(file, { throwIfNoEntry: false });
     // The rename would put a plain file in the place of a device such as /dev/null, or of a pipe.
     if (present && !present.isFile()) throw new Error('it is not a regular file');
-    const target = present ? realpathSync(file) : file;
+    const target = present ? realpathSync(file) : endOfLinks(file);
     draft = `${target}.${process.pid}.new`;
     writeFileSync(draft, content, { mode: 0o600 });
     if (mode !== undefined) chmodSync(draft, mode);
@@ -22,4 +33,10 @@ export function replaceFile(file: string, content: string | Uint8Array, mode?: n
     const reason = messageOf(cause).replace(/, (open|rename|stat) .*/s, '');
     throw new MullionError('unwritable', `Cannot write ${file}: ${reason}`, { cause });
   }
+}
+
+/** Where a file that does not exist yet belongs. */
+function endOfLinks(file: string): string {
+  if (!lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
+  return endOfLinks(resolve(realpathSync(dirname(file)), readlinkSync(file)));
 }

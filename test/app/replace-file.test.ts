@@ -17,6 +17,14 @@ test('a file is private unless given a mode, and a link to it stays a link', () 
   expect(lstatSync(link).isSymbolicLink()).toBe(true);
 });
 
+test('a link whose file does not exist yet stays a link too', () => {
+  const folder = scratch();
+  symlinkSync('file', join(folder, 'link'));
+  replaceFile(join(folder, 'link'), 'new');
+  expect(readdirSync(folder).sort()).toEqual(['file', 'link']);
+  expect(readFileSync(join(folder, 'file'), 'utf8')).toBe('new');
+});
+
 test('a refusal names the cause, and leaves everything as it was', () => {
   const folder = scratch();
   const pipe = join(folder, 'pipe');
