@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { cacheRoot } from '../../src-main/runtime/cache';
+import { cacheRoot } from '../../src-main/shared/paths';
 
 export const CHECKOUT = join(fileURLToPath(import.meta.url), '../../..');
 /** A packaged Linux folder to run in place of the checkout. */

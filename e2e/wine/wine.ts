@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheRoot } from '../../src-main/runtime/cache';
+import { cacheRoot } from '../../src-main/shared/paths';
 import { outputOf } from '../../src-main/runtime/programs';
 import { announce } from '../../src-main/runtime/progress';
 

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { cacheRoot } from './cache';
+import { cacheRoot } from '../shared/paths';
 
 const DIGEST_BYTES = 20;
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { join, resolve } from 'node:path';
 import { devDependencies } from '../../package.json';
 import { MullionError, messageOf } from '../shared/errors';
-import { cacheRoot } from './cache';
+import { cacheRoot } from '../shared/paths';
 import { announce } from './progress';
 import { CONDA_COPY, fetchCondaCopy, fetchOfficial } from './sources';
 import { ensureSystemPackages } from './system-packages';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { MullionError, messageOf } from './errors';
 
 /** Where one instance keeps its things. Instances with different homes share nothing. */
@@ -15,12 +15,10 @@ export interface Paths {
   socket(name: 'app' | 'keeper' | 'http'): string;
 }
 
-type Environment = Record<string, string | undefined>;
-
 // sun_path holds 108 bytes; the rest is room for the socket's name.
 const MAX_SOCKET_FOLDER_BYTES = 84;
 
-export function resolvePaths(env: Environment = process.env): Paths {
+export function resolvePaths(env = process.env): Paths {
   const folders = env.MULLION_HOME ? under(resolve(env.MULLION_HOME)) : platformFolders(env);
   // To Windows, `c:\work` and `C:\Work` are one folder, so they must be one instance.
   const spelling = process.platform === 'win32' ? folders.data.toLowerCase() : folders.data;
@@ -35,21 +33,34 @@ export function resolvePaths(env: Environment = process.env): Paths {
   };
 }
 
+/** For what can be fetched or computed again. Outside MULLION_HOME: every clone and instance shares it. */
+export function cacheRoot(env = process.env): string {
+  if (process.platform === 'win32') return join(platformFolders(env).data, 'cache');
+  return join(baseFolder(env.XDG_CACHE_HOME, '.cache'), 'mullion');
+}
+
 function under(home: string): Omit<Paths, 'socket'> {
   return { config: home, data: home, logs: home };
 }
 
-function platformFolders(env: Environment): Omit<Paths, 'socket'> {
-  const inHome = (variable: string, ...fallback: string[]): string =>
-    env[variable] || join(homedir(), ...fallback);
+/** A relative path is ignored, as XDG asks: it would name another folder from each working directory. */
+function baseFolder(chosen: string | undefined, ...inHome: string[]): string {
+  return chosen && isAbsolute(chosen) ? chosen : join(homedir(), ...inHome);
+}
+
+function platformFolders(env: NodeJS.ProcessEnv): Omit<Paths, 'socket'> {
   if (process.platform === 'win32') {
-    const local = join(inHome('LOCALAPPDATA', 'AppData', 'Local'), 'Mullion');
-    return { config: join(inHome('APPDATA', 'AppData', 'Roaming'), 'Mullion'), data: local, logs: local };
+    const local = join(baseFolder(env.LOCALAPPDATA, 'AppData', 'Local'), 'Mullion');
+    return {
+      config: join(baseFolder(env.APPDATA, 'AppData', 'Roaming'), 'Mullion'),
+      data: local,
+      logs: local,
+    };
   }
   return {
-    config: join(inHome('XDG_CONFIG_HOME', '.config'), 'mullion'),
-    data: join(inHome('XDG_DATA_HOME', '.local', 'share'), 'mullion'),
-    logs: join(inHome('XDG_STATE_HOME', '.local', 'state'), 'mullion'),
+    config: join(baseFolder(env.XDG_CONFIG_HOME, '.config'), 'mullion'),
+    data: join(baseFolder(env.XDG_DATA_HOME, '.local', 'share'), 'mullion'),
+    logs: join(baseFolder(env.XDG_STATE_HOME, '.local', 'state'), 'mullion'),
   };
 }
 
