@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { MullionError } from '../shared/errors';
 import type { Grantable } from '../shared/grants';
 import type { Paths } from '../shared/paths';
+import { plainWords } from '../shared/plain-words';
 
 /**
  * What a pane needs before it may run a command. Every pane has `read` and `coordinate`; `operator`
@@ -84,22 +85,9 @@ export function isStream(output: unknown): output is AsyncIterable<unknown> {
   return typeof output === 'object' && output !== null && Symbol.asyncIterator in output;
 }
 
-function plainWords(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.input === undefined) return 'is required';
-  if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
-  if (issue.code === 'too_small' && issue.origin === 'number')
-    return `must be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}`;
-  if (issue.code === 'too_big' && issue.origin === 'number')
-    return `must be ${issue.inclusive ? 'at most' : 'below'} ${issue.maximum}`;
-  if (issue.code === 'too_small' && issue.minimum === 1) return 'is empty';
-  return undefined;
-}
-
 /** Checks input from any surface against the command's schema. */
 export function parseInput(command: Command, input: unknown): Record<string, unknown> {
-  const parsed = command.input.safeParse(input ?? {}, {
-    error: plainWords,
-  });
+  const parsed = command.input.safeParse(input ?? {}, { error: plainWords });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) =>
     path.length > 0 ? `${path.join('.')}: ${message}` : message,

@@ -148,7 +148,7 @@ test.each<[string, string | object]>([
   ['at least one window', { mullionLayout: 1, windows: [] }],
   ['at least one tab', withTabs()],
   ['line 7: windows.0.tabs.0.command: must be a list of words', withTabs({ command: 'npm test' })],
-  ['Unrecognized key: "comand"', withTabs({ comand: ['ls'] })],
+  ['comand: is not a known key', withTabs({ comand: ['ls'] })],
   ['one number for each', withTabs({ sizes: [1], panes: [{}, {}] })],
   ['belongs in one of the "panes"', withTabs({ command: ['ls'], panes: [{}] })],
   ['does not go with "view"', withTabs({ view: 'drift', cwd: '.' })],

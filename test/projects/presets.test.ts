@@ -44,6 +44,16 @@ test('a prompt stays one argument, and is not repeated by a resume', () => {
   expect(() => launch('aider')).toThrow(/takes no first prompt/);
 });
 
+test('a prompt is refused, not dropped, by a preset that has no place for it', () => {
+  const own = [{ name: 'Mine', command: ['mine'], prompt: ['--message'] }];
+  const preset = presetCalled('mine', presetsFor(null, own, withInstalled()));
+  expect(() => launchOf(preset, { prompt: 'Hello', alone: true })).toThrow('{prompt}');
+});
+
+test('package.json may name a script twice, as npm lets it', () => {
+  expect(scriptsOf({ 'package.json': '{ "scripts": { "a": "1", "a": "2" } }' }).names).toEqual(['npm run a']);
+});
+
 test("in a shared folder a resume asks which conversation, as the latest may be another task's", () => {
   const claude = presetCalled('claude', presetsFor(null, [], withInstalled('claude')));
   expect(launchOf(claude, { alone: false }).resume).toEqual(['claude', '--resume']);

@@ -70,6 +70,12 @@ export function launchOf(
   if (!preset.command || !preset.prompt) {
     throw new MullionError('usage', `${preset.name} takes no first prompt. Start it, and type there.`);
   }
+  if (!preset.prompt.some((word) => word.includes('{prompt}'))) {
+    throw new MullionError(
+      'usage',
+      `The "prompt" of the preset ${preset.name} has no {prompt}. Add it in the settings file.`,
+    );
+  }
   const handed = preset.prompt.map((word) => word.replaceAll('{prompt}', () => prompt));
   return { command: [...preset.command, ...handed], resume };
 }

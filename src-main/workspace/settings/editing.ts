@@ -1,19 +1,19 @@
 // Writing the settings file, which is the operator's: their comments stay, and a broken file is left alone.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { applyEdits, modify } from 'jsonc-parser';
+import type { JSONPath } from 'jsonc-parser';
 import { z } from 'zod';
-import { MullionError, messageOf } from '../../shared/errors';
+import { MullionError } from '../../shared/errors';
 import { ensurePrivateFolder, type Paths } from '../../shared/paths';
 import { replaceFile } from '../../shared/replace-file';
 import { readTextFile } from '../../shared/text-file';
-import { parseJsonText } from '../json-file';
-import { MAX_SETTINGS_BYTES, settingsFileIn } from './file';
+import { MAX_SETTINGS_BYTES, parseSettings, settingsFileIn } from './file';
+import { withValue, withoutValue } from './json-edits';
 import { settingsSchema, type Settings } from './schema';
 
 const SCHEMA_FILE = 'settings.schema.json';
 
-export interface SettingDescription {
+interface SettingDescription {
   key: string;
   description: string;
   fallback: unknown;
@@ -51,9 +51,9 @@ export function prepareSettingsFile(paths: Paths): string {
   return file;
 }
 
-/** `key` may go into an object, as `shortcuts.newTab` does. An undefined value removes the setting. */
+/** `key` may go deeper, as `shortcuts.newTab` and `presets.0` do. An undefined value removes the setting. */
 export function editSetting(paths: Paths, key: string, value: unknown): Settings {
-  const path = key.split('.');
+  const path = key.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step));
   if (!describeSettings().some((setting) => setting.key === path[0])) {
     throw new MullionError(
       'unknown-setting',
@@ -62,19 +62,20 @@ export function editSetting(paths: Paths, key: string, value: unknown): Settings
   }
   const file = prepareSettingsFile(paths);
   const text = readTextFile(file, MAX_SETTINGS_BYTES);
-  parseJsonText(text, settingsSchema, file);
+  parseSettings(text, file);
   const { edited, settings } = tryEdit(text, path, value);
   replaceFile(file, edited);
   return settings;
 }
 
-function tryEdit(text: string, path: string[], value: unknown): { edited: string; settings: Settings } {
+function tryEdit(text: string, path: JSONPath, value: unknown): { edited: string; settings: Settings } {
   try {
-    const formattingOptions = { insertSpaces: true, tabSize: 2 };
-    const edited = applyEdits(text, modify(text, path, value, { formattingOptions }));
-    return { edited, settings: parseJsonText(edited, settingsSchema, '') };
+    const edited = value === undefined ? withoutValue(text, path) : withValue(text, path, value);
+    return { edited, settings: parseSettings(edited, '') };
   } catch (error) {
+    if (!(error instanceof MullionError))
+      throw new MullionError('bad-setting', `${path.join('.')}: is not a known key`);
     // The line would be one of a file that was never written.
-    throw new MullionError('bad-setting', messageOf(error).replace(/^, line \d+: /, ''));
+    throw new MullionError('bad-setting', error.message.replace(/^, line \d+: /, ''));
   }
 }

@@ -1,21 +1,27 @@
-import { existsSync, realpathSync, watch } from 'node:fs';
+import { existsSync, realpathSync, watch, watchFile } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { ensurePrivateFolder, type Paths } from '../../shared/paths';
 import { replaceFile } from '../../shared/replace-file';
-import { readJsonFile } from '../json-file';
+import { readTextFile } from '../../shared/text-file';
+import { parseJsonText } from '../json-file';
 import { settingsSchema, type Settings } from './schema';
 
 export const MAX_SETTINGS_BYTES = 1024 * 1024;
 /** Editors save in several steps. */
 const SETTLE_MS = 60;
+const POLL_MS = 1000;
 
 export function settingsFileIn({ config }: Paths): string {
   return join(config, 'settings.json');
 }
 
+export function parseSettings(text: string, file: string): Settings {
+  return parseJsonText(text, settingsSchema, file, { uniqueKeys: true });
+}
+
 export function readSettingsFile(file: string): Settings {
-  return existsSync(file) ? readJsonFile(file, settingsSchema, MAX_SETTINGS_BYTES) : settingsSchema.parse({});
+  return parseSettings(existsSync(file) ? readTextFile(file, MAX_SETTINGS_BYTES) : '', file);
 }
 
 /** The settings in force. A broken file leaves the last good ones, also after a restart, and says why in `problem`. */
@@ -25,6 +31,8 @@ export class SettingsFile {
   problem: string | null = null;
   private readonly lastGoodFile: string;
   private readonly listeners = new Set<() => void>();
+  private readonly watched = new Set<string>();
+  private settling: NodeJS.Timeout | undefined;
 
   constructor(private readonly paths: Paths) {
     this.file = settingsFileIn(paths);
@@ -48,26 +56,48 @@ export class SettingsFile {
     return () => this.listeners.delete(listener);
   }
 
-  /** Watches folders, since an editor may replace the file, and it may be a link into a dotfiles repository. */
   watch(): void {
     const keepCopy = (): void => {
       if (!this.problem) bestEffort(() => replaceFile(this.lastGoodFile, JSON.stringify(this.current)));
     };
     keepCopy();
     this.onChange(keepCopy);
-    let timer: NodeJS.Timeout | undefined;
     ensurePrivateFolder(this.paths.config);
-    for (const file of new Set([this.file, existsSync(this.file) ? realpathSync(this.file) : this.file])) {
-      watch(dirname(file), { persistent: false }, (_, name) => {
-        if (name !== basename(file)) return;
-        clearTimeout(timer);
-        timer = setTimeout(() => this.reload(), SETTLE_MS);
+    this.follow();
+  }
+
+  /** The file may be a link into a dotfiles repository, or become one at any time. */
+  private follow(): void {
+    const files = [this.file];
+    bestEffort(() => files.push(realpathSync(this.file)));
+    for (const file of files) {
+      if (this.watched.has(file)) continue;
+      this.watched.add(file);
+      onSave(file, () => {
+        clearTimeout(this.settling);
+        this.settling = setTimeout(() => {
+          this.follow();
+          this.reload();
+        }, SETTLE_MS);
       });
     }
   }
 }
 
-/** The copy is a convenience: without it, a broken file means the defaults. */
+/** Watches the folder, since an editor may replace the file. Polls when the system has no watch to spare. */
+function onSave(file: string, listener: () => void): void {
+  const poll = (): void => void watchFile(file, { persistent: false, interval: POLL_MS }, listener);
+  try {
+    watch(dirname(file), { persistent: false }, (_, name) => name === basename(file) && listener()).on(
+      'error',
+      poll,
+    );
+  } catch {
+    poll();
+  }
+}
+
+/** Without the copy a broken file means the defaults, and a file that is missing has no link to follow. */
 function bestEffort(work: () => unknown): void {
   try {
     work();

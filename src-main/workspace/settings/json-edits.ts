@@ -1,0 +1,64 @@
+// jsonc-parser's own edits delete the comments around a removed entry, and hand the last line's comment to a new one.
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  modify,
+  parseTree,
+  type JSONPath,
+  type Node,
+} from 'jsonc-parser';
+
+const endOf = ({ offset, length }: Node): number => offset + length;
+
+function nodeAt(text: string, path: JSONPath): Node | undefined {
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  return tree && findNodeAtLocation(tree, path);
+}
+
+function commaAfter(text: string, entry: Node | undefined): number | undefined {
+  if (!entry) return undefined;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(entry));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
+export function withValue(text: string, path: JSONPath, value: unknown): string {
+  const roomy = withRoomFor(text, path);
+  const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
+  return applyEdits(roomy, modify(roomy, path, value, { formattingOptions }));
+}
+
+/** Gives the first missing step of a path a line of its own, below the last entry and its comment. */
+function withRoomFor(text: string, path: JSONPath): string {
+  const depth = path.findIndex((_, index) => !nodeAt(text, path.slice(0, index + 1)));
+  const parent = depth < 0 ? undefined : nodeAt(text, path.slice(0, depth));
+  const last = parent?.children?.at(-1);
+  if (!parent || !last) return text;
+  const lineEnd = text.lastIndexOf('\n', endOf(parent) - 1);
+  const comma = commaAfter(text, last);
+  const closesAlone = lineEnd > (comma ?? 0) && text.slice(lineEnd, endOf(parent) - 1).trim() === '';
+  if (!closesAlone) return text;
+  const indent = /^\s*/.exec(text.slice(text.lastIndexOf('\n', last.offset) + 1, last.offset))?.[0];
+  const key = parent.type === 'object' ? `${JSON.stringify(path[depth])}: ` : '';
+  const empty = typeof path[depth + 1] === 'number' ? '[]' : '{}';
+  const [before, after] = comma === undefined ? [',', ''] : ['', ','];
+  return applyEdits(text, [
+    { offset: endOf(last), length: 0, content: before },
+    { offset: lineEnd, length: 0, content: `\n${indent}${key}${empty}${after}` },
+  ]);
+}
+
+export function withoutValue(text: string, path: JSONPath): string {
+  const node = nodeAt(text, path);
+  if (!node) return text;
+  const entry = node.parent?.type === 'property' ? node.parent : node;
+  const siblings = entry.parent?.children ?? [];
+  const comma = commaAfter(text, entry) ?? commaAfter(text, siblings[siblings.indexOf(entry) - 1]);
+  const rest = comma === undefined ? text : text.slice(0, comma) + text.slice(comma + 1);
+  const start = comma !== undefined && comma < entry.offset ? entry.offset - 1 : entry.offset;
+  const [head, tail] = [rest.slice(0, start), rest.slice(start + entry.length).replace(/^[ \t]+/, '')];
+  // A line that is left empty goes too.
+  return (tail.startsWith('\n') ? head.replace(/\n?[ \t]*$/, '') : head) + tail;
+}
