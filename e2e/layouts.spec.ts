@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { write } from '../test/projects/repository';
 import { type App, type Desktop, expect, isAlive, panesOf, pointOf, test, until } from './support';
 import { expectAccessible } from './support/axe';
+import { answer, button, click, summon } from './support/launcher';
 
 const rect = (x: number, y: number, width: number, height: number) => ({ x, y, width, height });
 
@@ -156,5 +158,55 @@ test('a layout brings the desk back, and one from elsewhere asks first', async (
     await page.getByRole('button', { name: /^desk/ }).click();
     await desktop.input.click(await pointOf(dialog.getByRole('button', { name: 'Run 1 command' })));
     await until('the command to run', () => existsSync(ran));
+  });
+});
+
+test('a layout is applied from the palette and from the quick launcher', async ({ app, desktop }) => {
+  const { input, screen } = desktop;
+  const layout = (tab: object) => JSON.stringify({ mullionLayout: 1, windows: [{ tabs: [tab] }] });
+  write(join(app.home, 'layouts'), {
+    'Plain.json': layout({ task: 'plain' }),
+    'Foreign.json': layout({ task: 'foreign', command: ['sh', '-c', 'exec cat'] }),
+    'Moved.json': layout({ cwd: '~/gone' }),
+  });
+  const typeInto = async (task: string) => {
+    const window = await app.until(`${task} to have the keyboard`, ({ windows, focus }) =>
+      windows.find(({ id, owner }) => id === focus.window && owner.task === task),
+    );
+    const { id } = await app.pane(window.tabs[0]!.panes[0]!.id);
+    await expect((await app.page(window.id)).locator(`[data-pane="${id}"] :focus`)).toBeAttached();
+    await input.type('arrived');
+    await app.waitForText(id, 'arrived');
+  };
+
+  await test.step('the palette applies one', async () => {
+    const page = await app.page();
+    await input.key('Control+Shift+P');
+    await expect(page.getByRole('combobox')).toBeFocused();
+    await answer(desktop, page, 'layout apply', 'Layout: apply');
+    await answer(desktop, page, 'Plain', /Plain.*1 pane/);
+    await typeInto('plain');
+    await expect(page.getByRole('dialog')).toBeHidden();
+  });
+
+  await test.step('so does the quick launcher, which stays after a failure or a refusal', async () => {
+    const other = await desktop.openOtherProgram();
+    const page = await summon(app, desktop);
+    await answer(desktop, page, 'Moved', /Moved.*Layout/);
+    await expect(page.getByRole('alert')).toContainText('gone is not a folder');
+    await input.key('Control+A');
+    await answer(desktop, page, 'Foreign', /Foreign.*Layout/);
+    await expect(page.getByRole('dialog')).toContainText('exec cat');
+    await input.key('Escape');
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await expect(page.getByRole('combobox')).toBeFocused();
+    expect(panesOf(await app.state())).toHaveLength(2);
+    await input.key('Enter');
+    await click(desktop, button(page, 'Run 1 command'));
+    await typeInto('foreign');
+    await app.until('the overlay to go', ({ windows }) =>
+      windows.every(({ owner }) => owner.kind !== 'overlay'),
+    );
+    expect(screen.foreground()).not.toBe(other.id);
   });
 });

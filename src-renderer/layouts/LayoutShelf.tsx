@@ -61,7 +61,7 @@ export function LayoutShelf(): ReactNode {
               type="button"
               className="layout-apply"
               title={'error' in layout ? layout.error : `Apply ${layout.name}`}
-              onClick={() => void applyLayout(frame, layout.name)}
+              onClick={() => applyLayout(frame, layout.name)}
             >
               <b>{layout.name}</b>
               {'error' in layout ? (

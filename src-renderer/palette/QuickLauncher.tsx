@@ -5,7 +5,7 @@ import type { Preset } from '../../src-main/workspace/presets';
 import { run } from '../host/commands';
 import { desk, useDesk } from '../host/desk';
 import { NO_WINDOW, useFrame } from '../host/frame';
-import { applyLayout } from '../layouts/apply';
+import { askAndApply } from '../layouts/apply';
 import { Finder } from './Finder';
 import { hereIn } from './here';
 import type { Entry, Page } from './page';
@@ -102,7 +102,9 @@ export function QuickLauncher(): ReactNode {
       entries: deskEntries(desk()),
       async load() {
         const [layouts, starts] = await Promise.all([
-          layoutEntries(async (name) => void (await applyLayout(frame, name))).catch(() => []),
+          layoutEntries(async (name) => ((await askAndApply(frame, name)) ? undefined : 'stay')).catch(
+            () => [],
+          ),
           startEntries(hereIn(desk(), frame.id).project),
         ]);
         return [...layouts, ...starts];
