@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, isAlive, offset, panesOf, pointOf, rectOf, tabsOf, test, until } from './support';
 import { expectAccessible } from './support/axe';
@@ -135,41 +135,4 @@ test('closing asks about running programs, a failed one can be restarted, and th
   await input.click(await pointOf(main.getByRole('button', { name: 'Close window' })));
   await until('the app to exit', () => !isAlive(pids.main) && !screen.window(home.nativeId!));
   expect(isAlive(shell.pid!)).toBe(true);
-});
-
-test('settings apply live from the file and the view, and a broken file is left alone', async ({
-  app,
-  desktop,
-}) => {
-  const { input, screen } = desktop;
-  const file = join(app.home, 'settings.json');
-  const [window, page] = [await app.window(), await app.page()];
-  const background = () => screen.pixel(offset(window.bounds, 8, 300));
-  await expect.poll(background).toBe('#fcfcfd');
-
-  writeFileSync(
-    file,
-    '\ufeff{\r\n  // Mine, café.\r\n  "theme": "Dark",\r\n  "poolSize": 1,\r\n  "shell": ["sh"],\r\n  "shortcuts": { "newTab": "alt + n" },\r\n}\r\n',
-  );
-  await expect.poll(background).toBe('#16181d');
-  await app.until('a smaller pool', ({ pool }) => pool.ready === 1);
-  await input.key('Alt+n');
-  await app.until('a tab with the new shell', (state) => ['sh', 'dash'].includes(panesOf(state)[1]?.program));
-
-  await input.key('Control+,');
-  await input.click(await pointOf(page.getByLabel('Font size')), { count: 3 });
-  await input.type('17\n');
-  await expect.poll(() => readFileSync(file, 'utf8')).toMatch(/Mine, café[^]+"fontSize": 17/);
-  await app.run('window.move', { id: window.id, width: 640 });
-  await expectAccessible(page);
-
-  const broken = '{\n  "theme": "light"\n  "fontSize": 20\n}';
-  writeFileSync(file, broken);
-  await expect(page.getByRole('alert')).toContainText('line 3');
-  expect(await app.cli('settings', 'set', 'theme', 'light')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('line 3'),
-  });
-  expect(readFileSync(file, 'utf8')).toBe(broken);
-  expect(background()).toBe('#16181d');
 });

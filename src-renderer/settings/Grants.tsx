@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState, type ReactNode, type SubmitEvent } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { GrantSummary } from '../../src-main/commands/app/grant';
+import { messageOf } from '../../src-main/shared/errors';
 import { GRANTABLE, type Grantable } from '../../src-main/shared/grants';
 import { attempt, run } from '../host/commands';
 import { useDesk } from '../host/desk';
@@ -11,7 +12,16 @@ const LIFETIMES = { '10m': 'for 10 minutes', '1h': 'for an hour', '8h': 'for 8 h
 
 export function Grants(): ReactNode {
   const [grants, setGrants] = useState<GrantSummary[]>([]);
-  const refresh = useCallback(() => void run('grant.list', {}).then(setGrants, () => setGrants([])), []);
+  const [problem, setProblem] = useState('');
+  const refresh = useCallback(() => {
+    run('grant.list', {}).then(
+      (listed) => {
+        setGrants(listed);
+        setProblem('');
+      },
+      (error: unknown) => setProblem(messageOf(error)),
+    );
+  }, []);
   useEffect(() => {
     refresh();
     const timer = setInterval(refresh, REFRESH_MS);
@@ -21,6 +31,11 @@ export function Grants(): ReactNode {
   return (
     <>
       <p>A pane may read state, coordinate, and act on its own task. Anything more needs a grant from you.</p>
+      {problem && (
+        <div className="settings-problem" role="alert">
+          {problem}
+        </div>
+      )}
       {grants.map(({ id, name, grant, expiresAt }) => (
         <div key={id} className="settings-row">
           <span>

@@ -11,9 +11,11 @@ export function Presets({ presets }: Pick<Settings, 'presets'>): ReactNode {
     const typed = (field: string): string =>
       (form.elements.namedItem(field) as HTMLInputElement).value.trim();
     const resume = typed('resume') ? splitWords(typed('resume')) : undefined;
-    const preset = { name: typed('preset'), command: splitWords(typed('command')), resume };
-    const others = presets.filter(({ name }) => name !== preset.name);
-    if (await changeSetting('presets', [...others, preset])) form.reset();
+    const name = typed('preset');
+    const index = presets.findIndex((preset) => preset.name.toLowerCase() === name.toLowerCase());
+    // One entry is written, so the others keep their comments, and this one its `prompt`.
+    const preset = { ...presets[index], name, command: splitWords(typed('command')), resume };
+    if (await changeSetting(`presets.${index < 0 ? presets.length : index}`, preset)) form.reset();
   };
 
   return (
@@ -30,7 +32,7 @@ export function Presets({ presets }: Pick<Settings, 'presets'>): ReactNode {
           <button
             className="icon-button"
             aria-label={`Remove ${preset.name}`}
-            onClick={() => void changeSetting('presets', presets.toSpliced(index, 1))}
+            onClick={() => void changeSetting(`presets.${index}`, undefined)}
           >
             <Trash2 size={14} />
           </button>
