@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { type App, centre, expect, isAlive, test, until } from './support';
-import { createShop, openAgent, overHttp } from './support/coordination';
+import { openAgent, overHttp } from './support/coordination';
+import { createShop } from './support/launcher';
 import { killAll } from './support/processes';
 
 const LOCKED_MS = 10_000;
@@ -18,7 +19,7 @@ const serverOf = (app: App) =>
 test('a pane keeps its name, holds, inbox and contacts through everything but being closed', async ({
   app,
 }) => {
-  const { root: scope } = createShop(app, ['a.ts']);
+  const scope = createShop(app, ['a.ts']);
   const { tab, pane, id } = await openAgent(app, 'api', scope);
   await app.run('identity.rename', { scope, window: pane, name: 'router' });
   await app.run('contacts.add', { scope, agent: id, contact: 'ada' });
@@ -72,7 +73,7 @@ test('a pane keeps its name, holds, inbox and contacts through everything but be
 test("an agent's MCP server has its pane's name and grants, and live mail is typed only once allowed", async ({
   app,
 }) => {
-  const { root: scope } = createShop(app, ['a.ts']);
+  const scope = createShop(app, ['a.ts']);
   const [api, web] = [await openAgent(app, 'api', scope), await openAgent(app, 'web', scope)];
   const variables = readFileSync(`/proc/${(await app.pane(api.pane)).pid}/environ`, 'utf8')
     .split('\0')

@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { write } from '../test/projects/repository';
 import { expect, test, until } from './support';
 import { expectAccessible } from './support/axe';
-import { createShop, openAgent, overHttp } from './support/coordination';
+import { openAgent, overHttp } from './support/coordination';
+import { createShop } from './support/launcher';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 test('the Reservations view shows what agents hold, live, and the operator can step in', async ({ app }) => {
-  const { root: scope, write } = createShop(app, ['README.md', 'src/api/auth.ts', 'src/ui/Cart.tsx']);
+  const scope = createShop(app, ['src/api/auth.ts', 'src/ui/Cart.tsx']);
   const [api, web] = [await openAgent(app, 'api', scope), await openAgent(app, 'web', scope)];
   const { tab: viewTab } = await app.run('view.open', { view: 'reservations', focus: true });
   let page = await app.page();
@@ -51,7 +53,7 @@ test('the Reservations view shows what agents hold, live, and the operator can s
       `${web.name} wanted src/api/auth.ts, but ${api.name} had src/api/`,
     );
     await expect(page.getByLabel('Waiting')).toContainText(`${web.name} waits for ${api.name}`);
-    write('src/ui/Cart.tsx', 'changed');
+    write(scope, { 'src/ui/Cart.tsx': 'changed' });
     await expect(row(/^Cart/)).toContainText('modified without a hold');
   });
 

@@ -17,11 +17,12 @@ export function installAgents(app: App, ...names: string[]) {
   app.env.PATH = [bin, '/usr/bin', '/bin'].join(delimiter);
 }
 
-export function createShop(app: App) {
+/** A repository named `shop`, with scripts, and with these files too. */
+export function createShop(app: App, files: string[] = []) {
   return createRepository(join(app.userHome, 'code', 'shop'), {
     'package.json': JSON.stringify({ scripts: { dev: 'vite', test: 'vitest' } }),
     Makefile: 'greet: ## Say hello\n\t@echo hello from make\n',
-    'src/cart.ts': '',
+    ...Object.fromEntries(['src/cart.ts', ...files].map((file) => [file, ''])),
   });
 }
 
