@@ -101,8 +101,9 @@ export class Store {
       const result = work();
       this.run('COMMIT');
       return result;
-    } finally {
+    } catch (error) {
       if (this.database.inTransaction) this.run('ROLLBACK');
+      throw error;
     }
   }
 

@@ -132,6 +132,24 @@ test('any text is a pattern that meets itself, or is refused with a reason', () 
   );
 });
 
+test('a path is read the same with and without ./ before it', () => {
+  const unit = fc.constantFrom(...'aB1_-./', '..');
+  const read = (text: string) => {
+    try {
+      return targetOf(nowhere, text);
+    } catch (error) {
+      return (error as MullionError).code;
+    }
+  };
+  fc.assert(
+    fc.property(fc.string({ unit, minLength: 1, maxLength: 8 }), (text) => {
+      fc.pre(!text.startsWith('/'));
+      expect(read(text)).toEqual(read(`./${text}`));
+    }),
+    { seed: SEED, numRuns: 2000 },
+  );
+});
+
 test('any real path can be reserved, and then blocks that file and not its neighbours', async () => {
   const world = new World();
   const real = ['app/[id]/page.tsx', 'app/[...slug].tsx', 'a {b,c}/été (1).md', 'odd[.txt', '{{name}}/x'];

@@ -176,8 +176,9 @@ export function expiryAfter(ttlSeconds: number, now: number): number | null {
 
 function queriesOn(column: string): { atOrBefore: string; between: string } {
   return {
+    // Without the `+`, SQLite plans the ordering by the bound value, and so compiles this again on every run.
     atOrBefore: `SELECT ${column} FROM locks
-      WHERE project = ? AND released_at IS NULL AND ${column} <= ? ORDER BY ${column} DESC LIMIT 1`,
+      WHERE project = +? AND released_at IS NULL AND ${column} <= ? ORDER BY ${column} DESC LIMIT 1`,
     between: `${SELECT} WHERE project = :project AND released_at IS NULL AND ${column} BETWEEN :from AND :to
       AND (instr(tail, :tail) = 1 OR instr(:tail, tail) = 1)`,
   };

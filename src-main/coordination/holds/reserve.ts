@@ -191,10 +191,18 @@ function insert(store: Store, project: Project, wanted: Wanted, { anchor, tail }
   );
   // A refusal rolls the id back, so every later reserve is counted too, until there is room again.
   if (id % COUNT_EVERY === 0) checkRoom(store);
+  // Spelled out, as V8 is slow at a spread between other fields.
   const lock = {
     id,
     project: project.id,
-    ...wanted,
+    scope,
+    type,
+    owner,
+    pattern,
+    glob,
+    exclusive,
+    reason,
+    ttlSeconds,
     createdAt: now,
     renewedAt: now,
     expiresAt,

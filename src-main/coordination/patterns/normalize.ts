@@ -12,8 +12,12 @@ export interface Pattern {
   glob: string;
 }
 
+/** Most patterns are such a path, in which there is nothing to resolve, escape or normalize. */
+const TIDY_PATH = /^(?:\.?\w[\w.-]*\/)*\.?\w[\w.-]*$/;
+
 /** Reads a pattern, or with `literal` the exact path of a file, as anyone might have typed it. */
 export function normalizePattern(given: string, project: Location, literal = false): Pattern {
+  if (given.length <= LIMITS.pathDepth && TIDY_PATH.test(given)) return { pattern: given, glob: given };
   checkLength('pattern', given, LIMITS.pathLength);
   if (given.trim() === '') throw new MullionError('bad-pattern', 'The pattern is empty.');
   if (given.includes('\0')) throw new MullionError('bad-pattern', 'The pattern contains a NUL character.');

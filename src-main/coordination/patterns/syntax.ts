@@ -29,7 +29,7 @@ export function escapeGlob(path: string): string {
 }
 
 export function unescapeGlob(glob: string): string {
-  return glob.replace(/\\(.)/gs, '$1');
+  return glob.includes('\\') ? glob.replace(/\\(.)/gs, '$1') : glob;
 }
 
 /** True when the glob names exactly one path. */
