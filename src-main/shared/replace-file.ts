@@ -30,7 +30,7 @@ export function replaceFile(file: string, content: string | Uint8Array, mode?: n
   } catch (cause) {
     if (draft && existsSync(draft)) rmSync(draft);
     // Node's message ends with the draft's name, which would mean nothing to the reader.
-    const reason = messageOf(cause).replace(/, (open|rename|stat) .*/s, '');
+    const reason = messageOf(cause).replace(/, (open|rename|l?stat) .*/s, '');
     throw new MullionError('unwritable', `Cannot write ${file}: ${reason}`, { cause });
   }
 }
