@@ -1,10 +1,10 @@
 import { MullionError, messageOf, systemCode } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
 import { dial } from '../../shared/sockets';
-import { Connection } from './connection';
-import { reachKeeper } from './launch';
 import type { Keeper, KeeperEvents } from '../port';
 import { PROTOCOL_VERSION } from '../protocol';
+import { Connection } from './connection';
+import { reachKeeper } from './launch';
 
 const HUNG_AT_START =
   'The process that runs the terminals (keeper.cjs) is not answering. Nothing is lost while it is only stalled, ' +

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { MullionError } from '../../shared/errors';
-import { OutputLog } from './output-log';
 import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
 import type { Size } from '../protocol';
 import type { Launch } from '../pty/program';
 import { Pty } from '../pty/pty';
-import type { EndedPane, SavedPane } from './saved-text';
 import { clean } from '../screen/announcements';
 import { Screen } from '../screen/screen';
 import { Throttle } from '../throttle';
+import { OutputLog } from './output-log';
+import type { EndedPane, SavedPane } from './saved-text';
 import type { Typing } from './typing';
 
 const REPORT_MS = 250;

@@ -1,7 +1,7 @@
 import { MullionError } from '../../shared/errors';
-import { Pane } from './pane';
 import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
 import { resolveLaunch } from '../pty/program';
+import { Pane } from './pane';
 import { SaveSchedule } from './save-schedule';
 import type { EndedPane, SavedText } from './saved-text';
 import { Typing } from './typing';

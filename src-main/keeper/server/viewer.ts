@@ -1,7 +1,7 @@
-import { Feed } from './feed';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import { viewerRequest, type Position, type Size, type ViewerEvent } from '../protocol';
+import { Feed } from './feed';
 
 interface Attachment {
   ticket: number;
