@@ -19,7 +19,7 @@ export interface Paths {
 const MAX_SOCKET_FOLDER_BYTES = 84;
 
 export function resolvePaths(env = process.env): Paths {
-  const folders = env.MULLION_HOME ? under(resolve(env.MULLION_HOME)) : platformFolders(env);
+  const folders = env.MULLION_HOME ? under(absoluteHome(env.MULLION_HOME)) : platformFolders(env);
   // To Windows, `c:\work` and `C:\Work` are one folder, so they must be one instance.
   const spelling = process.platform === 'win32' ? folders.data.toLowerCase() : folders.data;
   const instance = createHash('sha256').update(spelling).digest('hex').slice(0, 16);
@@ -31,6 +31,11 @@ export function resolvePaths(env = process.env): Paths {
     socket: (name) =>
       process.platform === 'win32' ? `\\\\.\\pipe\\mullion-${instance}-${name}` : join(run, `${name}.sock`),
   };
+}
+
+/** MULLION_HOME for a program that runs elsewhere. No shell expands a tilde that a settings file holds. */
+export function absoluteHome(home: string): string {
+  return resolve(home.replace(/^~(?=$|[\\/])/, () => homedir()));
 }
 
 /** For what can be fetched or computed again. Outside MULLION_HOME: every clone and instance shares it. */

@@ -1,8 +1,8 @@
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { IDENTITY_VARIABLES, paneVariables } from '../coordination/panes';
 import type { Pane } from '../model/state';
 import { nodeInvocation } from '../shared/install';
-import { ensurePrivateFolder, type Paths } from '../shared/paths';
+import { absoluteHome, ensurePrivateFolder, type Paths } from '../shared/paths';
 import { replaceFile } from '../shared/replace-file';
 
 export type Environment = Record<string, string>;
@@ -33,7 +33,7 @@ export function operatorEnvironment(inherited: Record<string, string | undefined
       .filter((folder) => !/node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder))
       .join(delimiter);
   }
-  if (env.MULLION_HOME) env.MULLION_HOME = resolve(env.MULLION_HOME);
+  if (env.MULLION_HOME) env.MULLION_HOME = absoluteHome(env.MULLION_HOME);
   return env;
 }
 

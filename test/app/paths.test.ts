@@ -11,3 +11,8 @@ test('a relative XDG folder is ignored, so that every working directory finds th
   });
   expect(cacheRoot(env)).toBe(join(homedir(), '.cache/mullion'));
 });
+
+test("a home may start with a tilde that no shell has expanded, as in an MCP client's settings", () => {
+  expect(resolvePaths({ MULLION_HOME: '~/work' }).data).toBe(join(homedir(), 'work'));
+  expect(resolvePaths({ MULLION_HOME: '~work' }).data).toBe(join(process.cwd(), '~work'));
+});

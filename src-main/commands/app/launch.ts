@@ -2,13 +2,13 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { appInvocation } from '../../runtime/launch';
 import type { VirtualDisplay } from '../../runtime/virtual-display';
 import { MullionError, errorBody, messageOf, type ErrorBody } from '../../shared/errors';
 import { FLAGS, STARTUP_ERROR, ozoneFlags } from '../../shared/flags';
-import { ensurePrivateFolder } from '../../shared/paths';
+import { absoluteHome, ensurePrivateFolder } from '../../shared/paths';
 import { callApp } from '../app-client';
 import type { Context } from '../define';
 
@@ -76,7 +76,7 @@ async function launch(
 ): Promise<ChildProcess> {
   const { file, args, env } = await appInvocation();
   if (display) env.DISPLAY = display.display;
-  if (env.MULLION_HOME) env.MULLION_HOME = resolve(env.MULLION_HOME);
+  if (env.MULLION_HOME) env.MULLION_HOME = absoluteHome(env.MULLION_HOME);
   const { SettingsFile } = env.WAYLAND_DISPLAY
     ? await import('../../workspace/settings/file')
     : { SettingsFile: null };
