@@ -1,5 +1,5 @@
 import { entriesOf, git } from './git';
-import { locksOver, targetOf } from './holds/locks';
+import { locksOver, targetOfFile } from './holds/locks';
 import { checkoutsOf, identifyProject } from './project';
 import type { Project } from './scopes';
 import { patiently, type Store } from './store';
@@ -83,9 +83,7 @@ function repositoryFolders({ root }: Project): string[] {
 }
 
 function holdsOver(store: Store, project: Project, path: string): string[] {
-  return locksOver(store, project, targetOf(project, path, { literal: true })).map(({ lock }) =>
-    String(lock.id),
-  );
+  return locksOver(store, project, targetOfFile(path)).map(({ lock }) => String(lock.id));
 }
 
 function statusOf(code: string): UnheldChange['status'] {

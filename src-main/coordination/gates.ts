@@ -1,6 +1,6 @@
 import { identifyCaller, scopeOf, type Caller } from './caller';
 import { conflictWith, type Conflict } from './holds/conflicts';
-import { locksOver, overlapOf, targetOf, type Lock } from './holds/locks';
+import { locksOver, overlapOf, targetOfFile, type Lock } from './holds/locks';
 import { releaseOwned } from './holds/release';
 import { EDITING_REASON, reserve } from './holds/reserve';
 import { inboxCounts } from './mail/messages';
@@ -41,7 +41,7 @@ export function gateEdit(
 
     const project = ensureProject(store, scope);
     const owner = identifyCaller(store, project, caller.env).id;
-    const outcome = reserve(store, project, { owner, pattern: path, literal: true, reason: EDITING_REASON });
+    const outcome = reserve(store, project, { owner, pattern: targetOfFile(path), reason: EDITING_REASON });
     return {
       conflict: 'conflicts' in outcome ? outcome.conflicts[0] : undefined,
       unread: inboxCounts(store, project, owner).unread,
@@ -54,7 +54,7 @@ export function gateCommit(store: Store, caller: Caller, files: string[]): Confl
   const scope = scopeOf(caller);
   const project = findProject(store, scope);
   const held = files
-    .map((file) => locksOver(store, project, targetOf(project, file, { literal: true })))
+    .map((file) => locksOver(store, project, targetOfFile(file)))
     .filter((holds) => holds.length > 0);
   if (held.length === 0) return [];
 
@@ -71,9 +71,7 @@ export function settleCommit(store: Store, caller: Caller, commit: Commit): Lock
     const project = ensureProject(store, scopeOf(caller));
     const me = identifyCaller(store, project, caller.env);
     const unfinished = new Set(commit.unfinished);
-    const finished = commit.files
-      .filter((file) => !unfinished.has(file))
-      .map((file) => targetOf(project, file, { literal: true }));
+    const finished = commit.files.filter((file) => !unfinished.has(file)).map(targetOfFile);
 
     broadcast(store, project, {
       kind: 'notice',

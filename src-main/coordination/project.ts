@@ -67,7 +67,8 @@ export function checkoutsOf(root: string): string[] {
 /** An absolute path as seen from the top of whichever of the project's working trees it is in, or null. */
 export function pathInProject(path: string, { root, checkout }: Location): string | null {
   if (root !== null && isRemote(root)) {
-    return posix.relative(root.replace(/^ssh:\/\/[^/]*/, ''), path);
+    const inside = posix.relative(root.replace(/^ssh:\/\/[^/]*/, ''), path);
+    return inside.split('/')[0] === '..' ? null : inside;
   }
   if (!isAbsolute(path)) return null;
   const real = realPath(path);

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi, onTestFinished } from 'vitest';
+import { gateCommit, gateEdit, settleCommit } from '../../src-main/coordination/gates';
 import { runClaudeHook } from '../../src-main/surfaces/hooks/claude';
 import { applyChange } from '../../src-main/workspace/hooks/changes';
 import { planInheritedHooks } from '../../src-main/workspace/hooks/plan';
@@ -101,6 +102,24 @@ test('installed hooks guard edits and commits, across worktrees', async () => {
   const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'identity_whoami' } })}\n`;
   const served = await world.exec(command, args, { ...bob, env: { ...bob.env, ...env }, input });
   expect(JSON.parse(served.json.result.content[0].text)).toMatchObject({ agent_id: 'bob', project: 'shop' });
+});
+
+test('a stray file with backslashes or only spaces for a name is one file, and hides no other', async () => {
+  const { world } = repository();
+  const strays = [' ', '.\\', 'C:\\temp\\a.txt', '\\', 'a\\b'];
+  for (const file of [...strays, 'held.ts']) world.write(file);
+  await world.reserve('ada', 'held.ts');
+  await world.reserve('ada', 'a/b');
+  expect((await world.run('coordination.unheld')).map(({ path }) => path)).toEqual(strays);
+  expect(await world.run('coordination.files', { scope: world.root, folders: [''] })).toHaveLength(7);
+
+  const store = await world.store();
+  const [bob, cy] = ['bob', 'cy'].map((name) => ({ cwd: world.root, env: as(name).env! }));
+  expect(gateCommit(store, bob!, [...strays, 'held.ts'])).toMatchObject([{ example: 'held.ts' }]);
+  for (const file of strays) expect(gateEdit(store, bob!, join(world.root, file)).conflict).toBeUndefined();
+  expect(gateCommit(store, cy!, strays).map(({ example }) => example)).toEqual(strays);
+  settleCommit(store, bob!, { hash: 'abc', subject: 'Strays', files: strays, unfinished: [] });
+  expect(await world.holds()).toEqual(['ada held.ts', 'ada a/b']);
 });
 
 describe('installing', () => {

@@ -26,6 +26,8 @@ test.each([
   ['[a-c]?', '[!ab]z', 'cz'],
   ['v{1..12}', 'v1?', 'v10'],
   ['café.md', 'cafe\u0301.md', 'café.md'],
+  ['\ufeffsrc/a.ts\r', ' src/*.ts ', 'src/a.ts'],
+  ['src/\r', 'src/a.ts', 'src/a.ts'],
   ['?', '😀', '😀'],
   ['app/[id].tsx', 'app/*.tsx', 'app/[id].tsx'],
   ['*.ts', '*.tsx', null],

@@ -2,7 +2,7 @@ import { MullionError } from '../../shared/errors';
 import { recordEvent, type EventType } from '../events';
 import { LIMITS, checkName } from '../limits';
 import { anchorsOfGlob, anchorsOfName, type Anchors } from '../patterns/anchors';
-import { normalizePattern, type Pattern } from '../patterns/normalize';
+import { normalizePattern, patternOfFile, type Pattern } from '../patterns/normalize';
 import { commonPath } from '../patterns/overlap';
 import type { Project } from '../scopes';
 import type { Store } from '../store';
@@ -61,6 +61,11 @@ export function targetOf(
   if (type !== 'named_lock') return { type, ...normalizePattern(pattern, project, literal) };
   const name = checkName('lock name', pattern);
   return { type, pattern: name, glob: name };
+}
+
+/** One file, by its path from the project's root as git or the disk gives it. */
+export function targetOfFile(path: string): Target {
+  return { type: 'file_reservation', ...patternOfFile(path) };
 }
 
 export function anchorsOf({ type, glob }: Target): Anchors {

@@ -8,7 +8,8 @@ import type { Project } from '../scopes';
 import { patiently, type Store } from '../store';
 import { conflictWith, type Conflict } from './conflicts';
 import { anchorsOf, checkTtl, clashOf, expiryAfter, lapseOf, locksNear, overlapOf } from './locks';
-import { recordLockEvent, requireActiveLock, targetOf, type Claim, type Lock, type LockType } from './locks';
+import { recordLockEvent, requireActiveLock, targetOf } from './locks';
+import type { Claim, Lock, LockType, Target } from './locks';
 import { deadlockOf, leaveLine, standInLine, waitersAhead } from './queue';
 import { endLock, sweep } from './release';
 
@@ -18,7 +19,8 @@ export const EDITING_REASON = 'auto-reserve: editing';
 
 export interface Request {
   owner: string;
-  pattern: string;
+  /** As it was typed, or a target that has been read already. */
+  pattern: string | Target;
   type?: LockType;
   /** The pattern is one file's exact path, whatever characters it has. */
   literal?: boolean;
@@ -114,7 +116,8 @@ export function extendLock(
 }
 
 function wantedBy(project: Project, request: Request): Wanted {
-  const { type, pattern, glob } = targetOf(project, request.pattern, request);
+  const given = request.pattern;
+  const { type, pattern, glob } = typeof given === 'string' ? targetOf(project, given, request) : given;
   return {
     type,
     pattern,

@@ -22,7 +22,9 @@ export function normalizePattern(given: string, project: Location, literal = fal
   if (given.trim() === '') throw new MullionError('bad-pattern', 'The pattern is empty.');
   if (given.includes('\0')) throw new MullionError('bad-pattern', 'The pattern contains a NUL character.');
 
-  const path = relativePath(withSlashes(given.toWellFormed(), literal), project);
+  // A line from a list may still have its CR, and would then silently hold a file that nobody has.
+  const text = (literal ? given : given.trim()).toWellFormed();
+  const path = relativePath(withSlashes(text, literal), project);
   const names = path.split('/');
   if (names.length > LIMITS.pathDepth) {
     throw new MullionError('pattern-too-complex', `A path may be at most ${LIMITS.pathDepth} folders deep.`);
@@ -31,6 +33,12 @@ export function normalizePattern(given: string, project: Location, literal = fal
   const glob = (path === './' ? '**' : escaped.replace(/\/$/, '/**')).normalize();
   if (!isPlain(glob)) parseGlob(glob);
   return { pattern: path.normalize(), glob: isPlain(glob) ? escapeGlob(unescapeGlob(glob)) : glob };
+}
+
+/** For a path from git or the disk, where a backslash or a space is part of a name and nothing else. */
+export function patternOfFile(path: string): Pattern {
+  const pattern = checkLength('path', path, LIMITS.pathLength).toWellFormed().normalize();
+  return { pattern, glob: escapeGlob(pattern) };
 }
 
 /** `src\*.ts` is a Windows path, while `app/\[id\]` has escapes: a backslash escapes only among signs like those. */
