@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { MullionError } from '../shared/errors';
 import { recordEvent } from './events';
 import { LIMITS, checkName } from './limits';
-import { safeId, safeName } from './names';
+import { safeId, safeName, storedName } from './names';
 import type { Project } from './scopes';
 import type { Store } from './store';
 
@@ -38,6 +38,10 @@ export const FRESH_MS = 5000;
 
 type Row = Omit<Agent, 'capabilities' | 'metadata'> & { capabilities: string; metadata: string };
 
+export function meansOperator(name: string): boolean {
+  return name.toLowerCase() === OPERATOR;
+}
+
 export function findAgent(store: Store, project: number, id: string): Agent | undefined {
   return agentsWhere(store, 'id = ? AND project = ?', id, project)[0];
 }
@@ -68,12 +72,14 @@ export function agentsNamed(store: Store, project: Project, name: string): Agent
 /** An id as it is; a name as the id of the one agent it can mean; any other text as it is. */
 export function resolveAgentId(store: Store, project: Project, nameOrId: string): string {
   const text = checkName('agent', nameOrId);
-  if (findAgent(store, project.id, text)) return text;
-  const named = agentsNamed(store, project, text);
+  const known = findAgent(store, project.id, text) ?? findAgent(store, project.id, safeId(text));
+  if (known) return known.id;
+  if (meansOperator(text)) return OPERATOR;
+  const named = agentsNamed(store, project, storedName(text));
   // Panes reuse the names of panes long gone, and the one still open is the one that is meant.
   const [only, ...others] = named.length > 1 ? named.filter((agent) => hasOpenPane(store, agent)) : named;
   if (only && others.length === 0) return only.id;
-  if (named.length === 0) return findAgent(store, project.id, safeId(text))?.id ?? text;
+  if (named.length === 0) return text;
   const ids = named.map((agent) => agent.id).join(', ');
   throw new MullionError(
     'ambiguous-name',

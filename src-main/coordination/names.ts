@@ -17,6 +17,11 @@ export function safeName(text: string): string {
   return plain || `agent-${digest(name).slice(0, 8)}`;
 }
 
+/** What to look a name up by. Other scripts and signs are lost in a safe name, which could then be another's. */
+export function storedName(text: string): string {
+  return /^[\p{Script=Latin}\w .-]+$/u.test(text) ? safeName(text) : text;
+}
+
 /** Unlike names, ids that differ must stay different. */
 export function safeId(text: string): string {
   const id = checkName('agent id', text);

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { MullionError } from '../shared/errors';
-import { agentsNamed, findAgent, updateAgent } from './agents';
+import { agentsNamed, findAgent, meansOperator, updateAgent } from './agents';
 import { recordEvent } from './events';
-import { checkName } from './limits';
+import { checkName, tidyName } from './limits';
 import { safeId, safeName } from './names';
 import type { Project } from './scopes';
 import { readSettings } from './settings';
@@ -107,6 +107,8 @@ export function renameWindow(
   name: string,
 ): WindowIdentity {
   const displayName = safeName(name);
+  if (meansOperator(displayName))
+    throw new MullionError('name-taken', `"${displayName}" is the name of the person at the desk.`);
   return store.write(() => {
     const { agentId } = requireWindow(store, project, windowKey);
     const namesakes = agentsNamed(store, project, displayName).filter((agent) => agent.id !== agentId);
@@ -130,7 +132,7 @@ export function expireWindow(store: Store, project: number, windowKey: string): 
        WHERE project = ? AND window_uuid = ? AND expires_at IS NULL`,
       store.now(),
       project,
-      windowKey,
+      tidyName(windowKey),
     );
     if (expired) recordEvent(store, 'identity.expired', project, { window_uuid: windowKey });
     return expired > 0;

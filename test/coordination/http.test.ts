@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { serveCommands } from '../../src-main/surfaces/socket/server';
 import { serve } from './serve';
 import { World, hurry, pass, until } from './support';
 
@@ -163,6 +164,13 @@ describe('reservations', () => {
     expect(await world.holds()).toEqual(['ada app/[id/a.tsx']);
   });
 
+  test('a holder releases by the name that it reserved with', async () => {
+    const { http, register } = await serve(new World());
+    await register('ada', { name: 'builder' });
+    const { id } = (await http('POST /api/reservations', hold('builder', 'a.ts'))).body;
+    expect((await http(`DELETE /api/reservations/${id}`, undefined, by('builder'))).status).toBe(200);
+  });
+
   test("another's hold may be deleted once the caller's own request for it is overdue", async () => {
     const world = new World();
     const { http } = await serve(world);
@@ -279,6 +287,36 @@ describe('messages', () => {
     for (let sent = 0; sent < 10; sent += 1)
       expect((await broadcast()).body).toMatchObject({ delivered: 1, denied: ['bob'] });
     expect(await broadcast()).toMatchObject({ status: 429, headers: { 'retry-after': '60' } });
+  });
+
+  test('a topic, thread or message is found by the words that it was sent with', async () => {
+    const { http } = await serve(new World());
+    const words = 'Cafe\u0301 ';
+    await http('POST /api/messages', mail({ id: words, thread_id: words, topic: words }));
+    const part = encodeURIComponent(words);
+    for (const path of [`topics/shop/${part}`, `threads/${part}`])
+      expect((await http(`GET /api/${path}`)).body.messages, path).toHaveLength(1);
+    await http(`POST /api/messages/${part}/ack`);
+    expect((await http('GET /api/inbox/bob/counts?project=shop')).body.unread).toBe(0);
+  });
+
+  test('a live message that is sent again is typed only once', async () => {
+    const world = new World();
+    const { socket } = await serve(world);
+    const typed: unknown[] = [];
+    const app = await serveCommands(world.paths.socket('app'), async function* ({ input }) {
+      yield { v: 1, result: typed.push(input) };
+    });
+    onTestFinished(() => void app.close());
+    const panes = [{ pane: 'p1', name: 'bob', projectRoot: world.root }];
+    await world.run('identity.sync-panes', { panes, asOf: 0 });
+    await world.run('coordination.configure', { liveDelivery: true });
+    await world.run('contacts.policy', { agent: 'bob', live: 'open' });
+
+    const send = () => socket('POST /api/messages', mail({ id: 'm', transport: 'live' }));
+    expect((await send()).body.delivery).toBe('injected');
+    expect((await send()).body.message_id).toBe('m');
+    expect(typed).toEqual([{ id: 'p1', text: 'Mail-from ada: hello', enter: true }]);
   });
 
   test('live delivery is deferred to the inbox until the operator turns it on', async () => {

@@ -55,6 +55,13 @@ test('a window resumes its agent and name, and projects never mix', async () => 
   });
 });
 
+test('owners stay apart when their safe names would be one', async () => {
+  const world = new World();
+  await world.run('coordination.reserve', { pattern: 'a.ts' }, as('工人1'));
+  expect(await world.reserve('工人1', 'a.ts')).toHaveProperty('lock');
+  expect(await world.reserve('经理1', 'a.ts')).toHaveProperty('conflict');
+});
+
 test('expiry is soft, and the next agent in the window starts afresh', async () => {
   const world = new World();
   const first = await world.run('identity.whoami', {}, inWindow('w'));
@@ -130,6 +137,45 @@ describe('mail', () => {
     await expect(ack('cy')).rejects.toMatchObject({ code: 'not-found' });
     await ack('bob');
     expect((await world.run('mail.inbox', {}, as('bob'))).messages[0]).toHaveProperty('acked_at');
+  });
+
+  test('finds an agent by its name as it was typed', async () => {
+    const world = new World();
+    await world.run('identity.rename', { name: 'Zoë the tester' }, as('bob'));
+    const sent = await world.run('mail.send', { to: ['zoë the tester'], body: 'hello' }, as('ada'));
+    expect(sent).toMatchObject({ delivery: { bob: 'async' }, unknown: [] });
+  });
+
+  test("reaches the operator in any case, and no agent can take the operator's name", async () => {
+    const world = new World();
+    await expect(world.run('identity.rename', { name: 'Operator' }, as('bob'))).rejects.toMatchObject({
+      code: 'name-taken',
+    });
+    await world.run(
+      'identity.whoami',
+      {},
+      { env: { INTERLOCK_WINDOW_ID: 'w', INTERLOCK_AGENT_NAME: 'operator' } },
+    );
+    for (const to of ['operator', 'Operator'])
+      await world.run('mail.send', { to: [to], body: to }, as('ada'));
+    expect((await world.run('mail.inbox', { agent: 'operator' })).messages).toMatchObject([
+      { to: ['operator'] },
+      { to: ['operator'] },
+    ]);
+    await expect(
+      world.run('mail.send', { from: 'OPERATOR', to: ['ada'], body: 'hi' }, { env: { MULLION_TOKEN: 't' } }),
+    ).rejects.toMatchObject({ code: 'forbidden' });
+  });
+
+  test('says when an inbox has more than was shown', async () => {
+    const world = new World();
+    for (const body of ['one', 'two']) await world.run('mail.send', { to: ['bob'], body }, as('ada'));
+    const { stdout } = await world.cli(['mail', 'inbox', '--limit', '1'], as('bob'));
+    const since = Number(/There is more: add --since (\d+)/.exec(stdout)?.[1]);
+    expect(await world.run('mail.inbox', { since, limit: 1, unread: true }, as('bob'))).toMatchObject({
+      messages: [{ body: 'two' }],
+      has_more: false,
+    });
   });
 
   test('obeys contact policies', async () => {

@@ -260,3 +260,13 @@ describe("the registry's commands", () => {
     });
   });
 });
+
+test('an agent is told when its mail went to a name that nobody has', async () => {
+  const world = new World();
+  const ada = await inThisProcess(world, as('ada').env);
+  expect(await ada('send_message', { to: 'bbo', body: 'hello' })).toMatchObject({
+    sent: true,
+    warning: expect.stringContaining('No agent is called bbo'),
+  });
+  expect(await ada('send_message', { to: 'operator', body: 'hello' })).not.toHaveProperty('warning');
+});

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { OPERATOR, findAgent, nameOf } from '../../coordination/agents';
+import { OPERATOR, nameOf } from '../../coordination/agents';
 import { LIMITS } from '../../coordination/limits';
 import { deliverLive } from '../../coordination/mail/live';
 import { findMessage, inbox, mark, markShown, recipientsOf } from '../../coordination/mail/messages';
-import { sendMessage } from '../../coordination/mail/send';
+import { sendMessage, unknownRecipients } from '../../coordination/mail/send';
 import { wireMessage } from '../../coordination/wire';
 import { MullionError } from '../../shared/errors';
 import { callApp } from '../app-client';
@@ -30,31 +30,25 @@ const send = anywhereCommand({
   }),
   positional: ['body'],
   async run({ scope, thread, live, ...draft }, context) {
-    const fromOperator = draft.from?.trim() === OPERATOR;
-    if (fromOperator && context.caller.env.MULLION_TOKEN) {
-      throw new MullionError(
-        'forbidden',
-        'A pane writes under its own name. The operator uses the Reservations view.',
-      );
-    }
-    const { store, project, message, denied } = await writing(context, scope, (session) => {
+    const posted = await writing(context, scope, (session) => {
       const from = session.ownerId(draft.from);
+      const { store, project } = session;
+      const fromOperator = draft.from !== undefined && from === OPERATOR;
+      if (fromOperator && context.caller.env.MULLION_TOKEN) {
+        throw new MullionError(
+          'forbidden',
+          'A pane writes under its own name. The operator uses the Reservations view.',
+        );
+      }
       const kind = live ? 'live' : 'direct';
-      const sent = sendMessage(session.store, session.project, {
-        ...draft,
-        from,
-        threadId: thread,
-        kind,
-        fromOperator,
-      });
-      return { ...session, ...sent };
+      const sent = sendMessage(store, project, { ...draft, from, threadId: thread, kind, fromOperator });
+      return { ...sent, store, project, fromOperator, unknown: unknownRecipients(store, sent.message) };
     });
+    const { store, project, fromOperator, message, denied, unknown } = posted;
     const type = (id: string, text: string): Promise<unknown> =>
       callApp('pane.send', { id, text, enter: true }, context);
     const typed = live ? await deliverLive(store, project, message, { type, fromOperator }) : undefined;
     const delivery = Object.fromEntries(message.to.map((to) => [to, typed?.get(to) ?? 'async']));
-    // Mail waits for an agent that has yet to register, so a mistyped name cannot be an error.
-    const unknown = message.to.filter((to) => to !== OPERATOR && !findAgent(store, project.id, to));
     return { message_id: message.id, cursor: message.cursor, delivery, denied, unknown };
   },
   print: ({ message_id, denied, unknown }) =>
@@ -84,20 +78,25 @@ const inboxCommand = anywhereCommand({
       const messages = inbox(store, project, id, page);
       // Looking into another's inbox must not clear its unread mark.
       if (agent === undefined) markShown(store, messages, id);
+      const cursor = messages.at(-1)?.cursor ?? page.since ?? 0;
       return {
         messages: messages.map((one) => ({
           ...wireMessage(one),
           from_name: nameOf(store, project.id, one.from),
         })),
-        cursor: messages.at(-1)?.cursor ?? page.since ?? 0,
+        cursor,
+        has_more:
+          messages.length === page.limit &&
+          inbox(store, project, id, { ...page, since: cursor, limit: 1 }).length > 0,
       };
     }),
-  print: ({ messages }) =>
+  print: ({ messages, cursor, has_more }) =>
     messages
       .map(({ id, from_name, created_at, subject, body }) => {
         const heading = `${from_name}  ${created_at}  ${id}`;
         return [heading, ...(subject ? [subject] : []), body].join('\n').replaceAll('\n', '\n    ');
       })
+      .concat(has_more ? `There is more: add --since ${cursor}` : [])
       .join('\n') || 'There is no mail.',
 });
 
@@ -110,7 +109,7 @@ const ack = anywhereCommand({
   run: ({ id, agent, scope }, context) =>
     writing(context, scope, (session) => {
       const reader = session.ownerId(agent);
-      const message = findMessage(session.store, session.project, id.trim());
+      const message = findMessage(session.store, session.project, id);
       if (!message || !recipientsOf(session.store, message).includes(reader)) {
         throw new MullionError('not-found', `There is no message "${id}" in this inbox.`);
       }

@@ -1,4 +1,4 @@
-import { ACTIVE_MS, findAgent } from '../agents';
+import { ACTIVE_MS, findAgent, nameOf } from '../agents';
 import type { Project } from '../scopes';
 import type { Store } from '../store';
 import type { Lock } from './locks';
@@ -35,7 +35,7 @@ export function conflictWith(
   return {
     id: waiting ? `waiting-${blocker.id}` : String(blocker.id),
     owner,
-    name: findAgent(store, project.id, owner)?.name ?? owner,
+    name: nameOf(store, project.id, owner),
     pattern,
     reason,
     exclusive,

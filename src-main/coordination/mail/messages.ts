@@ -1,5 +1,5 @@
 import { recordEvent } from '../events';
-import { LIMITS } from '../limits';
+import { LIMITS, tidyName } from '../limits';
 import type { Project } from '../scopes';
 import type { Store } from '../store';
 
@@ -127,7 +127,11 @@ export function inboxCounts(
 }
 
 export function findMessage(store: Store, project: Project | undefined, id: string): Message | undefined {
-  return messages(store, 'messages.id = :id', { project: project?.id ?? null, id, limit: 1 })[0];
+  return messages(store, 'messages.id = :id', {
+    project: project?.id ?? null,
+    id: tidyName(id),
+    limit: 1,
+  })[0];
 }
 
 export function thread(
@@ -138,7 +142,7 @@ export function thread(
 ): Message[] {
   return messages(store, 'thread_id = :threadId AND cursor > :since', {
     project: project?.id ?? null,
-    threadId,
+    threadId: tidyName(threadId),
     since,
     limit: pageSize(limit),
   });
@@ -152,7 +156,7 @@ export function topicMessages(
 ): Message[] {
   return messages(store, 'messages.project = :project AND topic = :topic AND cursor > :since', {
     project: project.id,
-    topic: topic.trim().toLowerCase(),
+    topic: tidyName(topic).toLowerCase(),
     since,
     limit: pageSize(limit),
   });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { MullionError } from '../../shared/errors';
-import { findAgent, listAgents, resolveAgentId } from '../agents';
+import { OPERATOR, findAgent, listAgents, resolveAgentId } from '../agents';
 import { recordEvent } from '../events';
 import { LIMITS, checkLength, checkName } from '../limits';
 import type { Project } from '../scopes';
@@ -32,6 +32,8 @@ export interface Sent {
   message: Message;
   delivered: string[];
   denied: string[];
+  /** Its id had been sent before, and nothing was sent now. */
+  repeated: boolean;
 }
 
 /** Every recipient's policy refused the sender. */
@@ -62,6 +64,11 @@ export function broadcast(store: Store, project: Project, draft: Omit<Draft, 'to
   });
 }
 
+/** Mail waits for an agent that has yet to register, so a mistyped name cannot be an error. */
+export function unknownRecipients(store: Store, { project, to }: Message): string[] {
+  return to.filter((id) => id !== OPERATOR && !findAgent(store, project, id));
+}
+
 function post(store: Store, project: Project, draft: Draft): Sent {
   checkSize(draft);
   const { kind = 'direct' } = draft;
@@ -69,7 +76,7 @@ function post(store: Store, project: Project, draft: Draft): Sent {
   const id = draft.id ? checkName('message id', draft.id) : randomUUID();
   const earlier = findMessage(store, project, id);
   if (earlier?.from === from)
-    return { message: earlier, delivered: recipientsOf(store, earlier), denied: [] };
+    return { message: earlier, delivered: recipientsOf(store, earlier), denied: [], repeated: true };
   if (earlier) throw new MullionError('usage', `Another agent's message already has the id "${id}".`);
   if (kind === 'broadcast' || kind === 'live') checkRate(store, project, from, kind);
 
@@ -111,7 +118,7 @@ function post(store: Store, project: Project, draft: Draft): Sent {
       kind === 'notice' ? message.createdAt : null,
     );
   }
-  return { message, delivered, denied };
+  return { message, delivered, denied, repeated: false };
 }
 
 /** Sorts the recipients into those that take the message, each in its first role, and those that refuse it. */

@@ -76,11 +76,12 @@ function check(call: Call): object {
 }
 
 function release(call: Call): void {
-  const { store, callerId } = call;
+  const { store } = call;
   store.write(() => {
     const lock = requireActiveLock(store, call.param('id'));
     const project = projectById(store, lock.project);
     call.checkAccessTo(project.name);
+    const callerId = call.callerId && call.actor(project, call.callerId);
     const forced = callerId !== undefined && callerId !== lock.owner;
     const mayForce = (id: string): boolean =>
       forcibleRequests({ store, project, me: { id, name: nameOf(store, project.id, id) } }).some(

@@ -46,7 +46,7 @@ function send(call: Call, type: LiveRoute['type']): object {
   });
   const live = body.transport === 'live' || body.transport === 'both';
 
-  const { project, message, denied } = call.writeIn(body.project, body.from, (found) => {
+  const { project, message, denied, repeated } = call.writeIn(body.project, body.from, (found) => {
     const occupied = (to: string): boolean => isOccupied(store, found, resolveAgentId(store, found, to));
     if (body.transport === 'live' && readSettings(store).liveDelivery && body.to.some(occupied)) {
       throw new MullionError('recipient-busy', 'recipient_busy');
@@ -69,7 +69,7 @@ function send(call: Call, type: LiveRoute['type']): object {
       delivery: outcomes.length === 1 ? outcomes[0]?.[1] : Object.fromEntries(outcomes),
     };
   };
-  return live
+  return live && !repeated
     ? deliverLive(store, project, message, { type, windowKey: body.target_window_uuid }).then(answer)
     : answer();
 }

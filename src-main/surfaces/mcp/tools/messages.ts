@@ -3,7 +3,7 @@ import { reading, writing } from '../../../commands/coordination/session';
 import { nameOf } from '../../../coordination/agents';
 import { inbox, markShown, topicMessages } from '../../../coordination/mail/messages';
 import { forcibleRequests } from '../../../coordination/mail/negotiation';
-import { broadcast, sendMessage } from '../../../coordination/mail/send';
+import { broadcast, sendMessage, unknownRecipients } from '../../../coordination/mail/send';
 import { wireMessage, wirePage, wireStaleAcks } from '../../../coordination/wire';
 import { tool } from './tool';
 
@@ -25,7 +25,9 @@ const sendTool = tool('send_message', {
   run: ({ to, ...draft }, context) =>
     writing(context, undefined, ({ store, me, project }) => {
       const { message } = sendMessage(store, project, { ...draft, from: me.id, to: [to] });
-      return { sent: true, to, message_id: message.id };
+      const [unknown] = unknownRecipients(store, message);
+      const warning = unknown && `No agent is called ${unknown} yet. See list_agents.`;
+      return { sent: true, to, message_id: message.id, warning };
     }),
 });
 
