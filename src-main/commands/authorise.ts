@@ -1,5 +1,5 @@
 // What a pane's token may do: read state, coordinate, and act on its own task. The rest needs a grant.
-import { tasksCalled } from '../model/actions/tasks';
+import { tasksCalled } from '../model/tasks';
 import { find, paneOf, tabOf, terminalTabOf, windowOf } from '../model/queries';
 import type { State, TaskId } from '../model/state';
 import { MullionError } from '../shared/errors';

@@ -23,15 +23,15 @@ import type { Appearance } from './bridge';
 import { now } from './clock';
 import { effectRunner } from './effects';
 import { electronDesktop } from './electron-desktop';
-import { KeeperLink } from './keeper-link';
+import { KeeperLink } from './panes/keeper-link';
 import { openFolders, type LaunchRequest } from './launch-request';
 import { keepLayoutSaved } from './layout-saver';
-import { readMonitors } from './observer';
-import { servePages } from './pages';
-import { runPaneEffect } from './pane-effects';
+import { readMonitors } from './observing/sightings';
+import { servePages } from './windows/pages';
+import { runPaneEffect } from './panes/pane-effects';
 import { SERVICES } from './services';
 import { createStore, setProblem } from './store';
-import { Windowing } from './windowing';
+import { Windowing } from './windows/windowing';
 
 /** Resolves once the desk is restored. Whatever needs no Electron is done first, while Electron starts. */
 export async function startApp(

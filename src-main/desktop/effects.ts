@@ -1,8 +1,8 @@
 import type { Effect } from '../model/effects';
 import type { Store } from '../model/store';
-import { runFrameEffect } from './frame-effects';
-import type { PaneEffect } from './pane-effects';
-import type { Windowing } from './windowing';
+import { runFrameEffect } from './windows/frame-effects';
+import type { PaneEffect } from './panes/pane-effects';
+import type { Windowing } from './windows/windowing';
 
 interface Parts {
   store: Store;

@@ -11,7 +11,7 @@ import { windowOf } from '../model/queries';
 import type { WindowId } from '../model/state';
 import type { Store } from '../model/store';
 import { MullionError } from '../shared/errors';
-import type { Windowing } from './windowing';
+import type { Windowing } from './windows/windowing';
 
 /** A menu's click may be reported just after the menu has closed. */
 const LATE_CLICK_MS = 50;

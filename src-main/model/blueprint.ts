@@ -48,7 +48,7 @@ export function slotsOf<Leaf>({ windows }: Blueprint<Leaf>): { slot: Leaf; task:
     .flatMap((tab) => ('view' in tab ? [] : leavesOf(tab.layout).map((slot) => ({ slot, task: tab.task }))));
 }
 
-export function mapTerminals<From, To>(
+function mapTerminals<From, To>(
   blueprint: Blueprint<From>,
   change: (tab: PlannedTerminal<From>) => PlannedTerminal<To>,
 ): Blueprint<To> {

@@ -4,7 +4,7 @@ import { clamp, type Rect, type Size } from './geometry';
 import type { Window } from './state';
 
 export const STRIP_HEIGHT = 36;
-export const STATUS_BAR_HEIGHT = 24;
+const STATUS_BAR_HEIGHT = 24;
 export const STRIP_INSET = 8;
 export const MIN_WINDOW: Size = { width: 320, height: 160 };
 export const DEFAULT_WINDOW: Size = { width: 960, height: 620 };

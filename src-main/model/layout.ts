@@ -1,4 +1,4 @@
-import { NOT_RUNNING, specOf } from './actions/tabs';
+import { NOT_RUNNING, specOf } from './actions/lifecycle';
 import type { Pane, PaneSpec, State, Tab, TabSpec, Task, Window, WindowId } from './state';
 
 export type SavedWindow = Omit<Window, 'frame' | 'overlay' | 'firstShown'>;

@@ -4,11 +4,10 @@ import { dragActions, tidyDrag } from './actions/drag';
 import { clearSeenAttention, focusActions } from './actions/focus';
 import { frameActions, scheduleRefill } from './actions/frames';
 import { layoutActions } from './actions/layouts';
-import { paneNameActions } from './actions/pane-names';
 import { paneActions } from './actions/panes';
 import { sessionActions } from './actions/session';
-import { spreadActions } from './actions/spread';
 import { tabActions } from './actions/tabs';
+import { taskActions } from './actions/tasks';
 import { dismissLeftOverlay, quit, revealActiveTabs, windowActions } from './actions/windows';
 import type { Effect } from './effects';
 import { recentWindows } from './queries';
@@ -24,12 +23,11 @@ const handlers = {
   ...frameActions,
   ...tabActions,
   ...paneActions,
-  ...paneNameActions,
+  ...taskActions,
   ...dragActions,
   ...focusActions,
   ...arrangeActions,
   ...layoutActions,
-  ...spreadActions,
   ...reconcileActions,
 };
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { taskCalled } from '../../model/actions/tasks';
+import { taskCalled } from '../../model/tasks';
 import { DESTINATIONS, type Shape } from '../../model/arrange';
 import { describeRect } from '../../model/drift-words';
 import type { Rect } from '../../model/geometry';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { identifyProject } from '../../coordination/project';
-import { taskCalled } from '../../model/actions/tasks';
+import { taskCalled } from '../../model/tasks';
 import { find, terminalTabOf } from '../../model/queries';
 import { VIEWS, type TaskId } from '../../model/state';
 import { checkedPaneSpec } from '../../workspace/programs';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { tasksCalled } from '../../model/actions/tasks';
+import { tasksCalled } from '../../model/tasks';
 import { coveredBy, find, focusedWindowBelongsToTask, waitingPanes, windowOf } from '../../model/queries';
 import { MullionError, messageOf } from '../../shared/errors';
 import { appCommand, type AppContext } from '../app-context';

@@ -1,7 +1,7 @@
 // What the project, task and preset commands have in common.
 import { z } from 'zod';
 import { identifyProject } from '../../coordination/project';
-import { taskCalled } from '../../model/actions/tasks';
+import { taskCalled } from '../../model/tasks';
 import { find, isRemote, lastSegment, tabOf, windowHolding } from '../../model/queries';
 import type { State, Task, WindowId } from '../../model/state';
 import { panesOfTask } from '../../model/task-status';

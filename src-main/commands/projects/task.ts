@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { paneAgentId } from '../../coordination/panes';
-import { specOf } from '../../model/actions/tabs';
+import { specOf } from '../../model/actions/lifecycle';
 import { lastSegment } from '../../model/queries';
 import type { Pane, PaneId, Task } from '../../model/state';
 import { mainPanesOf, panesOfTask, statusOf, taskTitle, type TaskState } from '../../model/task-status';

@@ -20,7 +20,7 @@ import { cancelDrag } from './drag';
 import { activatePane, bringToFront, isHonoured, type FocusWish } from './focus';
 import { moveToNewWindow, rehouse, requestFocus } from './housing';
 import { place } from './placing';
-import { ordinaryWindow } from './tabs';
+import { ordinaryWindow } from './lifecycle';
 
 const REMEMBERED_ARRANGEMENTS = 20;
 

@@ -19,8 +19,8 @@ import { homeOf, moveTo, undoably } from './arrange';
 import { bringToFront, isHonoured, type FocusWish } from './focus';
 import { moveToNewWindow, rehouse, unhouse } from './housing';
 import { paneActions } from './panes';
-import { addPane, addTab, mintTabId, terminalTab } from './tabs';
-import { createTask, dropIfAbandoned } from './tasks';
+import { addPane, addTab, mintTabId, terminalTab } from './lifecycle';
+import { createTask, dropIfAbandoned } from '../tasks';
 
 type Planned = PlannedTab<FilledSlot>;
 

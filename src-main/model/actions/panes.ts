@@ -7,7 +7,16 @@ import type { Pane, PaneId, PaneSpec, TabId, TerminalTab } from '../state';
 import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
 import { bringToFront, callForAttention, isHonoured, type FocusWish } from './focus';
-import { NOT_RUNNING, addPane, addTab, closeTab, endPane, mintTabId, terminalTab, type Opened } from './tabs';
+import {
+  NOT_RUNNING,
+  addPane,
+  addTab,
+  closeTab,
+  endPane,
+  mintTabId,
+  terminalTab,
+  type Opened,
+} from './lifecycle';
 
 const SMALLEST_SHARE = 0.05;
 
@@ -114,6 +123,12 @@ export const paneActions = {
   paneReported(step: Step, { news }: { news: PaneNews }): void {
     const pane = find(step.state.panes, news.id);
     if (pane) applyNews(step, pane, news);
+  },
+
+  /** Follows the name of the pane's agent, unless a pane in another project already goes by it. */
+  paneRenamed(step: Step, { pane, name }: { pane: PaneId; name: string }): void {
+    const isTaken = Object.values(step.state.panes).some((other) => other.name === name);
+    if (!isTaken) paneOf(step.state, pane).name = name;
   },
 
   paneFailedToStart(step: Step, input: { pane: PaneId; error: string }): void {

@@ -8,8 +8,8 @@ import type { Monitor, Pane, PaneSpec } from '../state';
 import { emit, log, type Step } from '../step';
 import { discardFrame, giveFrame, replaceFrame } from './frames';
 import { applyNews } from './panes';
-import { NOT_RUNNING, addPane, addTab, mintTabId, openTab, openView, terminalTab } from './tabs';
-import { createTask } from './tasks';
+import { NOT_RUNNING, addPane, addTab, mintTabId, openTab, openView, terminalTab } from './lifecycle';
+import { createTask } from '../tasks';
 import { quit } from './windows';
 
 /** What the keeper holds for each pane, so that the pane can be adopted if the layout is lost. */

@@ -1,62 +1,72 @@
-import { checkRoom } from '../limits';
-import { find, tabsOfTask } from '../queries';
-import type { State, Task, TaskId } from '../state';
-import { log, mintId, refuse, type Step } from '../step';
+import { shownWindows, type Shape } from '../arrange';
+import { tabsOfTask, taskOf, windowHolding, windowOf } from '../queries';
+import type { State, TaskId, WindowId } from '../state';
+import type { Step } from '../step';
+import { createTask, removeTask, type TaskSpec } from '../tasks';
+import { arrangeActions, homeOf, moveTo, undoably } from './arrange';
+import { moveToNewWindow, rehouse } from './housing';
+import { closeTab } from './lifecycle';
+import { boundsForNewWindow } from './placing';
 
-export const TASK_COLOURS = 8;
+const NARROWEST = 640;
 
-export interface TaskSpec {
-  /** Without a name the task is implicit. */
-  name?: string;
-  project: string;
-  cwd: string;
-  worktree?: Task['worktree'];
+function giveOwnWindow(step: Step, task: TaskId): WindowId[] {
+  const { state } = step;
+  const tabs = tabsOfTask(state, task).map(({ id }) => id);
+  const [first] = tabs;
+  const home = homeOf(state, tabs);
+  if (!home || first === undefined) return [];
+  const shown = tabs.includes(home.activeTab) ? home.activeTab : first;
+  // The keyboard stays with the tab that has it.
+  const focus = state.focus.window === home.id && shown === home.activeTab;
+  const window = home.tabs.every((tab) => tabs.includes(tab))
+    ? home
+    : moveToNewWindow(step, shown, { bounds: boundsForNewWindow(state), focus });
+  for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) rehouse(step, tab, window);
+  return [window.id];
 }
 
-function leastUsedColour(state: State): number {
-  const tasks = Object.values(state.tasks);
-  const uses = Array.from(
-    { length: TASK_COLOURS },
-    (_, colour) => tasks.filter((task) => task.colour === colour).length,
+/** An agent's transcript reads best in a tall window, as long as eighty characters fit across it. */
+function shapeFor(state: State): Shape {
+  const columns = state.monitors.reduce(
+    (sum, { workArea }) => sum + Math.floor(workArea.width / NARROWEST),
+    0,
   );
-  return uses.indexOf(Math.min(...uses));
+  return shownWindows(state).length <= columns ? 'columns' : 'grid';
 }
 
-export function createTask(step: Step, { name, project, cwd, worktree = null }: TaskSpec): Task {
-  const { tasks } = step.state;
-  checkRoom('tasks', Object.keys(tasks).length);
-  if (Object.values(tasks).some((task) => task.name === name && task.project === project)) {
-    refuse('task-exists', `This project already has a task named "${name}".`);
-  }
-  const id = mintId(step, 'k', tasks);
-  const colour = leastUsedColour(step.state);
-  const task: Task = { id, name: name ?? id, implicit: name === undefined, colour, project, cwd, worktree };
-  tasks[id] = task;
-  log(step, 'task.created', { task: id });
-  return task;
+/** Swaps the windows' places, so that they read from left to right as the Launcher lists their tasks. */
+function putInOrder(step: Step, ids: WindowId[]): void {
+  const windows = ids.map((id) => windowOf(step.state, id));
+  const places = windows.map(({ bounds }) => ({ ...bounds })).sort((a, b) => a.x - b.x || a.y - b.y);
+  windows.forEach((window, index) => moveTo(step, window, places[index] ?? window.bounds));
 }
 
-/** The tasks that a user's word can mean: an id, or a name. Where a name is shared, `project` decides. */
-export function tasksCalled(state: Pick<State, 'tasks'>, word: string, project?: string): Task[] {
-  const byId = find(state.tasks, word);
-  if (byId) return [byId];
-  const named = Object.values(state.tasks).filter((task) => task.name === word);
-  const here = named.filter((task) => task.project === project);
-  return here.length > 0 ? here : named;
-}
+export const taskActions = {
+  createTask(step: Step, spec: TaskSpec): TaskId {
+    return createTask(step, spec).id;
+  },
 
-export function taskCalled(state: Pick<State, 'tasks'>, word: string, project?: string): Task | undefined {
-  const [task, ...others] = tasksCalled(state, word, project);
-  if (!task || others.length === 0) return task;
-  const choices = [task, ...others].map(({ id, project: root }) => `${id} in ${root}`).join(', ');
-  return refuse('ambiguous-task', `Several projects have a task named "${word}". Use an id: ${choices}.`);
-}
+  finishTask(step: Step, input: { task: TaskId }): void {
+    const { id, implicit } = taskOf(step.state, input.task);
+    for (const tab of tabsOfTask(step.state, id)) closeTab(step, tab.id);
+    if (!implicit) removeTask(step, id);
+  },
 
-export function removeTask(step: Step, task: TaskId): void {
-  delete step.state.tasks[task];
-  log(step, 'task.removed', { task });
-}
-
-export function dropIfAbandoned(step: Step, task: TaskId): void {
-  if (step.state.tasks[task]?.implicit && tabsOfTask(step.state, task).length === 0) removeTask(step, task);
-}
+  /** Gives each task a window, and tiles the windows over every monitor, as one step to undo. */
+  spreadTasks(step: Step, { tasks }: { tasks: TaskId[] }): WindowId[] {
+    let tiled: WindowId[] = [];
+    undoably(step, () => {
+      const earlier = step.state.arrangements;
+      const own = tasks.flatMap((task) => giveOwnWindow(step, task));
+      if (step.state.knowsPositions)
+        tiled = arrangeActions.arrange(step, { shape: shapeFor(step.state), monitor: 'all' });
+      putInOrder(
+        step,
+        tiled.toSorted((a, b) => own.indexOf(a) - own.indexOf(b)),
+      );
+      step.state.arrangements = earlier;
+    });
+    return tiled;
+  },
+};

@@ -7,7 +7,7 @@ import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
 import { openWindow, rehouse, requestFocus } from './housing';
 import { place, rememberPlacement } from './placing';
-import { closeTab, mintTabId, ordinaryWindow } from './tabs';
+import { closeTab, mintTabId, ordinaryWindow } from './lifecycle';
 
 interface Target {
   window: WindowId;

@@ -1,8 +1,8 @@
 import { Notification } from 'electron';
-import type { Host } from '../commands/respond';
-import { find, taskOf, terminalTabOf, titleOf } from '../model/queries';
-import type { Pane, PaneId } from '../model/state';
-import type { Store } from '../model/store';
+import type { Host } from '../../commands/respond';
+import { find, taskOf, terminalTabOf, titleOf } from '../../model/queries';
+import type { Pane, PaneId } from '../../model/state';
+import type { Store } from '../../model/store';
 
 /** Shows a desktop notification for each pane that calls from outside the focused task, until it is looked at. */
 export function notifyOperator({ app: { store, settings } }: Host): void {

@@ -1,15 +1,16 @@
 import type { BrowserWindow } from 'electron';
-import type { Keeper } from '../keeper/port';
-import { find } from '../model/queries';
-import type { FrameId } from '../model/state';
-import type { Store, Transition } from '../model/store';
-import { MullionError } from '../shared/errors';
-import type { Responder } from '../surfaces/socket/server';
-import { GESTURES, type Appearance, type Gesture, type ToMain } from './bridge';
+import type { Keeper } from '../../keeper/port';
+import { find } from '../../model/queries';
+import type { FrameId } from '../../model/state';
+import type { Store, Transition } from '../../model/store';
+import { MullionError } from '../../shared/errors';
+import type { Responder } from '../../surfaces/socket/server';
+import { GESTURES, type Appearance, type Gesture, type ToMain } from '../bridge';
+import { Observer } from '../observing/observer';
+import { nativeIdOf } from '../observing/sightings';
 import { DragPointer } from './drag-pointer';
 import { Frames } from './frames';
 import { HostPage } from './host-page';
-import { nativeIdOf, startObserver, type Observer } from './observer';
 import { RendererCalls } from './renderer-calls';
 
 /** How much longer a renderer that Chromium calls unresponsive gets, before it is ended and rebuilt. */
@@ -45,7 +46,7 @@ export class Windowing {
     this.calls = new RendererCalls(respond, (call, reply) => this.page.send({ type: 'reply', call, reply }));
     this.pointer = new DragPointer(store, () => this.observer.pointer());
     this.page.load();
-    this.observer = startObserver({ store, frames: this.frames, knowsPositions });
+    this.observer = new Observer({ store, frames: this.frames, knowsPositions });
   }
 
   mirror(transition: Transition): void {

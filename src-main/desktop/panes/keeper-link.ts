@@ -1,12 +1,12 @@
-import { connectKeeper } from '../keeper/client';
-import type { Keeper, KeeperOptions, PaneReport } from '../keeper/port';
-import type { KeptPane, PaneMemo } from '../model/actions/session';
-import type { PaneId } from '../model/state';
-import type { Store } from '../model/store';
-import { messageOf } from '../shared/errors';
-import type { PaneNews } from '../shared/pane-news';
-import type { Paths } from '../shared/paths';
-import { setProblem } from './store';
+import { connectKeeper } from '../../keeper/client';
+import type { Keeper, KeeperOptions, PaneReport } from '../../keeper/port';
+import type { KeptPane, PaneMemo } from '../../model/actions/session';
+import type { PaneId } from '../../model/state';
+import type { Store } from '../../model/store';
+import { messageOf } from '../../shared/errors';
+import type { PaneNews } from '../../shared/pane-news';
+import type { Paths } from '../../shared/paths';
+import { setProblem } from '../store';
 
 const RETRY_MS = 2000;
 const HUNG =

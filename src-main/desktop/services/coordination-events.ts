@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runAsOperator, type Host } from '../commands/respond';
-import type { CoordinationEvent } from '../coordination/events';
+import { runAsOperator, type Host } from '../../commands/respond';
+import type { CoordinationEvent } from '../../coordination/events';
 
 const RETRY_MS = 5000;
 

@@ -1,8 +1,8 @@
 // Turns what Electron and the native probe say into the model's terms: DIPs, monitors and sightings.
 import { screen, type BrowserWindow } from 'electron';
-import type { NativeWindow, PixelRect } from '../../native';
-import type { Rect } from '../model/geometry';
-import type { Monitor, Sighting } from '../model/state';
+import type { NativeWindow, PixelRect } from '../../../native';
+import type { Rect } from '../../model/geometry';
+import type { Monitor, Sighting } from '../../model/state';
 
 const nativeIds = new WeakMap<BrowserWindow, number>();
 
@@ -43,9 +43,9 @@ export function toDips(pixels: PixelRect, monitors: Monitor[]): Rect {
   return { x: dips(pixels.x), y: dips(pixels.y), width: dips(pixels.width), height: dips(pixels.height) };
 }
 
-export type Appearance = Omit<Sighting, 'nativeId' | 'hasContent'>;
+type Presence = Omit<Sighting, 'nativeId' | 'hasContent'>;
 
-const GONE: Appearance = {
+const GONE: Presence = {
   exists: false,
   mapped: false,
   minimised: false,
@@ -55,14 +55,14 @@ const GONE: Appearance = {
   bounds: { x: 0, y: 0, width: 0, height: 0 },
 };
 
-export function appearanceByProbe(native: NativeWindow | undefined, monitors: Monitor[]): Appearance {
+export function presenceByProbe(native: NativeWindow | undefined, monitors: Monitor[]): Presence {
   if (!native) return GONE;
   const { desktop: _desktop, bounds, ...flags } = native;
   return { exists: true, ...flags, bounds: toDips(bounds, monitors) };
 }
 
 /** Electron repeats what it was last asked to do, so it misses what other programs do to its windows. */
-export function appearanceByElectron(window: BrowserWindow): Appearance {
+export function presenceByElectron(window: BrowserWindow): Presence {
   if (window.isDestroyed()) return GONE;
   return {
     exists: true,

@@ -1,5 +1,5 @@
-import type { Reply } from '../shared/wire';
-import type { Responder } from '../surfaces/socket/server';
+import type { Reply } from '../../shared/wire';
+import type { Responder } from '../../surfaces/socket/server';
 
 /** The commands that the renderer has running. They are the operator's own, so they carry no token. */
 export class RendererCalls {

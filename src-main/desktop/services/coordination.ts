@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Host } from '../commands/respond';
-import { startDetached } from '../shared/detached';
-import { messageOf } from '../shared/errors';
-import { dial } from '../shared/sockets';
-import { refreshHookProgram } from '../workspace/hooks/program';
+import type { Host } from '../../commands/respond';
+import { startDetached } from '../../shared/detached';
+import { messageOf } from '../../shared/errors';
+import { dial } from '../../shared/sockets';
+import { refreshHookProgram } from '../../workspace/hooks/program';
 import { keepPaneIdentities } from './pane-identities';
-import { setProblem } from './store';
+import { setProblem } from '../store';
 
 const FIRST_PAINT_MS = 1500;
 const POLL_MS = 250;

@@ -1,8 +1,8 @@
-import type { Host } from '../commands/respond';
+import type { Host } from '../../commands/respond';
 import { coordinateAgents } from './coordination';
 import { notifyOperator } from './notifications';
 import { holdQuickLauncherKey } from './quick-launcher';
-import { endLeftoverSessions } from './remote-sessions';
+import { endLeftoverSessions } from '../panes/remote-sessions';
 
 /** Each is started once the desk is restored, and runs for as long as the app does. */
 export const SERVICES: ((host: Host) => void)[] = [

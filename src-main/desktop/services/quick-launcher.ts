@@ -1,8 +1,8 @@
 import { globalShortcut } from 'electron';
-import { toggleQuickLauncher } from '../commands/app/palette';
-import type { Host } from '../commands/respond';
-import { keyFor } from '../shared/shortcuts';
-import { setProblem } from './store';
+import { toggleQuickLauncher } from '../../commands/app/palette';
+import type { Host } from '../../commands/respond';
+import { keyFor } from '../../shared/shortcuts';
+import { setProblem } from '../store';
 
 /** Holds the quick launcher's key for the whole desktop, and follows the setting. */
 export function holdQuickLauncherKey({ app }: Host): void {

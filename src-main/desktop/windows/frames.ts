@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { BrowserWindow, BrowserWindowConstructorOptions } from 'electron';
-import { MIN_WINDOW } from '../model/chrome';
-import type { Rect } from '../model/geometry';
-import type { FrameId } from '../model/state';
-import { THEMES } from '../shared/theme';
-import type { Appearance } from './bridge';
+import { MIN_WINDOW } from '../../model/chrome';
+import type { Rect } from '../../model/geometry';
+import type { FrameId } from '../../model/state';
+import { THEMES } from '../../shared/theme';
+import type { Appearance } from '../bridge';
 
 /** Long enough for the renderer to have moved a live terminal out, and for a merge to have painted. */
 const DESTROY_DELAY_MS = 100;

@@ -1,8 +1,8 @@
 import type { BrowserWindow } from 'electron';
-import type { Effect } from '../model/effects';
-import type { Rect } from '../model/geometry';
-import type { FrameId } from '../model/state';
-import type { Store } from '../model/store';
+import type { Effect } from '../../model/effects';
+import type { Rect } from '../../model/geometry';
+import type { FrameId } from '../../model/state';
+import type { Store } from '../../model/store';
 import type { Frames } from './frames';
 import type { HostPage } from './host-page';
 

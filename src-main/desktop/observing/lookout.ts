@@ -1,11 +1,11 @@
 // Reads the truth about every frame: from the native probe where there is one, and otherwise from Electron.
 import { screen, type BrowserWindow } from 'electron';
-import { openProbe, type Probe, type Survey } from '../../native';
-import type { Point } from '../model/geometry';
-import type { FrameId, Monitor, Observation, Sighting } from '../model/state';
-import { appearanceByElectron, appearanceByProbe, nativeIdOf, readMonitors, toDips } from './sightings';
+import { openProbe, type Probe, type Survey } from '../../../native';
+import type { Point } from '../../model/geometry';
+import type { FrameId, Monitor, Observation, Sighting } from '../../model/state';
+import { presenceByElectron, presenceByProbe, nativeIdOf, readMonitors, toDips } from './sightings';
 
-export interface Frames {
+export interface WatchedFrames {
   /** Every native window that has been created and not yet discarded, spares included. */
   all(): ReadonlyMap<FrameId, BrowserWindow>;
   hasContent(frame: FrameId): boolean;
@@ -14,32 +14,32 @@ export interface Frames {
 export type ProbeStatus = { backend: string; windowManager: string | null } | { error: string };
 
 export class Lookout {
-  #probe: Probe | null = null;
-  #whyNoProbe = '';
-  #watched = '';
-  readonly #frames: Frames;
-  readonly #onChange: () => void;
+  private probe: Probe | null = null;
+  private whyNoProbe = '';
+  private watched = '';
 
-  constructor(frames: Frames, knowsPositions: boolean, onChange: () => void) {
-    this.#frames = frames;
-    this.#onChange = onChange;
+  constructor(
+    private readonly frames: WatchedFrames,
+    knowsPositions: boolean,
+    private readonly onChange: () => void,
+  ) {
     try {
       if (process.env.MULLION_NO_PROBE === '1') throw new Error('MULLION_NO_PROBE=1 turns the probe off.');
       if (!knowsPositions) throw new Error('Native Wayland has no window system to ask.');
-      this.#probe = openProbe();
+      this.probe = openProbe();
     } catch (error) {
-      this.#whyNoProbe = (error as Error).message;
+      this.whyNoProbe = (error as Error).message;
     }
   }
 
   status(): ProbeStatus {
-    const status = this.#ask((probe) => ({ backend: probe.backend, windowManager: probe.windowManager() }));
-    return status ?? { error: this.#whyNoProbe };
+    const status = this.ask((probe) => ({ backend: probe.backend, windowManager: probe.windowManager() }));
+    return status ?? { error: this.whyNoProbe };
   }
 
   /** Where the pointer is now, in DIPs. */
   pointer(monitors: Monitor[]): Point {
-    const pixels = this.#ask((probe) => probe.pointer?.());
+    const pixels = this.ask((probe) => probe.pointer?.());
     if (!pixels) return screen.getCursorScreenPoint();
     const { x, y } = toDips({ ...pixels, width: 1, height: 1 }, monitors);
     return { x, y };
@@ -47,7 +47,7 @@ export class Lookout {
 
   /** False when it has not, and also when there is no probe to say. */
   hasForeground(): boolean {
-    return this.#frameWith(this.#ask((probe) => probe.survey([]).foreground)) !== null;
+    return this.frameWith(this.ask((probe) => probe.survey([]).foreground)) !== null;
   }
 
   /**
@@ -55,54 +55,54 @@ export class Lookout {
    * window manager makes up its mind, none has the foreground and keys go to the one under the pointer.
    */
   look(focused: FrameId | null): Omit<Observation, 'takenAt'> {
-    const windows = this.#frames.all();
+    const windows = this.frames.all();
     const monitors = readMonitors();
-    const survey = this.#survey([...windows.values()].map(nativeIdOf));
+    const survey = this.survey([...windows.values()].map(nativeIdOf));
     const frames: Record<FrameId, Sighting> = {};
     const frameOfNative = new Map<number, FrameId>();
     for (const [frame, window] of windows) {
       const nativeId = nativeIdOf(window);
-      const appearance = survey
-        ? appearanceByProbe(survey.windows.get(nativeId), monitors)
-        : appearanceByElectron(window);
-      frames[frame] = { nativeId, hasContent: this.#frames.hasContent(frame), ...appearance };
+      const presence = survey
+        ? presenceByProbe(survey.windows.get(nativeId), monitors)
+        : presenceByElectron(window);
+      frames[frame] = { nativeId, hasContent: this.frames.hasContent(frame), ...presence };
       frameOfNative.set(nativeId, frame);
     }
     return {
       monitors,
       frames,
-      foreground: survey?.foreground ? this.#frameWith(survey.foreground) : focused,
+      foreground: survey?.foreground ? this.frameWith(survey.foreground) : focused,
       stacking: survey?.stacking.flatMap((id) => frameOfNative.get(id) ?? []) ?? [],
     };
   }
 
   close(): void {
-    this.#probe?.close();
-    this.#probe = null;
+    this.probe?.close();
+    this.probe = null;
   }
 
-  #survey(ids: number[]): Survey | null {
-    return this.#ask((probe) => {
+  private survey(ids: number[]): Survey | null {
+    return this.ask((probe) => {
       const survey = probe.survey(ids);
       // A window can be watched only once the window system has heard of it, which is after Electron has.
       const known = [...survey.windows.keys()];
-      if (known.join() === this.#watched) return survey;
-      this.#watched = known.join();
-      probe.watch(known, this.#onChange);
+      if (known.join() === this.watched) return survey;
+      this.watched = known.join();
+      probe.watch(known, this.onChange);
       return probe.survey(ids);
     });
   }
 
-  #frameWith(nativeId: number | null): FrameId | null {
-    return [...this.#frames.all()].find(([, window]) => nativeIdOf(window) === nativeId)?.[0] ?? null;
+  private frameWith(nativeId: number | null): FrameId | null {
+    return [...this.frames.all()].find(([, window]) => nativeIdOf(window) === nativeId)?.[0] ?? null;
   }
 
   /** A probe that fails once is given up, and Electron's word is taken from then on. */
-  #ask<Answer>(question: (probe: Probe) => Answer): Answer | null {
+  private ask<Answer>(question: (probe: Probe) => Answer): Answer | null {
     try {
-      return this.#probe && question(this.#probe);
+      return this.probe && question(this.probe);
     } catch (error) {
-      this.#whyNoProbe = (error as Error).message;
+      this.whyNoProbe = (error as Error).message;
       this.close();
       return null;
     }

@@ -1,12 +1,12 @@
 // Keeps the coordination store's idea of the open panes the same as the model's, and their names the store's.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { OutputOf } from '../commands/registry';
-import { runAsOperator, type Host } from '../commands/respond';
-import { find } from '../model/queries';
-import type { State } from '../model/state';
-import { messageOf, systemCode } from '../shared/errors';
+import type { OutputOf } from '../../commands/registry';
+import { runAsOperator, type Host } from '../../commands/respond';
+import { find } from '../../model/queries';
+import type { State } from '../../model/state';
+import { messageOf, systemCode } from '../../shared/errors';
 import { followCoordination } from './coordination-events';
-import { setProblem } from './store';
+import { setProblem } from '../store';
 
 const RETRY_MS = 5000;
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Host } from '../commands/respond';
-import { find, isRemote } from '../model/queries';
-import type { PaneId } from '../model/state';
-import type { Store } from '../model/store';
-import { closeRemotePane, endClosedSessions, type Reach } from '../workspace/remote';
-import { setProblem } from './store';
+import type { Host } from '../../commands/respond';
+import { find, isRemote } from '../../model/queries';
+import type { PaneId } from '../../model/state';
+import type { Store } from '../../model/store';
+import { closeRemotePane, endClosedSessions, type Reach } from '../../workspace/remote';
+import { setProblem } from '../store';
 
 /** Lets the panes of a tab or window that closes share one visit to their host. */
 const GATHER_MS = 20;

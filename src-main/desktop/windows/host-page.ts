@@ -6,9 +6,9 @@ import {
   type MessagePortMain,
   type WebContents,
 } from 'electron';
-import type { FrameId } from '../model/state';
-import { entryFile } from '../shared/install';
-import type { PortName, ToMain, ToRenderer } from './bridge';
+import type { FrameId } from '../../model/state';
+import { entryFile } from '../../shared/install';
+import type { PortName, ToMain, ToRenderer } from '../bridge';
 import { HOST_URL } from './pages';
 
 /** A renderer that dies as it starts must not be restarted in a tight loop. */

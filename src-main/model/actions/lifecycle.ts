@@ -1,0 +1,170 @@
+// How tabs and panes come and go. The actions on tabs, panes, tasks and layouts all build on this.
+import type { Rect } from '../geometry';
+import { checkRoom } from '../limits';
+import { mintName } from '../names';
+import { isShell, paneOf, panesOf, recentWindows, tabOf, windowHolding, windowOf } from '../queries';
+import { leavesOf, mapLeaves, type Tree } from '../splits';
+import type {
+  Pane,
+  PaneId,
+  PaneSpec,
+  Tab,
+  TabId,
+  TaskId,
+  TerminalTab,
+  View,
+  Window,
+  WindowId,
+} from '../state';
+import { emit, log, mintId, refuse, type Step } from '../step';
+import { createTask, dropIfAbandoned, taskCalled } from '../tasks';
+import { cancelDrag } from './drag';
+import { bringToFront, isHonoured, type FocusWish } from './focus';
+import { openWindow, unhouse } from './housing';
+import { boundsForNewWindow } from './placing';
+
+const REMEMBERED_CLOSED_TABS = 20;
+
+/** Where a new tab goes: a window, a new window, or by default the most recently focused one. */
+export interface Destination {
+  window?: WindowId;
+  newWindow?: boolean;
+  /** For a new window. */
+  bounds?: Rect;
+  wish?: FocusWish;
+}
+
+export interface Opened {
+  tab: TabId;
+  window: WindowId;
+}
+
+export const NOT_RUNNING = {
+  pid: null,
+  exitCode: null,
+  error: null,
+  title: '',
+  program: '',
+  busy: false,
+  active: false,
+};
+
+export function specOf({ command, resume, cwd, project }: PaneSpec): PaneSpec {
+  return { command: command && [...command], resume: resume && [...resume], cwd, project };
+}
+
+/** Adds a pane that is not started yet. `known` gives it the id and name that it had before. */
+export function addPane(step: Step, tab: TabId, spec: PaneSpec, known?: Pick<Pane, 'id' | 'name'>): Pane {
+  const { panes } = step.state;
+  const names = new Set(Object.values(panes).map((pane) => pane.name));
+  checkRoom('panes', names.size);
+  const id = known?.id ?? mintId(step, 'p', panes);
+  const name = known && !names.has(known.name) ? known.name : mintName(step, names);
+  const pane: Pane = {
+    ...specOf(spec),
+    ...NOT_RUNNING,
+    id,
+    tab,
+    name,
+    status: 'starting',
+    attention: null,
+    heardAt: 0,
+  };
+  panes[id] = pane;
+  return pane;
+}
+
+export function mintTabId(step: Step): TabId {
+  checkRoom('tabs', Object.keys(step.state.tabs).length);
+  return mintId(step, 't', step.state.tabs);
+}
+
+export function terminalTab(
+  id: TabId,
+  task: TaskId,
+  title: string | null,
+  layout: Tree<PaneId>,
+): TerminalTab {
+  return { kind: 'terminal', id, title, task, layout, activePane: leavesOf(layout)[0] ?? '', zoomed: false };
+}
+
+export function ordinaryWindow({ state }: Step, id: WindowId): Window {
+  const window = windowOf(state, id);
+  return window.overlay ? refuse('overlay', 'The quick launcher holds no tabs.') : window;
+}
+
+export function addTab(step: Step, tab: Tab, to: Destination): Opened {
+  const { state } = step;
+  state.tabs[tab.id] = tab;
+  const focus = isHonoured(step, to.wish ?? null);
+  const named = to.window === undefined ? undefined : ordinaryWindow(step, to.window);
+  const existing = to.newWindow
+    ? undefined
+    : (named ?? recentWindows(state).find(({ id }) => id !== state.drag?.carrier));
+  existing?.tabs.push(tab.id);
+  if (existing && focus) bringToFront(step, tab.id);
+  const window =
+    existing ?? openWindow(step, tab.id, { bounds: to.bounds ?? boundsForNewWindow(state), focus });
+  log(step, 'tab.opened', { tab: tab.id, window: window.id });
+  return { tab: tab.id, window: window.id };
+}
+
+export function closeTab(step: Step, id: TabId): void {
+  const { state } = step;
+  const tab = tabOf(state, id);
+  cancelDrag(step, id);
+  const panes = panesOf(state, tab);
+  if (tab.kind === 'terminal') {
+    const layout = mapLeaves(tab.layout, (pane) => specOf(paneOf(state, pane)));
+    state.closedTabs = [...state.closedTabs, { title: tab.title, task: tab.task, layout }].slice(
+      -REMEMBERED_CLOSED_TABS,
+    );
+  }
+  unhouse(step, id);
+  for (const pane of panes) endPane(step, pane.id);
+  delete state.tabs[id];
+  log(step, 'tab.closed', { tab: id });
+  if (tab.kind === 'terminal') dropIfAbandoned(step, tab.task);
+}
+
+export function endPane(step: Step, pane: PaneId): void {
+  delete step.state.panes[pane];
+  emit(step, { kind: 'endPane', pane });
+  log(step, 'pane.closed', { pane });
+}
+
+export interface OpenTab extends Destination {
+  layout: Tree<PaneSpec>;
+  title?: string;
+  /** An id or a name; an unknown name becomes a new task. */
+  task?: string;
+  /** Only shells start; other commands wait for a key. */
+  cautious?: boolean;
+}
+
+export function openTab(
+  step: Step,
+  { layout, title, task: word, cautious, ...to }: OpenTab,
+): Opened & { panes: PaneId[] } {
+  const specs = leavesOf(layout);
+  checkRoom('panes in a tab', specs.length - 1);
+  const { project, cwd } = specs[0] as PaneSpec;
+  const known = word === undefined ? undefined : taskCalled(step.state, word, project);
+  const task = known ?? createTask(step, { name: word, project, cwd });
+  const id = mintTabId(step);
+  const panes = mapLeaves(layout, (spec) => {
+    const pane = addPane(step, id, spec);
+    if (cautious && !isShell(pane)) pane.status = 'waiting';
+    else emit(step, { kind: 'startPane', pane: pane.id, how: 'fresh' });
+    return pane.id;
+  });
+  return { ...addTab(step, terminalTab(id, task.id, title ?? null, panes), to), panes: leavesOf(panes) };
+}
+
+/** Each view exists once: asking again finds the tab that shows it. */
+export function openView(step: Step, { view, ...to }: { view: View } & Destination): Opened {
+  const open = Object.values(step.state.tabs).find((tab) => tab.kind === 'view' && tab.view === view);
+  if (!open) return addTab(step, { kind: 'view', id: mintTabId(step), title: null, view }, to);
+  if (isHonoured(step, to.wish ?? null)) bringToFront(step, open.id);
+  return { tab: open.id, window: windowHolding(step.state, open.id).id };
+}

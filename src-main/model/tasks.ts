@@ -1,0 +1,62 @@
+import { checkRoom } from './limits';
+import { find, tabsOfTask } from './queries';
+import type { State, Task, TaskId } from './state';
+import { log, mintId, refuse, type Step } from './step';
+
+const TASK_COLOURS = 8;
+
+export interface TaskSpec {
+  /** Without a name the task is implicit. */
+  name?: string;
+  project: string;
+  cwd: string;
+  worktree?: Task['worktree'];
+}
+
+function leastUsedColour(state: State): number {
+  const tasks = Object.values(state.tasks);
+  const uses = Array.from(
+    { length: TASK_COLOURS },
+    (_, colour) => tasks.filter((task) => task.colour === colour).length,
+  );
+  return uses.indexOf(Math.min(...uses));
+}
+
+export function createTask(step: Step, { name, project, cwd, worktree = null }: TaskSpec): Task {
+  const { tasks } = step.state;
+  checkRoom('tasks', Object.keys(tasks).length);
+  if (Object.values(tasks).some((task) => task.name === name && task.project === project)) {
+    refuse('task-exists', `This project already has a task named "${name}".`);
+  }
+  const id = mintId(step, 'k', tasks);
+  const colour = leastUsedColour(step.state);
+  const task: Task = { id, name: name ?? id, implicit: name === undefined, colour, project, cwd, worktree };
+  tasks[id] = task;
+  log(step, 'task.created', { task: id });
+  return task;
+}
+
+/** The tasks that a user's word can mean: an id, or a name. Where a name is shared, `project` decides. */
+export function tasksCalled(state: Pick<State, 'tasks'>, word: string, project?: string): Task[] {
+  const byId = find(state.tasks, word);
+  if (byId) return [byId];
+  const named = Object.values(state.tasks).filter((task) => task.name === word);
+  const here = named.filter((task) => task.project === project);
+  return here.length > 0 ? here : named;
+}
+
+export function taskCalled(state: Pick<State, 'tasks'>, word: string, project?: string): Task | undefined {
+  const [task, ...others] = tasksCalled(state, word, project);
+  if (!task || others.length === 0) return task;
+  const choices = [task, ...others].map(({ id, project: root }) => `${id} in ${root}`).join(', ');
+  return refuse('ambiguous-task', `Several projects have a task named "${word}". Use an id: ${choices}.`);
+}
+
+export function removeTask(step: Step, task: TaskId): void {
+  delete step.state.tasks[task];
+  log(step, 'task.removed', { task });
+}
+
+export function dropIfAbandoned(step: Step, task: TaskId): void {
+  if (step.state.tasks[task]?.implicit && tabsOfTask(step.state, task).length === 0) removeTask(step, task);
+}
