@@ -1,4 +1,4 @@
-import { identifyCaller, scopeOf, type Caller } from './caller';
+import { identifyCaller, scopeOf, type Caller } from './identity/caller';
 import { conflictWith, type Conflict } from './holds/conflicts';
 import { locksOver, overlapOf, targetOfFile, type Lock } from './holds/locks';
 import { releaseOwned } from './holds/release';

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ACTIVE_MS, OPERATOR, listAgents } from './agents';
+import { ACTIVE_MS, OPERATOR, listAgents } from './identity/agents';
 import { lapseOf, listLocks, type LockType } from './holds/locks';
 import { probeOwner } from './holds/processes';
 import { holdersBlocking, waitersAhead, waitersIn } from './holds/queue';
 import { inboxCounts, latestMail } from './mail/messages';
 import { describeStep } from './mail/negotiation';
-import { isPaneAgent } from './panes';
+import { isPaneAgent } from './identity/panes';
 import { fixedPart } from './patterns/syntax';
 import { allProjects, type Project } from './scopes';
 import { patiently, type Store } from './store';
-import { listWindows } from './windows';
+import { listWindows } from './identity/windows';
 
 /** Everything that the Reservations view and the tab badges show. Times are Unix milliseconds. */
 export interface Overview {

@@ -1,10 +1,10 @@
-import type { Agent } from './agents';
+import type { Agent } from './identity/agents';
 import { conflictWith, type Conflict } from './holds/conflicts';
 import { isActive, locksOver, targetOf, type Lock } from './holds/locks';
 import { staleAcks, type Delivered, type Message } from './mail/messages';
 import type { Project } from './scopes';
 import type { Store } from './store';
-import type { WindowIdentity } from './windows';
+import type { WindowIdentity } from './identity/windows';
 
 // The JSON that intermute's clients read. HTTP, MCP and the commands for identities and mail all speak it.
 

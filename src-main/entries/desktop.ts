@@ -2,7 +2,7 @@
 import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { Menu, app, dialog } from 'electron';
-import { IDENTITY_VARIABLES } from '../coordination/panes';
+import { IDENTITY_VARIABLES } from '../coordination/identity/panes';
 import { startApp } from '../desktop/app';
 import { answerSecondLaunch, launchRequest, type LaunchRequest } from '../desktop/launch-request';
 import { restrictPages } from '../desktop/windows/pages';

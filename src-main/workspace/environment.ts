@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import { IDENTITY_VARIABLES, paneVariables } from '../coordination/panes';
+import { IDENTITY_VARIABLES, paneVariables } from '../coordination/identity/panes';
 import type { Pane } from '../model/state';
 import { nodeInvocation } from '../shared/install';
 import { absoluteHome, ensurePrivateFolder, type Paths } from '../shared/paths';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { windowKeyOf } from '../../src-main/coordination/caller';
-import { paneVariables } from '../../src-main/coordination/panes';
+import { windowKeyOf } from '../../src-main/coordination/identity/caller';
+import { paneVariables } from '../../src-main/coordination/identity/panes';
 import { ensureProject } from '../../src-main/coordination/scopes';
-import { upsertWindow } from '../../src-main/coordination/windows';
+import { upsertWindow } from '../../src-main/coordination/identity/windows';
 import { World, as, pass } from './support';
 
 const inWindow = (key: string) => ({ env: { INTERLOCK_WINDOW_ID: key } });

@@ -7,7 +7,7 @@ import { onTestFinished, vi } from 'vitest';
 import { execute } from '../../src-main/commands/execute';
 import { findCommand } from '../../src-main/commands/registry';
 import { eventsAfter } from '../../src-main/coordination/events';
-import { IDENTITY_VARIABLES } from '../../src-main/coordination/panes';
+import { IDENTITY_VARIABLES } from '../../src-main/coordination/identity/panes';
 import { sharedStore, storeFile } from '../../src-main/coordination/store';
 import { resolvePaths } from '../../src-main/shared/paths';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { isAlive } from '../../e2e/support/processes';
 import { buildKeeper, newHome } from '../keeper/support';
-import { paneAgentId, paneVariables } from '../../src-main/coordination/panes';
+import { paneAgentId, paneVariables } from '../../src-main/coordination/identity/panes';
 import { startServer } from '../../src-main/surfaces/http/server';
 import * as remote from '../../src-main/workspace/remote';
 import { eventually } from '../support/eventually';

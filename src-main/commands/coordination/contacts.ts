@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { POLICIES, nameOf, updateAgent } from '../../coordination/agents';
+import { POLICIES, nameOf, updateAgent } from '../../coordination/identity/agents';
 import { addContact, listContacts, removeContact } from '../../coordination/mail/contacts';
 import { anywhereCommand } from '../define';
 import { Scope, reading, writing } from './session';

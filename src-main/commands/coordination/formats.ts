@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameOf } from '../../coordination/agents';
+import { nameOf } from '../../coordination/identity/agents';
 import { describeConflict, describeDuration, type Conflict } from '../../coordination/holds/conflicts';
 import type { Lock, LockType } from '../../coordination/holds/locks';
 import type { Store } from '../../coordination/store';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameOf } from '../../coordination/agents';
+import { nameOf } from '../../coordination/identity/agents';
 import { LOCK_TYPES, listLocks, locksOver, targetOf } from '../../coordination/holds/locks';
 import { releaseLock, releaseOwned, sweep } from '../../coordination/holds/release';
 import {

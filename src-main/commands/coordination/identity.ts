@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { windowKeyOf } from '../../coordination/caller';
+import { windowKeyOf } from '../../coordination/identity/caller';
 import {
   expireWindow,
   listWindows,
   lookupWindow,
   renameWindow,
   type WindowIdentity,
-} from '../../coordination/windows';
+} from '../../coordination/identity/windows';
 import { wireWindow } from '../../coordination/wire';
 import { MullionError } from '../../shared/errors';
 import { anywhereCommand, type Context } from '../define';

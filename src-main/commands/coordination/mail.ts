@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OPERATOR, nameOf } from '../../coordination/agents';
+import { OPERATOR, nameOf } from '../../coordination/identity/agents';
 import { LIMITS } from '../../coordination/limits';
 import { deliverLive } from '../../coordination/mail/live';
 import { findMessage, inbox, mark, markShown, recipientsOf } from '../../coordination/mail/messages';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { latestCursor, streamEvents } from '../../coordination/events';
 import { filesIn } from '../../coordination/files';
 import { watchOverview } from '../../coordination/overview';
-import { releasePanes, syncPanes } from '../../coordination/pane-registry';
+import { releasePanes, syncPanes } from '../../coordination/identity/pane-registry';
 import { changeSettings } from '../../coordination/settings';
 import { anywhereCommand } from '../define';
 import { Duration } from './formats';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { requireAgent, resolveAgentId, type Agent } from '../../coordination/agents';
-import { identifyCaller, scopeOf } from '../../coordination/caller';
+import { requireAgent, resolveAgentId, type Agent } from '../../coordination/identity/agents';
+import { identifyCaller, scopeOf } from '../../coordination/identity/caller';
 import { ensureProject, findProject, type Project } from '../../coordination/scopes';
 import { patiently, sharedStore, type Store } from '../../coordination/store';
 import type { Context } from '../define';

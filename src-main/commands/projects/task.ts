@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { paneAgentId } from '../../coordination/panes';
+import { paneAgentId } from '../../coordination/identity/panes';
 import { specOf } from '../../model/actions/lifecycle';
 import { lastSegment } from '../../model/queries';
 import type { Pane, PaneId, Task } from '../../model/state';

@@ -1,4 +1,4 @@
-import { ACTIVE_MS, findAgent, nameOf } from '../agents';
+import { ACTIVE_MS, findAgent, nameOf } from '../identity/agents';
 import type { Project } from '../scopes';
 import type { Store } from '../store';
 import type { Lock } from './locks';

@@ -1,5 +1,5 @@
 import type { Store } from '../store';
-import { expireUnusedWindows } from '../windows';
+import { expireUnusedWindows } from '../identity/windows';
 import { findLock, isActive, lapseOf, listLocks, recordLockEvent, unreleasedLocks } from './locks';
 import type { Lock, LockFilter } from './locks';
 import { dropAbandonedWaiters } from './queue';

@@ -1,4 +1,4 @@
-import type { Agent, Policy } from '../agents';
+import type { Agent, Policy } from '../identity/agents';
 import { listLocks, locksOver } from '../holds/locks';
 import type { Project } from '../scopes';
 import type { Store } from '../store';

@@ -1,8 +1,8 @@
-import { findAgent, nameOf } from '../agents';
+import { findAgent, nameOf } from '../identity/agents';
 import type { Project } from '../scopes';
 import { readSettings } from '../settings';
 import { patiently, type Store } from '../store';
-import { listWindows } from '../windows';
+import { listWindows } from '../identity/windows';
 import { allows } from './contacts';
 import { clearPoke, type Message } from './messages';
 

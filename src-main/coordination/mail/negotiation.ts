@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { MullionError } from '../../shared/errors';
-import { resolveAgentId, type Agent } from '../agents';
+import { resolveAgentId, type Agent } from '../identity/agents';
 import { describeDuration, holderIsActive } from '../holds/conflicts';
 import { locksOver, overlapOf, targetOf, type Lock } from '../holds/locks';
 import { endLock, releaseOwned } from '../holds/release';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { MullionError } from '../../shared/errors';
-import { OPERATOR, findAgent, listAgents, resolveAgentId } from '../agents';
+import { OPERATOR, findAgent, listAgents, resolveAgentId } from '../identity/agents';
 import { recordEvent } from '../events';
 import { LIMITS, checkLength, checkName } from '../limits';
 import type { Project } from '../scopes';

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ACTIVE_MS, listAgents, updateAgent, type Agent } from '../../coordination/agents';
-import { hasIdentity, identifyCaller, scopeOf, type Caller } from '../../coordination/caller';
+import { ACTIVE_MS, listAgents, updateAgent, type Agent } from '../../coordination/identity/agents';
+import { hasIdentity, identifyCaller, scopeOf, type Caller } from '../../coordination/identity/caller';
 import { gateEdit } from '../../coordination/gates';
 import { describeConflict } from '../../coordination/holds/conflicts';
 import { listLocks } from '../../coordination/holds/locks';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { hasIdentity } from '../../coordination/caller';
+import { hasIdentity } from '../../coordination/identity/caller';
 import { COMMIT_REFUSED, gateCommit, settleCommit } from '../../coordination/gates';
 import { entriesOf, git } from '../../coordination/git';
 import { describeConflict } from '../../coordination/holds/conflicts';

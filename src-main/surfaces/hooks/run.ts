@@ -1,4 +1,4 @@
-import type { Caller } from '../../coordination/caller';
+import type { Caller } from '../../coordination/identity/caller';
 import { patiently, sharedStore, type Store } from '../../coordination/store';
 import { resolvePaths } from '../../shared/paths';
 

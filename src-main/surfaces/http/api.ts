@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { agentWithToken, markSeen } from '../../coordination/agents';
+import { agentWithToken, markSeen } from '../../coordination/identity/agents';
 import { latestCursor } from '../../coordination/events';
 import type { LiveRoute } from '../../coordination/mail/live';
 import { PolicyDenied } from '../../coordination/mail/send';

@@ -1,7 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Handler, Hono } from 'hono';
 import { z } from 'zod';
-import { findAgent, markSeen, resolveAgentId, type Agent } from '../../coordination/agents';
+import { findAgent, markSeen, resolveAgentId, type Agent } from '../../coordination/identity/agents';
 import { LIMITS } from '../../coordination/limits';
 import { ensureProject, findProject, projectsOfAgent, type Project } from '../../coordination/scopes';
 import { patiently, type Store } from '../../coordination/store';

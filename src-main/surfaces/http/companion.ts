@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callApp } from '../../commands/app-client';
 import { sharedStore } from '../../coordination/store';
-import { refreshPaneWindows } from '../../coordination/windows';
+import { refreshPaneWindows } from '../../coordination/identity/windows';
 import { systemCode } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
 import { dial } from '../../shared/sockets';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { WebStandardStreamableHTTPServerTransport as Transport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import type { Caller, Context } from '../../commands/define';
-import { hasIdentity, scopeOf } from '../../coordination/caller';
+import { hasIdentity, scopeOf } from '../../coordination/identity/caller';
 import { MullionError } from '../../shared/errors';
 import { bearerOf, sameSecret } from '../http/keys';
 import { createMcpServer } from './server';

@@ -7,7 +7,7 @@ import {
 import { version } from '../../../package.json';
 import { isStream, type Command, type Context } from '../../commands/define';
 import { execute } from '../../commands/execute';
-import { identifyCaller, scopeOf } from '../../coordination/caller';
+import { identifyCaller, scopeOf } from '../../coordination/identity/caller';
 import { ensureProject } from '../../coordination/scopes';
 import { sharedStore } from '../../coordination/store';
 import { MullionError } from '../../shared/errors';

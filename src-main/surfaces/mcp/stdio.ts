@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Context } from '../../commands/define';
-import { hasIdentity } from '../../coordination/caller';
+import { hasIdentity } from '../../coordination/identity/caller';
 import { createMcpServer } from './server';
 
 /** Calls that were piped in just before the input ended get this long to be answered. */

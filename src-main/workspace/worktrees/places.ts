@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest } from '../../coordination/names';
+import { digest } from '../../coordination/identity/names';
 import { projectKey } from '../../coordination/project';
 import type { Task } from '../../model/state';
 import type { Paths } from '../../shared/paths';

@@ -7,7 +7,7 @@ import {
   registerAgent,
   updateAgent,
   type Agent,
-} from '../../../coordination/agents';
+} from '../../../coordination/identity/agents';
 import { projectById } from '../../../coordination/scopes';
 import { wireAgent, wireTime } from '../../../coordination/wire';
 import { MullionError } from '../../../shared/errors';

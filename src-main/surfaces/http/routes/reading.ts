@@ -1,4 +1,4 @@
-import { resolveAgentId } from '../../../coordination/agents';
+import { resolveAgentId } from '../../../coordination/identity/agents';
 import {
   clearPoke,
   findMessage,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameOf } from '../../../coordination/agents';
+import { nameOf } from '../../../coordination/identity/agents';
 import { isActive, listLocks, requireActiveLock, type Lock } from '../../../coordination/holds/locks';
 import { releaseLock } from '../../../coordination/holds/release';
 import { EDITING_REASON, reserve } from '../../../coordination/holds/reserve';

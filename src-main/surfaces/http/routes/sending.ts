@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { resolveAgentId } from '../../../coordination/agents';
+import { resolveAgentId } from '../../../coordination/identity/agents';
 import { deliverLive, isOccupied, type LiveRoute } from '../../../coordination/mail/live';
 import { findMessage, mark, recipientsOf } from '../../../coordination/mail/messages';
 import { broadcast, sendMessage } from '../../../coordination/mail/send';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { findAgent } from '../../../coordination/agents';
-import { expireWindow, listWindows, upsertWindow } from '../../../coordination/windows';
+import { findAgent } from '../../../coordination/identity/agents';
+import { expireWindow, listWindows, upsertWindow } from '../../../coordination/identity/windows';
 import { wireWindow } from '../../../coordination/wire';
 import { MullionError } from '../../../shared/errors';
 import { Filled, Text, optional, route, type Api, type Call } from '../call';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { reading, writing } from '../../../commands/coordination/session';
-import { POLICIES, listAgents, updateAgent } from '../../../coordination/agents';
-import { expireWindow, listWindows, renameWindow } from '../../../coordination/windows';
+import { POLICIES, listAgents, updateAgent } from '../../../coordination/identity/agents';
+import { expireWindow, listWindows, renameWindow } from '../../../coordination/identity/windows';
 import { wireAgent, wireWindow } from '../../../coordination/wire';
 import { tool } from './tool';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { reading, writing } from '../../../commands/coordination/session';
-import { nameOf } from '../../../coordination/agents';
+import { nameOf } from '../../../coordination/identity/agents';
 import { inbox, markShown, topicMessages } from '../../../coordination/mail/messages';
 import { forcibleRequests } from '../../../coordination/mail/negotiation';
 import { broadcast, sendMessage, unknownRecipients } from '../../../coordination/mail/send';

@@ -1,8 +1,8 @@
 import { ensureAgent } from './agents';
-import { releaseOwned } from './holds/release';
+import { releaseOwned } from '../holds/release';
 import { paneAgentId, type PaneIdentity } from './panes';
-import { ensureProject } from './scopes';
-import type { Store } from './store';
+import { ensureProject } from '../scopes';
+import type { Store } from '../store';
 import {
   expireWindow,
   paneKeysOlderThan,

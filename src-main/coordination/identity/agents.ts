@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { MullionError } from '../shared/errors';
-import { recordEvent } from './events';
-import { LIMITS, checkName } from './limits';
+import { MullionError } from '../../shared/errors';
+import { recordEvent } from '../events';
+import { LIMITS, checkName } from '../limits';
 import { safeId, safeName, storedName } from './names';
-import type { Project } from './scopes';
-import type { Store } from './store';
+import type { Project } from '../scopes';
+import type { Store } from '../store';
 
 export const POLICIES = ['open', 'auto', 'contacts_only', 'block_all'] as const;
 export const FOCUS_STATES = ['at-prompt', 'tool-use', 'thinking', 'unknown'] as const;

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { MullionError } from '../shared/errors';
+import { MullionError } from '../../shared/errors';
 import { agentsNamed, findAgent, meansOperator, updateAgent } from './agents';
-import { recordEvent } from './events';
-import { checkName, tidyName } from './limits';
+import { recordEvent } from '../events';
+import { checkName, tidyName } from '../limits';
 import { safeId, safeName } from './names';
-import type { Project } from './scopes';
-import { readSettings } from './settings';
-import type { Store } from './store';
+import type { Project } from '../scopes';
+import { readSettings } from '../settings';
+import type { Store } from '../store';
 
 /** Which agent lives in a terminal window, so that whatever starts there next is the same agent. */
 export interface WindowIdentity {

@@ -5,9 +5,9 @@ import { basename, resolve } from 'node:path';
 import { FRESH_MS, agentsNamed, ensureAgent, markSeen, type Agent } from './agents';
 import { digest, safeId, safeName } from './names';
 import { paneAgentId } from './panes';
-import { identifyProject, isRemote, projectKey } from './project';
-import type { Project } from './scopes';
-import type { Store } from './store';
+import { identifyProject, isRemote, projectKey } from '../project';
+import type { Project } from '../scopes';
+import type { Store } from '../store';
 import { lookupWindow, upsertWindow } from './windows';
 
 type Environment = Record<string, string | undefined>;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { checkName } from './limits';
+import { checkName } from '../limits';
 
 const SAFE = /^\w[\w.-]*$/;
 
