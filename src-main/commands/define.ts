@@ -57,6 +57,8 @@ export interface Spec<Name extends string, Input extends z.ZodObject, Output, Ct
   startsApp?: boolean;
   /** An async iterable is a stream, printed as one line for each item. */
   run(input: z.output<Input>, context: Ctx): Output | Promise<Output>;
+  /** Answers in the caller's process while the app is not running. Undefined means that it cannot. */
+  withoutApp?(input: z.output<Input>, context: Context): NoInfer<Promise<Output>> | undefined;
   /** Text for people. Without it they get a table or key-value lines. */
   print?(output: Item<Output>): string;
   /** True when the answer is "no" or "conflict": exit code 1. */

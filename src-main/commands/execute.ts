@@ -17,7 +17,10 @@ export async function execute(command: Command, input: unknown, context: Context
   try {
     return await callApp(command.name, input, context);
   } catch (error) {
-    if (!command.startsApp || errorBody(error).code !== 'not-running') throw error;
+    if (errorBody(error).code !== 'not-running') throw error;
+    const answer = command.withoutApp?.(parsed, context);
+    if (answer) return answer;
+    if (!command.startsApp) throw error;
     await (await import('./app/launch')).startApp(parsed.focus === true, context);
     return callApp(command.name, input, context);
   }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Bell } from '../../journal/bell';
 import type { DriftRecord, Entry, Gap } from '../../journal/entries';
 import { exportOf, readExport, writeExport } from '../../journal/export';
+import { earlierDrifts } from '../../journal/history';
 import { logFile } from '../../journal/log-writer';
 import { replay } from '../../journal/replay';
 import { tailLog } from '../../journal/tail';
@@ -45,7 +46,9 @@ async function* ofType(prefix: string, all: AsyncIterable<Entry | Gap>): AsyncGe
 function timeOf(text: string): number {
   const [, amount, unit] = /^\s*(\d+(?:\.\d+)?)\s*([smhd])\s*$/.exec(text.toLowerCase()) ?? [];
   if (amount) return Date.now() - Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
-  const time = /^\s*\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.trim()) : NaN;
+  // A bare date would be read as UTC, though one with a time is local.
+  const date = text.trim().replace(/^[\d-]{10}$/, '$&T00:00');
+  const time = /^\d{4}-\d\d-\d\d/.test(date) ? Date.parse(date) : NaN;
   if (!Number.isNaN(time)) return time;
   throw new MullionError(
     'usage',
@@ -58,36 +61,45 @@ function driftLine(record: DriftRecord): string {
   return `${record.at}  ${record.severity.padEnd(5)}  ${record.kind.padEnd(18)}  ${sentenceOf(record)}${repeats}`;
 }
 
+const listInput = z.strictObject({
+  kind: z.enum(DRIFT_KINDS).optional().describe('Only this kind.'),
+  severity: z.enum(SEVERITIES).optional().describe('Only this severity.'),
+  outcome: z.enum(OUTCOMES).optional().describe('Only this outcome.'),
+  window: z.string().optional().describe('Only this window, open or closed.'),
+  faults: z.boolean().default(false).describe('Only what needed repair: warn and error.'),
+  thisRun: z.boolean().default(false).describe('Leave out earlier runs of the app.'),
+  since: z
+    .string()
+    .optional()
+    .describe('Only what changed within a span (90s, 10m, 2h, 7d) or since a date.'),
+  limit: z.int().positive().optional().describe('Only the newest this many.'),
+});
+
+function matching(records: DriftRecord[], filter: z.output<typeof listInput>): DriftRecord[] {
+  const { faults, since, limit = Infinity } = filter;
+  const from = since === undefined ? -Infinity : timeOf(since);
+  const exact = (['kind', 'severity', 'outcome', 'window'] as const).filter(
+    (key) => filter[key] !== undefined,
+  );
+  return records
+    .filter((record) => exact.every((key) => filter[key] === record[key]))
+    .filter((record) => Date.parse(record.lastAt) >= from && !(faults && record.severity === 'info'))
+    .slice(-limit);
+}
+
 const list = appCommand({
   name: 'drift.list',
   summary: 'List where windows differed from the model, and what was done, oldest first.',
   grant: 'read',
-  input: z.strictObject({
-    kind: z.enum(DRIFT_KINDS).optional().describe('Only this kind.'),
-    severity: z.enum(SEVERITIES).optional().describe('Only this severity.'),
-    outcome: z.enum(OUTCOMES).optional().describe('Only this outcome.'),
-    window: z.string().optional().describe('Only this window, open or closed.'),
-    faults: z.boolean().default(false).describe('Only what needed repair: warn and error.'),
-    thisRun: z.boolean().default(false).describe('Leave out earlier runs of the app.'),
-    since: z
-      .string()
-      .optional()
-      .describe('Only what changed within a span (90s, 10m, 2h, 7d) or since a date.'),
-    limit: z.int().positive().optional().describe('Only the newest this many.'),
-  }),
-  async run({ faults, thisRun, since, limit = Infinity, ...exact }, { journal }) {
-    const from = since === undefined ? -Infinity : timeOf(since);
-    const fields = Object.keys(exact) as (keyof typeof exact)[];
-    const records = thisRun
-      ? journal.ownDrifts()
-      : [...(await journal.earlierDrifts()), ...journal.ownDrifts()];
-    return records
-      .filter((record) =>
-        fields.every((field) => exact[field] === undefined || exact[field] === record[field]),
-      )
-      .filter((record) => Date.parse(record.lastAt) >= from && !(faults && record.severity === 'info'))
-      .slice(-limit);
+  input: listInput,
+  async run(filter, { journal }) {
+    const earlier = filter.thisRun ? [] : await journal.earlierDrifts();
+    return matching([...earlier, ...journal.ownDrifts()], filter);
   },
+  withoutApp: (filter, { paths }) =>
+    filter.thisRun
+      ? undefined
+      : earlierDrifts(logFile(paths), '').then((records) => matching(records, filter)),
   print: (records) => records.map(driftLine).join('\n') || 'No drift.',
 });
 
