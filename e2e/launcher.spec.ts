@@ -178,6 +178,12 @@ test('tasks restart and finish, and work is never deleted without consent', asyn
     expect([existsSync(cwd), branchesOf(shop)]).toEqual([false, ['main']]);
   });
 
+  await test.step('an agent removes its own worktree, though its command ends with its pane', async () => {
+    await start('Done');
+    await app.send((await taskCalled('Done')).panes[0], 'mullion task finish Done --remove-worktree');
+    await expect.poll(() => branchesOf(shop)).toEqual(['main']);
+  });
+
   await test.step('restarting asks first, and then runs the program anew', async () => {
     await start('Cart');
     const { pid } = await app.pane((await taskCalled('Cart')).panes[0]);

@@ -92,6 +92,15 @@ describe('making a worktree', () => {
     await eventually(() => isAlive(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
   });
 
+  test('a branch is carried on with after its folder was deleted by hand', async () => {
+    const { create } = setUp();
+    const { path } = (await create('a')).worktree;
+    commit(path, 'Work', { 'a.txt': 'a' });
+    rmSync(path, { recursive: true });
+    await create('a', { reuse: true });
+    expect(readFileSync(join(path, 'a.txt'), 'utf8')).toBe('a');
+  });
+
   test('undoing a reuse takes away nothing that was there', async () => {
     const { create, root, expectNothingMade } = setUp();
     git(root, 'branch', 'task/old');
@@ -144,6 +153,16 @@ describe('removing a worktree', () => {
     expect(await atStake(root, worktree)).toEqual({ uncommitted: [], unmerged: [], ignored: ['built/'] });
     await removeWorktree(root, worktree, false);
     expectNothingMade('a');
+  });
+
+  test('a cancel leaves it whole', async () => {
+    const { create, root } = setUp();
+    const { worktree } = await create('a');
+    const cancel = new AbortController();
+    const removal = removeWorktree(root, worktree, true, cancel.signal);
+    cancel.abort();
+    await expect(removal).rejects.toMatchObject({ code: 'cancelled' });
+    expect(git(worktree.path, 'status', '--short', '--branch')).toBe('## task/a');
   });
 
   test('a branch that the operator named is never deleted', async () => {

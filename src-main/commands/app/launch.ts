@@ -1,4 +1,4 @@
-// Starting the app from the CLI, and seeing it exit.
+// Starting the app from the CLI.
 import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -13,7 +13,6 @@ import { callApp } from '../app-client';
 import type { Context } from '../define';
 
 const START_MS = 60_000;
-const EXIT_MS = 20_000;
 const POLL_MS = 20;
 
 interface Ready {
@@ -114,21 +113,4 @@ function startupError(output: string): MullionError {
     ? (JSON.parse(own.slice(STARTUP_ERROR.length)) as ErrorBody)
     : { code: 'start-failed', message: `Mullion exited as it started:\n${lines.slice(-5).join('\n')}` };
   return new MullionError(code, message);
-}
-
-export async function processEnded(pid: number): Promise<void> {
-  for (const deadline = performance.now() + EXIT_MS; performance.now() < deadline; await sleep(POLL_MS)) {
-    if (!isAlive(pid)) return;
-  }
-  throw new MullionError('timeout', `Mullion (pid ${pid}) has not exited after ${EXIT_MS / 1000} s.`);
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    // A process that nobody has reaped yet still takes signals.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
 }

@@ -9,6 +9,7 @@ import { appCommand } from '../app-context';
 import { callingPane } from '../calling-pane';
 import { focusFlag, keeperOf, windowFocused, wishOf } from '../common';
 import { cliCommand, type Context } from '../define';
+import { processEnded } from '../process-ended';
 import type { Started } from './launch';
 
 const FIRST_PAINT_MS = 30_000;
@@ -53,11 +54,11 @@ export const lifecycleCommands = [
     grant: 'quit',
     input: z.strictObject({ endPanes }),
     async run(input, context) {
-      const { processEnded, startApp } = await import('./launch');
-      if (input.endPanes && (await hasPanesButNoApp(context))) await startApp(false, context);
+      if (input.endPanes && (await hasPanesButNoApp(context)))
+        await (await import('./launch')).startApp(false, context);
       try {
         const { pid } = (await callApp('app.quit', input, context)) as { pid: number };
-        await processEnded(pid);
+        await processEnded('Mullion', pid);
         return { wasRunning: true };
       } catch (error) {
         if (errorBody(error).code !== 'not-running') throw error;

@@ -13,6 +13,7 @@ import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from '../desk/arrange';
 import { panesStarted, wishOf } from '../common';
 import type { LockJson } from '../coordination/formats';
+import { processEnded } from '../process-ended';
 import { lastLineOf } from './last-line';
 import {
   checkoutOf,
@@ -229,13 +230,16 @@ export const taskCommands = [
       const { project, worktree } = requiredTask(context, id);
       const removes = worktree !== null && (input.removeWorktree || discard);
       if (removes && !discard) await refuseIfWorkIsAtStake(project, worktree);
-      const { pids } = await endTasks(context, [requiredTask(context, id)]);
+      if (context.signal.aborted) throw new MullionError('cancelled', 'Cancelled. Nothing was changed.');
+      const task = requiredTask(context, id);
+      // A caller that ends with the task has not changed its mind.
+      const endsCaller = panesOfTask(context.store.state, task.id).some((pane) => pane.id === context.pane);
+      const { pids } = await endTasks(context, [task]);
       if (!removes) return { kept: worktree?.path ?? null, removed: null };
       try {
         // A program may still write as it ends, and Windows will not delete a folder that one is in.
-        const { processEnded } = await import('../app/launch');
-        await Promise.all(pids.map(processEnded));
-        await removeWorktree(project, worktree, discard);
+        await Promise.all(pids.map((pid) => processEnded('Its program', pid)));
+        await removeWorktree(project, worktree, discard, endsCaller ? undefined : context.signal);
       } catch (cause) {
         throw new MullionError(
           'worktree-kept',

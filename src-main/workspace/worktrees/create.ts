@@ -47,6 +47,8 @@ export function createWorktree(request: WorktreeRequest): Promise<Made> {
       throw new MullionError('folder-exists', `${path} is in the way. Give the task another name.`);
     }
     await mkdir(dirname(path), { recursive: true });
+    // Git still lists a worktree whose folder was deleted by hand, and keeps its place and its branch for it.
+    if (reuse) await git(root, ['worktree', 'remove', path]).catch(() => undefined);
     if (start) await git(root, ['branch', '--no-track', branch, start]);
     const undo = async (): Promise<void> => {
       // Twice, since git locks a worktree while it is making it. There may be none yet.

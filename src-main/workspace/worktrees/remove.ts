@@ -50,11 +50,17 @@ export async function refuseIfWorkIsAtStake(root: string, worktree: Worktree): P
   );
 }
 
-/** Only `discard` lets work be deleted. */
-export function removeWorktree(root: string, worktree: Worktree, discard: boolean): Promise<void> {
+/** Only `discard` lets work be deleted. A cancel counts until the deleting starts, as half a worktree is of no use. */
+export function removeWorktree(
+  root: string,
+  worktree: Worktree,
+  discard: boolean,
+  signal?: AbortSignal,
+): Promise<void> {
   const { path, branch } = worktree;
   return inTurn(root, path, async () => {
     if (!discard) await refuseIfWorkIsAtStake(root, worktree);
+    if (signal?.aborted) throw new MullionError('cancelled', 'Its removal was cancelled.');
     await git(root, ['worktree', 'remove', ...(discard ? ['--force'] : []), path]).catch((error: unknown) => {
       if (existsSync(path)) throw error;
     });
