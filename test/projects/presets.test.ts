@@ -89,10 +89,27 @@ test('make targets are read, and the makefile is never run', () => {
     'define HELP',
     'usage: make',
     'endef',
+    'override define MORE',
+    'note: this',
+    '  endef',
+    'vpath %.c src:lib',
+    'ifeq (a:b,c)',
+    'export PATHS = a:b',
+    'endif',
     'clean::',
+    'export: all',
+    'test/unit docs.html:',
+    '.PHONY: test/unit',
   ].join('\r\n');
   const { names, folder } = scriptsOf({ Makefile });
-  expect(names).toEqual(['make all', 'make build', 'make check', 'make clean']);
+  expect(names).toEqual([
+    'make all',
+    'make build',
+    'make check',
+    'make clean',
+    'make export',
+    'make test/unit',
+  ]);
   expect(existsSync(join(folder, 'ran'))).toBe(false);
 });
 

@@ -10,6 +10,8 @@ const MAX_BYTES = 2 * 1024 * 1024;
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 /** In the order that make tries them. */
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+/** Lines that may hold a colon and are no rule. */
+const DIRECTIVE = /^(ifn?(eq|def)|else|[-s]?include|vpath|(un)?export|override)\s+[^\s:]/;
 const LIFECYCLE = /^((pre|post)?install|prepare|prepublish(Only)?|(pre|post)pack)$/;
 
 const manifest = z.object({
@@ -42,13 +44,18 @@ export function makeTargets(folder: string): Preset[] {
   const file = MAKEFILES.map((name) => join(folder, name)).find((path) => existsSync(path));
   if (!file) return [];
   const lines = readTextFile(file, MAX_BYTES).replaceAll('\\\n', ' ').split('\n');
+  const phony = new Set(lines.flatMap((line) => /^\.PHONY\s*:([^#]*)/.exec(line)?.[1]?.split(/\s+/) ?? []));
+  // Leaves out files, patterns and special targets, such as `main.o`, `%.c` and `.PHONY`.
+  const isOffered = (name: string): boolean =>
+    /^[\p{L}\d][\p{L}\d_./-]*$/u.test(name) && (phony.has(name) || !/[./]/.test(name));
   const targets = new Map<string, string | undefined>();
   let inDefinition = false;
   for (const line of lines) {
-    if (/^(define|endef)\b/.test(line)) inDefinition = line.startsWith('define');
-    const [, names = ''] = (!inDefinition && /^([^\s:=#$][^:=#$]*)::?(?![:=])/.exec(line)) || [];
-    // Leaves out files, patterns and special targets, such as `main.o`, `%.c` and `.PHONY`.
-    for (const name of names.split(/\s+/).filter((word) => /^[\p{L}\d][\p{L}\d_-]*$/u.test(word))) {
+    if (/^ *((override|export) +)*define\s/.test(line)) inDefinition = true;
+    else if (/^ *endef\b/.test(line)) inDefinition = false;
+    if (inDefinition || DIRECTIVE.test(line)) continue;
+    const [, names = ''] = /^([^\s:=#$][^:=#$]*)::?(?![:=])/.exec(line) ?? [];
+    for (const name of names.split(/\s+/).filter(isOffered)) {
       targets.set(name, targets.get(name) ?? /##(.*)/.exec(line)?.[1]?.trim());
     }
   }
