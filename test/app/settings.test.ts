@@ -2,6 +2,8 @@ import { lstatSync, readFileSync, rmSync, symlinkSync, watch, writeFileSync } fr
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { execute } from '../../src-main/commands/execute';
+import { findCommand } from '../../src-main/commands/registry';
 import { normaliseKey, SHORTCUTS } from '../../src-main/shared/shortcuts';
 import { joinWords, splitWords } from '../../src-main/shared/words';
 import { SettingsFile, settingsFileIn } from '../../src-main/workspace/settings/file';
@@ -125,6 +127,13 @@ test('any run of edits gives the values that were asked for, and keeps the comme
     }),
     { seed: 1, numRuns: 50 },
   );
+});
+
+test("PowerShell's $false is false", async () => {
+  const paths = freshPaths();
+  const context = { paths, caller: { cwd: paths.data, env: {} }, signal: new AbortController().signal };
+  await execute(findCommand('settings.set'), { key: 'welcome', value: 'False' }, context);
+  expect(new SettingsFile(paths).current.welcome).toBe(false);
 });
 
 test('one preset can be added or changed without touching the others', () => {

@@ -5,10 +5,10 @@ const key = z.string().trim().min(1).describe('The setting, such as theme or sho
 const editing = (): Promise<typeof import('../../workspace/settings/editing')> =>
   import('../../workspace/settings/editing');
 
-/** So that `dark` needs no quotes on a command line, and `14` is a number. */
+/** So that `dark` needs no quotes on a command line, `14` is a number, and PowerShell's `False` is false. */
 function valueOf(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(/^(true|false|null)$/i.test(text) ? text.toLowerCase() : text);
   } catch {
     return text;
   }
