@@ -49,7 +49,7 @@ test('the command line does the main job, and never takes the keyboard', async (
     ...Object.entries(bounds).map(([key, value]) => `--${key}=${value}`),
   );
   expect(desktop.screen.window((await app.window(torn.window)).nativeId!)!.bounds).toEqual(bounds);
-  await json('window', 'screenshot', torn.window, 'shot.png');
+  await json('window', 'screenshot', torn.window, '~/shot.png');
   expect(PNG.sync.read(readFileSync(join(app.userHome, 'shot.png')))).toMatchObject({
     width: 800,
     height: 500,

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import which from 'which';
@@ -7,6 +6,7 @@ import { isRemote } from '../model/queries';
 import type { PaneSpec } from '../model/state';
 import { MullionError } from '../shared/errors';
 import { searchPath, type Environment } from './environment';
+import { existingFolder } from './typed-paths';
 
 export function findProgram(name: string, env: Environment, cwd = homedir()): string | null {
   return which.sync(/[\\/]/.test(name) ? resolve(cwd, name) : name, { path: searchPath(env), nothrow: true });
@@ -26,24 +26,6 @@ function accountShell(): string | null {
     // A container's user may have no entry in the password file.
     return null;
   }
-}
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-/** A folder as people type it: relative to `from`, or with `~`. */
-export function existingFolder(typed: string, from: string): string {
-  const folder = resolve(
-    from,
-    typed.replace(/^~(?=$|[\\/])/, () => homedir()),
-  );
-  if (!isFolder(folder)) throw new MullionError('no-such-folder', `${folder} is not a folder that exists.`);
-  return folder;
 }
 
 export interface Launch {

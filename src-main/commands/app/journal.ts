@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { Bell } from '../../journal/bell';
 import type { DriftRecord, Entry, Gap } from '../../journal/entries';
@@ -11,6 +11,7 @@ import { DRIFT_KINDS, SEVERITIES } from '../../model/drift';
 import { OUTCOMES, sentenceOf } from '../../model/drift-words';
 import { counted } from '../../shared/counted';
 import { MullionError } from '../../shared/errors';
+import { pathFrom } from '../../workspace/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { cliCommand } from '../define';
 
@@ -127,7 +128,7 @@ const exportDrift = appCommand({
   run: ({ file }, context) =>
     file === undefined
       ? exportOf(context.journal.take(context.store.state))
-      : save(resolve(context.caller.cwd, file), context),
+      : save(pathFrom(file, context.caller.cwd), context),
   print: (output) =>
     'file' in output
       ? `Wrote ${counted(output.actions, 'action')} and ${counted(output.drifts, 'drift')} to ${output.file}`
@@ -140,7 +141,7 @@ const replayExport = cliCommand({
   grant: 'read',
   input: z.strictObject({ file: z.string().min(1).describe('A file from: mullion drift export') }),
   positional: ['file'],
-  run: ({ file }, { caller }) => replay(readExport(resolve(caller.cwd, file))),
+  run: ({ file }, { caller }) => replay(readExport(pathFrom(file, caller.cwd))),
   print: ({ same, actions, drifts, differences }) =>
     [
       ...drifts.map((drift) => `${drift.severity.padEnd(5)}  ${drift.kind.padEnd(18)}  ${sentenceOf(drift)}`),

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import { z } from 'zod';
 import { tasksCalled } from '../../model/tasks';
 import { coveredBy, find, focusedWindowBelongsToTask, waitingPanes, windowOf } from '../../model/queries';
 import { MullionError, messageOf } from '../../shared/errors';
+import { pathFrom } from '../../workspace/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { coordinate, extent, idOf, windowFocused, windowSettled, wishOf } from '../common';
 
@@ -119,7 +119,7 @@ export const windowCommands = [
     positional: ['id', 'file'],
     async run(input, context) {
       await windowSettled(context, windowOf(context.store.state, input.id).id);
-      const file = resolve(context.caller.cwd, input.file);
+      const file = pathFrom(input.file, context.caller.cwd);
       const png = await context.desktop.screenshot(input.id);
       await writeFile(file, png).catch((cause: unknown) => {
         throw new MullionError('unwritable', `Cannot write ${file}: ${messageOf(cause)}`);

@@ -1,9 +1,9 @@
 // How a layout file spells folders, so that it means the same in another checkout, home or system.
 import { homedir } from 'node:os';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, relative, sep } from 'node:path';
 import { identifyProject } from '../../coordination/project';
 import { isRemote } from '../../model/queries';
-import { isFolder } from '../programs';
+import { isFolder, pathFrom } from '../typed-paths';
 
 /** A folder on another machine, which is not so much as looked at before the layout is trusted. */
 export function isElsewhere(folder: string): boolean {
@@ -13,14 +13,9 @@ export function isElsewhere(folder: string): boolean {
 /** `spelled` may start with `~`, be relative to `base`, and use either kind of slash. */
 export function folderFrom(spelled: string, base: string): string {
   if (isRemote(spelled)) return spelled;
-  const expand = (path: string): string =>
-    resolve(
-      base,
-      path.replace(/^~(?=$|[\\/])/, () => homedir()),
-    );
-  const literal = expand(spelled);
+  const literal = pathFrom(spelled, base);
   // Off Windows a backslash can be part of a name, but nearly always it is a separator.
-  return sep === '\\' || isFolder(literal) ? literal : expand(spelled.replaceAll('\\', '/'));
+  return sep === '\\' || isFolder(literal) ? literal : pathFrom(spelled.replaceAll('\\', '/'), base);
 }
 
 function within(top: string, folder: string): string | null {

@@ -1,6 +1,7 @@
 import { access, readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { pathFrom } from '../typed-paths';
 
 const MOST = 50;
 /** A huge folder is not worth a look into each of its children. */
@@ -50,7 +51,7 @@ export async function suggestFolders(typed: string, home = homedir()): Promise<S
       .filter(({ path }) => basename(path).toLowerCase().includes(text.toLowerCase()))
       .slice(0, MOST);
   }
-  const path = resolve(home, text.replace(/^~(?=$|[\\/])/, '.'));
+  const path = pathFrom(text, home, home);
   const isWhole = /^~$|[\\/]$/.test(text);
   return (await (isWhole ? foldersIn(path) : foldersIn(dirname(path), basename(path)))).slice(0, MOST);
 }
