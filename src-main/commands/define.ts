@@ -80,6 +80,9 @@ export function definer<Ctx>(place: Place): Definer<Ctx> {
   return (spec) => ({ ...spec, place });
 }
 
+/** For a command that only Mullion's own interface calls. */
+export const internal = { grant: 'operator', hidden: true } as const;
+
 export const anywhereCommand = definer<Context>('anywhere');
 export const cliCommand = definer<Context>('cli');
 

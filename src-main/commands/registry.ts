@@ -1,22 +1,22 @@
 import type { z } from 'zod';
 import { MullionError } from '../shared/errors';
-import { arrangeCommands } from './desk/arrange';
 import { completionsCommand } from './app/completions';
-import { coordinationCommands } from './coordination';
-import type { Command, Item } from './define';
 import { doctorCommands } from './app/doctor';
 import { grantCommands } from './app/grant';
 import { interfaceCommands } from './app/interface';
 import { journalCommands } from './app/journal';
-import { layoutCommands } from './desk/layout';
 import { lifecycleCommands } from './app/lifecycle';
 import { paletteCommands } from './app/palette';
-import { paneCommands } from './desk/pane';
-import { projectCommands } from './projects';
 import { settingsCommands } from './app/settings';
+import { coordinationCommands } from './coordination';
+import type { Command, Item } from './define';
+import { arrangeCommands } from './desk/arrange';
+import { layoutCommands } from './desk/layout';
+import { paneCommands } from './desk/pane';
 import { stateCommand } from './desk/state';
 import { tabCommands } from './desk/tab';
 import { windowCommands } from './desk/window';
+import { projectCommands } from './projects';
 
 const all = [
   ...lifecycleCommands,

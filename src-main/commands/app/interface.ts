@@ -5,8 +5,8 @@ import { splitWords } from '../../shared/words';
 import { findProgram } from '../../workspace/programs';
 import { appCommand, type MenuItem } from '../app-context';
 import { idOf } from '../common';
+import { internal } from '../define';
 
-const internal = { grant: 'operator', hidden: true } as const;
 const window = idOf('window');
 
 const menuItem: z.ZodType<MenuItem, MenuItem> = z.strictObject({

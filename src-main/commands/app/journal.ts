@@ -13,7 +13,7 @@ import { counted } from '../../shared/counted';
 import { MullionError } from '../../shared/errors';
 import { pathFrom } from '../../workspace/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
-import { cliCommand } from '../define';
+import { cliCommand, internal } from '../define';
 
 const FOLLOW_BACKLOG = 20;
 /** Few enough that handing one batch to the renderer costs neither process a frame. */
@@ -169,10 +169,8 @@ const log = cliCommand({
     tailLog(logFile(paths), lines, follow ? signal : undefined),
 });
 
-const forViews = { grant: 'operator', hidden: true, mcp: false } as const;
-
 const watch = appCommand({
-  ...forViews,
+  ...internal,
   name: 'drift.watch',
   summary: "Stream this run's drift records in batches as they change.",
   input: z.strictObject({}),
@@ -183,7 +181,7 @@ const watch = appCommand({
 });
 
 const history = appCommand({
-  ...forViews,
+  ...internal,
   name: 'drift.history',
   summary: 'Stream the drift records of earlier runs in batches.',
   input: z.strictObject({}),
@@ -196,7 +194,7 @@ const history = appCommand({
 });
 
 const around = appCommand({
-  ...forViews,
+  ...internal,
   name: 'drift.around',
   summary: 'List the events between two times.',
   input: z.strictObject({ from: z.iso.datetime(), to: z.iso.datetime() }),
@@ -204,7 +202,7 @@ const around = appCommand({
 });
 
 const saveBesideLog = appCommand({
-  ...forViews,
+  ...internal,
   name: 'drift.save',
   summary: 'Write a drift export beside the log.',
   input: z.strictObject({}),
@@ -218,7 +216,7 @@ const saveBesideLog = appCommand({
 });
 
 const stacking = appCommand({
-  ...forViews,
+  ...internal,
   name: 'drift.stacking',
   summary: "Stream the frames' order, front first, which the renderer's mirror leaves out.",
   input: z.strictObject({}),

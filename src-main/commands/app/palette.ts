@@ -2,11 +2,10 @@
 import { z } from 'zod';
 import { find } from '../../model/queries';
 import { appCommand, type App } from '../app-context';
-import { isStream, type Command } from '../define';
+import { internal, isStream, type Command } from '../define';
 import { fieldsOf, type Field } from '../fields';
 
 const LINES_SHOWN = 500;
-const internal = { grant: 'operator', hidden: true } as const;
 
 export interface PaletteCommand {
   name: string;

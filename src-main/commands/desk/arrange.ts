@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { taskCalled } from '../../model/tasks';
 import { DESTINATIONS, type Shape } from '../../model/arrange';
 import { describeRect } from '../../model/drift-words';
 import type { Rect } from '../../model/geometry';
-import { coveredBy, find, taskOf } from '../../model/queries';
+import { coveredBy, find } from '../../model/queries';
 import type { WindowId } from '../../model/state';
 import { counted } from '../../shared/counted';
 import { appCommand, type AppContext } from '../app-context';
 import { focusFlag, idOf, windowFocused, windowSettled, wishOf } from '../common';
+import { requiredTask, taskWord } from '../projects/shared';
 
 interface Placed {
   windows: { id: WindowId; bounds: Rect }[];
@@ -107,17 +107,15 @@ export const arrangeCommands = [
     summary: "Gather a task's tabs into one window.",
     grant: 'arrange',
     input: z.strictObject({
-      task: z.string().trim().min(1).describe("The task's name or id."),
+      task: taskWord,
       window: idOf('window').optional().describe('The window. By default, the one that holds most of them.'),
       focus: focusFlag,
     }),
     positional: ['task'],
     run({ task: word, window, focus }, context) {
-      const { state } = context.store;
-      const task = taskCalled(state, word, find(state.panes, context.pane)?.project) ?? taskOf(state, word);
       return context.store.dispatch({
         kind: 'gatherTask',
-        task: task.id,
+        task: requiredTask(context, word).id,
         window,
         wish: wishOf(context, focus),
       });

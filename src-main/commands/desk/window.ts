@@ -6,6 +6,7 @@ import { MullionError, messageOf } from '../../shared/errors';
 import { pathFrom } from '../../workspace/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { coordinate, extent, idOf, windowFocused, windowSettled, wishOf } from '../common';
+import { taskWord } from '../projects/shared';
 
 const id = idOf('window');
 const one = { input: z.strictObject({ id }), positional: ['id'] } as const;
@@ -132,7 +133,7 @@ export const windowCommands = [
     name: 'focus.belongs-to',
     summary: 'Say whether a task owns the focused window.',
     grant: 'read',
-    input: z.strictObject({ task: z.string().trim().min(1).describe("The task's name or id.") }),
+    input: z.strictObject({ task: taskWord }),
     positional: ['task'],
     run({ task }, { store: { state }, pane }) {
       const tasks = tasksCalled(state, task, find(state.panes, pane)?.project);

@@ -8,6 +8,7 @@ import { RecentProjects } from '../../workspace/projects/recent';
 import { suggestFolders } from '../../workspace/projects/suggest';
 import { appCommand, type AppContext } from '../app-context';
 import { panesStarted, windowSettled, wishOf } from '../common';
+import { internal } from '../define';
 import {
   destination,
   endTasks,
@@ -153,10 +154,9 @@ export const projectVerbs = [
   }),
 
   appCommand({
+    ...internal,
     name: 'project.suggest',
     summary: "Complete a folder's path.",
-    grant: 'operator',
-    hidden: true,
     input: z.strictObject({ typed: z.string() }),
     run: ({ typed }) => suggestFolders(typed),
   }),

@@ -11,7 +11,7 @@ import { branchOf, changesIn } from '../../workspace/projects/checkout';
 import { atStake, refuseIfWorkIsAtStake, removeWorktree } from '../../workspace/worktrees/remove';
 import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from '../desk/arrange';
-import { panesStarted, wishOf } from '../common';
+import { focusFlag, panesStarted, wishOf } from '../common';
 import type { LockJson } from '../coordination/formats';
 import { processEnded } from '../process-ended';
 import { lastLineOf } from './last-line';
@@ -142,7 +142,7 @@ export const taskCommands = [
     grant: 'arrange',
     input: z.strictObject({
       id: taskWord,
-      focus: z.boolean().default(false).describe('Give it the keyboard.'),
+      focus: focusFlag,
     }),
     positional: ['id'],
     run({ id, focus }, context) {

@@ -4,10 +4,9 @@ import { identifyProject } from '../../coordination/project';
 import { branchOf } from '../../workspace/projects/checkout';
 import { CheckoutWatcher } from '../../workspace/projects/checkout-watcher';
 import { appCommand } from '../app-context';
+import { internal } from '../define';
 import { watchBoard } from './board';
 import { Lookout } from './lookout';
-
-const internal = { grant: 'operator', hidden: true } as const;
 
 async function* watchBranch(folder: string, signal: AbortSignal): AsyncGenerator<{ branch: string | null }> {
   const { isRepository, checkout } = identifyProject(folder);
