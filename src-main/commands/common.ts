@@ -5,6 +5,7 @@ import type { FocusWish } from '../model/actions/focus';
 import { find, isSettled } from '../model/queries';
 import type { PaneId, WindowId } from '../model/state';
 import { MullionError } from '../shared/errors';
+import { systemText } from '../workspace/text-schemas';
 import type { AppContext } from './app-context';
 
 const PATIENCE_MS = 15_000;
@@ -12,12 +13,6 @@ const PATIENCE_MS = 15_000;
 const FARTHEST = 32_000;
 
 export const idOf = (noun: string): z.ZodString => z.string().trim().min(1).describe(`The ${noun}'s id.`);
-export const label = z
-  .string()
-  .trim()
-  .min(1)
-  .max(200)
-  .regex(/^\P{Cc}*$/u, 'must hold no control characters');
 export const coordinate = z.int().min(-FARTHEST).max(FARTHEST);
 export const extent = z
   .int()
@@ -25,7 +20,7 @@ export const extent = z
   .max(FARTHEST / 2);
 export const focusFlag = z.boolean().default(false).describe('Give it the keyboard.');
 export const commandLine = z
-  .array(z.string().regex(/^[^\0]*$/, 'must hold no NUL'))
+  .array(systemText)
   .optional()
   .describe('The program and its arguments, after --. By default, your shell.');
 

@@ -182,6 +182,8 @@ test('a broken file names its line, and leaves the last good settings across a r
     ['{\n\u00a0"theme": "dark"}', /line 2: .*invisible character, U\+00A0/],
     ['{\n"fontSize": "14"}', /line 2: fontSize: must be a number, not "14"/],
     ['{\n"presets": [{\n"command": ["a"]}]}', /line 2: presets.0.name: is required/],
+    ['{"presets": [{"name": "a\\nb", "command": ["a"]}]}', /name: must hold no control characters/],
+    ['{"shell": ["sh\\u0000"]}', /shell.0: must hold no NUL/],
     ['{\n"theme": "dusk"}', /theme: must be one of system, dark, light/],
     ['{"a":'.repeat(100_000), /nested too deeply/],
     [' '.repeat(2 ** 20 + 1), /larger than the limit/],

@@ -4,17 +4,9 @@ import { taskCalled } from '../../model/tasks';
 import { find, terminalTabOf } from '../../model/queries';
 import { VIEWS, type TaskId } from '../../model/state';
 import { checkedPaneSpec } from '../../workspace/programs';
+import { label } from '../../workspace/text-schemas';
 import { appCommand, type AppContext } from '../app-context';
-import {
-  commandLine,
-  coordinate,
-  focusFlag,
-  idOf,
-  label,
-  panesStarted,
-  windowSettled,
-  wishOf,
-} from '../common';
+import { commandLine, coordinate, focusFlag, idOf, panesStarted, windowSettled, wishOf } from '../common';
 import { checkedOnHost } from './remote';
 
 const id = idOf('tab');

@@ -9,10 +9,11 @@ import { launchOf, presetCalled } from '../../workspace/presets';
 import { checkedPaneSpec } from '../../workspace/programs';
 import type { Located } from '../../workspace/projects/locate';
 import { RecentProjects } from '../../workspace/projects/recent';
+import { label, systemText } from '../../workspace/text-schemas';
 import { createWorktree, type Made } from '../../workspace/worktrees/create';
 import { BRANCH_PREFIX, slugOf, worktreesFolder } from '../../workspace/worktrees/places';
 import { appCommand, type AppContext } from '../app-context';
-import { commandLine, label, panesStarted, windowSettled, wishOf } from '../common';
+import { commandLine, panesStarted, windowSettled, wishOf } from '../common';
 import { presetWord } from './preset';
 import { destination, presetsIn, projectWord, reachProject, tasksIn, thisWindow } from './shared';
 
@@ -25,14 +26,7 @@ const input = z.strictObject({
   name: label.describe("The task's name."),
   project: projectWord,
   preset: presetWord.optional().describe('What to start, such as claude. By default, your shell.'),
-  prompt: z
-    .string()
-    .trim()
-    .min(1)
-    .max(LONGEST_PROMPT)
-    .regex(/^[^\0]*$/, 'must hold no NUL')
-    .optional()
-    .describe("The agent's first prompt."),
+  prompt: systemText.trim().min(1).max(LONGEST_PROMPT).optional().describe("The agent's first prompt."),
   worktree: z.boolean().default(false).describe('Give it a git worktree and a branch of its own.'),
   branch: gitName.describe("The worktree's branch. By default, task/NAME."),
   base: gitName.describe('Where the branch starts. By default, HEAD.'),

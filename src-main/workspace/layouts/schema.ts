@@ -2,20 +2,14 @@
 import { z } from 'zod';
 import { LIMITS } from '../../model/limits';
 import { VIEWS } from '../../model/state';
+import { label, systemText } from '../text-schemas';
 
 export const VERSION = 1;
 const MOST_MONITORS = 32;
 const MOST_IN_A_TAB = LIMITS['panes in a tab'];
 
-const text = z.string().regex(/^[^\0]*$/, 'must hold no NUL');
-const label = z
-  .string()
-  .trim()
-  .min(1)
-  .max(200)
-  .regex(/^\P{Cc}*$/u, 'must hold no control characters');
-const folder = text.min(1).max(4096);
-const words = z.array(text, 'must be a list of words, such as ["npm", "run", "dev"]').min(1);
+const folder = systemText.min(1).max(4096);
+const words = z.array(systemText, 'must be a list of words, such as ["npm", "run", "dev"]').min(1);
 const coordinate = z.number().min(-32_000).max(32_000);
 const extent = z.number().min(1).max(32_000);
 const oneOf = <const Choice extends string>(choices: readonly Choice[]): z.ZodType<Choice> =>
