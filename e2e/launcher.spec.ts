@@ -151,7 +151,9 @@ test('tasks restart and finish, and work is never deleted without consent', asyn
     );
   const start = async (name: string) => {
     await expect(page.getByRole('radio', { name: 'Claude Code' })).toBeChecked();
-    await click(desktop, page.getByRole('textbox', { name: 'Task name' }));
+    const field = page.getByRole('textbox', { name: 'Task name' });
+    await click(desktop, field);
+    await expect(field).toBeFocused();
     await desktop.input.type(`${name}\n`);
   };
 
