@@ -10,6 +10,8 @@ interface Core {
     onDimensionsChange(listener: () => void): IDisposable;
     _renderDebouncer: { _animationFrame: number | undefined; dispose(): void };
     _syncOutputHandler: { dispose(): void };
+    _observerDisposable: { clear(): void };
+    _registerIntersectionObserver(view: Window, screen: HTMLElement): void;
   };
 }
 
@@ -33,6 +35,14 @@ export function followElement(xterm: Terminal, parent: HTMLElement): void {
   core._document = parent.ownerDocument;
   xterm.open(parent);
   if (owesFrame || xterm.modes.synchronizedOutputMode) xterm.refresh(0, xterm.rows - 1);
+}
+
+/** A hidden terminal waits in the host page, which draws no frame, and so would never let go of an observer. */
+export function observeOnlyWhileShown(xterm: Terminal): void {
+  const renderer = coreOf(xterm)._renderService;
+  const observe = renderer._registerIntersectionObserver.bind(renderer);
+  renderer._registerIntersectionObserver = (view, screen) =>
+    screen.isConnected ? observe(view, screen) : renderer._observerDisposable.clear();
 }
 
 /** In CSS pixels. xterm's own CSS figure is rounded for the present size, so fitting by it can oscillate. */

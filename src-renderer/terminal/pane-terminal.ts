@@ -3,7 +3,7 @@ import type { ViewerRequest } from '../../src-main/keeper/protocol';
 import { applySharedEmulation } from '../../src-main/shared/emulation';
 import { Fitter } from './fitter';
 import { acquireGpu, releaseGpu } from './gpu';
-import { followElement } from './internals';
+import { followElement, observeOnlyWhileShown } from './internals';
 import { enableLinks } from './links';
 import { Search } from './search';
 import type { TerminalSettings } from './settings';
@@ -99,6 +99,7 @@ export class PaneTerminal {
 
   private open(): Fitter {
     this.xterm.open(this.grid);
+    observeOnlyWhileShown(this.xterm);
     const fitter = new Fitter(this.xterm, this.grid, (size) => this.stream.resize(size));
     const size = fitter.measure();
     if (size) this.stream.resize(size);
