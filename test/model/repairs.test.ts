@@ -48,6 +48,15 @@ describe('within a second', () => {
     expect(sim.drifts).toMatchObject([{ kind: 'HiddenSinceOpen', action: 'showed it again' }]);
   });
 
+  test.each([true, false])('a slow first window that was opened with focus %s is shown again so', (focus) => {
+    const { sim, os } = desk({ poolSize: 0 });
+    os.focus(null);
+    os.ignoredShows = 1;
+    const { window } = sim.openTab({ newWindow: true, wish: focus ? 'operator' : null });
+    sim.run(1000);
+    expect(os.foreground).toBe(focus ? sim.frameOf(window) : null);
+  });
+
   test('a stray native window is destroyed', () => {
     const { sim, os } = desk();
     os.create('stray', HOME);

@@ -123,7 +123,12 @@ export function visibilityFault(step: Step, window: Window, frame: Frame): Fault
   if (!trouble) return null;
   if (isBeingPromoted(frame)) return failedPromotion(step, window, frame, trouble);
   const repair = (attempt: number): string => {
-    if (attempt === 1 && frame.shownAt !== null) return show();
+    if (attempt === 1 && frame.shownAt !== null) {
+      const action = show();
+      // On a busy machine the window manager is merely late, and hiding the window loses the focus that it asked for.
+      if (frame.takesFocus && !frame.seen?.mapped) emit(step, { kind: 'focusFrame', frame: frame.id });
+      return action;
+    }
     // A new window has fared no better, so the fault is in the renderer that they share.
     if (attempt === 3 && (!frame.ready || (frame.seen?.mapped && !frame.painted))) {
       emit(step, { kind: 'restartRenderer' });
