@@ -19,7 +19,7 @@ export function Shortcuts({ custom }: { custom: Settings['shortcuts'] }): ReactN
     const rival = SHORTCUT_NAMES.find((other) => other !== name && keyFor(other, custom) === chord);
     if (rival)
       showNotice(`${chord} is taken by "${SHORTCUTS[rival].title}". Change that one first.`, 'error');
-    else if (!/Ctrl|Alt|Super|F\d/.test(chord))
+    else if (!/Ctrl|Alt|Super|F\d|^Shift\+(Insert|Delete)$/.test(chord))
       showNotice(`${chord} is needed for typing. Add Ctrl or Alt.`, 'error');
     else void changeSetting(`shortcuts.${name}`, chord);
   };
