@@ -23,8 +23,13 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Reads a file that a person may have edited, with line ends as `\n`. */
 export function readTextFile(file: string, maxBytes: number): string {
+  return readTextAsSaved(file, maxBytes).replace(/\r\n?/g, '\n');
+}
+
+/** With its own line ends, for a file that is to be written back. */
+export function readTextAsSaved(file: string, maxBytes: number): string {
   try {
-    return decodeText(readAtMost(file, maxBytes)).replace(/\r\n?/g, '\n');
+    return decodeText(readAtMost(file, maxBytes));
   } catch (cause) {
     if (cause instanceof MullionError) throw cause;
     if (systemCode(cause) === 'ENOENT') throw new MullionError('no-such-file', `${file} does not exist.`);

@@ -91,6 +91,7 @@ test.each([
   ['{\n  "theme": "dark" // One\n}', '{\n  "theme": "dark", // One\n  "fontSize": 9\n}'],
   ['{\n\t"theme": "dark", // One\n}', '{\n\t"theme": "dark", // One\n\t"fontSize": 9,\n}'],
   ['{\n  "theme": "dark"\n}', '{\n  "theme": "dark",\n  "fontSize": 9\n}'],
+  ['{\r\n    "theme": "dark" // One\r\n}', '{\r\n    "theme": "dark", // One\r\n    "fontSize": 9\r\n}'],
 ])('a setting added to %j leaves each comment on its line', (before, after) => {
   const paths = saved(before);
   editSetting(paths, 'fontSize', 9);

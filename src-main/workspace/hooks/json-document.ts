@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, modify, parse, type FormattingOptions, type JSONPath } from 'jsonc-parser';
+import { parse, type JSONPath } from 'jsonc-parser';
 import type { z } from 'zod';
-import { decodeText } from '../../shared/text-file';
+import { readTextAsSaved } from '../../shared/text-file';
+import { editJson } from '../json-edits';
 import { readJsonFile } from '../json-file';
 import type { Change } from './changes';
 
@@ -11,9 +12,8 @@ const MAX_BYTES = 64 * 1024 * 1024;
 
 /** Another program's JSON file, edited in place so that its order, comments and spacing stay. */
 export class JsonDocument<Content> {
-  readonly #original: string | null;
-  readonly #format: FormattingOptions;
-  #text: string;
+  private readonly original: string | null;
+  private text: string;
 
   constructor(
     private readonly file: string,
@@ -21,40 +21,38 @@ export class JsonDocument<Content> {
   ) {
     const exists = existsSync(file);
     if (exists) readJsonFile(file, schema, MAX_BYTES);
-    this.#original = exists ? decodeText(readFileSync(file)) : null;
-    this.#text = this.#original?.trim() ? this.#original : '{}\n';
-    const indent = /^[ \t]+(?=")/m.exec(this.#text)?.[0] ?? '  ';
-    this.#format = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
+    this.original = exists ? readTextAsSaved(file, MAX_BYTES) : null;
+    this.text = this.original?.trim() ? this.original : '{}\n';
   }
 
   get content(): Content {
-    return parse(this.#text, [], { allowTrailingComma: true }) as Content;
+    return parse(this.text, [], { allowTrailingComma: true }) as Content;
   }
 
   /** A last step of -1 appends to a list. */
   set(path: JSONPath, value: unknown): void {
-    if (isDeepStrictEqual(this.#at(path), value)) return;
-    this.#text = applyEdits(this.#text, modify(this.#text, path, value, { formattingOptions: this.#format }));
+    if (isDeepStrictEqual(this.at(path), value)) return;
+    this.text = editJson(this.text, path, value);
   }
 
   /** Also removes each list and object that this leaves empty. */
   remove(path: JSONPath): void {
-    if (path.length === 0 || this.#at(path) === undefined) return;
+    if (path.length === 0 || this.at(path) === undefined) return;
     const parent = path.slice(0, -1);
-    const isLast = Object.keys(this.#at(parent) as object).length === 1;
+    const isLast = Object.keys(this.at(parent) as object).length === 1;
     if (isLast && parent.length > 0) this.remove(parent);
     else this.set(path, undefined);
   }
 
   changes(): Change[] {
     const { file } = this;
-    if (this.#text === (this.#original?.trim() ? this.#original : '{}\n')) return [];
-    if (this.#original === null) return [{ action: 'create', file, content: this.#text }];
-    const isEmpty = /^\s*\{\s*\}\s*$/.test(this.#text) && !lstatSync(file).isSymbolicLink();
-    return [isEmpty ? { action: 'remove', file } : { action: 'update', file, content: this.#text }];
+    if (this.text === (this.original?.trim() ? this.original : '{}\n')) return [];
+    if (this.original === null) return [{ action: 'create', file, content: this.text }];
+    const isEmpty = /^\s*\{\s*\}\s*$/.test(this.text) && !lstatSync(file).isSymbolicLink();
+    return [isEmpty ? { action: 'remove', file } : { action: 'update', file, content: this.text }];
   }
 
-  #at(path: JSONPath): unknown {
+  private at(path: JSONPath): unknown {
     return path.reduce<unknown>(
       (value, step) => (value as Record<string, unknown> | undefined)?.[step],
       this.content,

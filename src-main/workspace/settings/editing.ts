@@ -6,9 +6,9 @@ import { z } from 'zod';
 import { MullionError } from '../../shared/errors';
 import { ensurePrivateFolder, type Paths } from '../../shared/paths';
 import { replaceFile } from '../../shared/replace-file';
-import { readTextFile } from '../../shared/text-file';
+import { readTextAsSaved, readTextFile } from '../../shared/text-file';
 import { MAX_SETTINGS_BYTES, parseSettings, settingsFileIn } from './file';
-import { withValue, withoutValue } from './json-edits';
+import { editJson } from '../json-edits';
 import { settingsSchema, type Settings } from './schema';
 
 const SCHEMA_FILE = 'settings.schema.json';
@@ -61,7 +61,7 @@ export function editSetting(paths: Paths, key: string, value: unknown): Settings
     );
   }
   const file = prepareSettingsFile(paths);
-  const text = readTextFile(file, MAX_SETTINGS_BYTES);
+  const text = readTextAsSaved(file, MAX_SETTINGS_BYTES);
   parseSettings(text, file);
   const { edited, settings } = tryEdit(text, path, value);
   replaceFile(file, edited);
@@ -70,7 +70,7 @@ export function editSetting(paths: Paths, key: string, value: unknown): Settings
 
 function tryEdit(text: string, path: JSONPath, value: unknown): { edited: string; settings: Settings } {
   try {
-    const edited = value === undefined ? withoutValue(text, path) : withValue(text, path, value);
+    const edited = editJson(text, path, value);
     return { edited, settings: parseSettings(edited, '') };
   } catch (error) {
     if (!(error instanceof MullionError))

@@ -24,9 +24,19 @@ function commaAfter(text: string, entry: Node | undefined): number | undefined {
   return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
 }
 
-export function withValue(text: string, path: JSONPath, value: unknown): string {
+/** The text keeps its comments, indent and line ends. An undefined value removes the entry; an index of -1 appends. */
+export function editJson(text: string, path: JSONPath, value: unknown): string {
+  const plain = text.replaceAll('\r\n', '\n');
+  const edited = value === undefined ? withoutValue(plain, path) : withValue(plain, path, value);
+  return plain === text ? edited : edited.replaceAll('\n', '\r\n');
+}
+
+function withValue(text: string, wanted: JSONPath, value: unknown): string {
+  const list = wanted.slice(0, -1);
+  const path = wanted.at(-1) === -1 ? [...list, nodeAt(text, list)?.children?.length ?? 0] : wanted;
   const roomy = withRoomFor(text, path);
-  const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   return applyEdits(roomy, modify(roomy, path, value, { formattingOptions }));
 }
 
@@ -50,7 +60,7 @@ function withRoomFor(text: string, path: JSONPath): string {
   ]);
 }
 
-export function withoutValue(text: string, path: JSONPath): string {
+function withoutValue(text: string, path: JSONPath): string {
   const node = nodeAt(text, path);
   if (!node) return text;
   const entry = node.parent?.type === 'property' ? node.parent : node;
