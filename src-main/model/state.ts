@@ -131,12 +131,15 @@ export interface Observation {
   foreground: FrameId | null;
   /** Front first; empty where it is unknown. */
   stacking: FrameId[];
+  /** Far more wants to run than the processors can serve, so the window manager may be slow to answer. */
+  overloaded?: boolean;
 }
 
 /** The reconciler's own notes. The renderer's mirror leaves them out. */
 export interface Watch {
   observedAt: number;
   stacking: FrameId[];
+  overloaded?: boolean;
   /** `before` holds the old monitors until windows have been placed on the new ones. `asleep`: there are none. */
   monitorChange: { at: number; before: Monitor[] | null; asleep: boolean } | null;
   suspicions: Record<string, { since: number; evidence: string }>;

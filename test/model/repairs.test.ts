@@ -85,6 +85,17 @@ describe('within a second', () => {
   });
 });
 
+test('on an overloaded machine a late window is waited for, and a lost one is still repaired', () => {
+  const { sim, os } = desk({ poolSize: 0 });
+  os.overloaded = true;
+  os.ignoredShows = 2;
+  const [late, lost] = [1, 2].map(() => sim.openTab({ newWindow: true }).window);
+  sim.run(2000);
+  os.show(sim.frameOf(late));
+  sim.run(2000);
+  expect(sim.drifts).toMatchObject([{ kind: 'HiddenSinceOpen', window: lost, outcome: 'repaired' }]);
+});
+
 test('a window that stays hidden when shown again is replaced', () => {
   const { sim, os } = desk({ poolSize: 0 });
   os.ignoredShows = 2;

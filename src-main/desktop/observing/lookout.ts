@@ -1,4 +1,5 @@
 // Reads the truth about every frame: from the native probe where there is one, and otherwise from Electron.
+import { availableParallelism, loadavg } from 'node:os';
 import { screen, type BrowserWindow } from 'electron';
 import { openProbe, type Probe, type Survey } from '../../../native';
 import type { Point } from '../../model/geometry';
@@ -12,6 +13,9 @@ export interface WatchedFrames {
 }
 
 export type ProbeStatus = { backend: string; windowManager: string | null } | { error: string };
+
+/** Three waiting for each processor. Windows reports no load, and so is never taken for overloaded. */
+const OVERLOAD = 3 * availableParallelism();
 
 export class Lookout {
   private probe: Probe | null = null;
@@ -73,6 +77,7 @@ export class Lookout {
       frames,
       foreground: survey?.foreground ? this.frameWith(survey.foreground) : focused,
       stacking: survey?.stacking.flatMap((id) => frameOfNative.get(id) ?? []) ?? [],
+      overloaded: (loadavg()[0] ?? 0) > OVERLOAD,
     };
   }
 

@@ -4,6 +4,7 @@ import { find, frameOf, windowInFrame } from '../queries';
 import type { FrameId, Window } from '../state';
 import { emit, type Step } from '../step';
 import type { Fault } from './incidents';
+import { forWindowManager } from './patience';
 
 /** A change of focus passes through the window manager and Chromium, and a busy machine delays each. */
 const FOCUS_MS = 500;
@@ -31,7 +32,7 @@ export function focusFault(step: Step, foreground: FrameId | null): Fault | null
     nativeId: frameOf(state, concerned).nativeId,
     expected: { state: describe(believed) },
     observed: { state: describe(actual) },
-    patienceMs: FOCUS_MS,
+    patienceMs: forWindowManager(step, FOCUS_MS),
     repair: correct,
     concede: correct,
   };

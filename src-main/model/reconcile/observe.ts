@@ -41,9 +41,10 @@ function isSound(state: State, id: string | null): boolean {
 export const reconcileActions = {
   observed(step: Step, { observation }: { observation: Observation }): void {
     const { state } = step;
-    const { takenAt, frames, monitors, stacking, foreground } = observation;
+    const { takenAt, frames, monitors, stacking, foreground, overloaded } = observation;
     if (takenAt < state.watch.observedAt || state.phase === 'quitting') return;
     Object.assign(state.watch, { observedAt: takenAt, stacking });
+    if (overloaded !== state.watch.overloaded) state.watch.overloaded = overloaded;
     // What was seen before our latest request says nothing about how that request went.
     const framesInView = (): Frame[] =>
       Object.values(state.frames).filter(({ request }) => takenAt >= (request?.at ?? 0));

@@ -13,7 +13,7 @@ import type { Frame, Sighting, Window } from '../state';
 import { lookAgain, type Step } from '../step';
 import { suspectedSince, type Fault, type Finding } from './incidents';
 import { cameWithMonitorChange } from './monitor-change';
-import { hasLasted } from './patience';
+import { forWindowManager, hasLasted } from './patience';
 
 /** A window that is on screen, and what was seen of it. */
 interface Subject {
@@ -57,7 +57,7 @@ function isInPlace({ state: { monitors, knowsPositions } }: Step, { window, seen
  */
 function awaitsAnswer(step: Step, { window, frame: { request } }: Subject): boolean {
   if (!request) return false;
-  if (!hasLasted(step, request.at, ANSWER_MS)) return true;
+  if (!hasLasted(step, request.at, forWindowManager(step, ANSWER_MS))) return true;
   if (request.repeated) return false;
   Object.assign(request, { at: step.now, repeated: true });
   sendPlacement(step, window);

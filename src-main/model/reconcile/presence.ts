@@ -4,10 +4,10 @@ import { isAway } from '../queries';
 import type { Frame, FrameId, Sighting, Window } from '../state';
 import { emit, type Step } from '../step';
 import type { Fault, Finding } from './incidents';
-import { CONFIRM_MS, hasLasted } from './patience';
+import { CONFIRM_MS, forWindowManager, hasLasted } from './patience';
 
 /** The open transient: how long the window manager gets to put a shown window on screen. */
-export const MAP_MS = 650;
+const MAP_MS = 650;
 /** The renderer may be busy with many windows at once, so its part gets far longer. */
 export const CONTENT_MS = 8000;
 
@@ -101,7 +101,8 @@ function openingTrouble(step: Step, { shownAt, waitingSince, seen, promotion }: 
   if (shownAt === null) return hasLasted(step, waitingSince, CONTENT_MS) ? 'it never became ready' : null;
   if (seen?.mapped) return hasLasted(step, shownAt, CONTENT_MS) ? 'never painted' : null;
   // Replacing a promoted window costs the operator more than showing a cold one again, so it gets longer.
-  return hasLasted(step, shownAt, promotion ? 3 * MAP_MS : MAP_MS) ? 'not on screen' : null;
+  const patienceMs = forWindowManager(step, promotion ? 3 * MAP_MS : MAP_MS);
+  return hasLasted(step, shownAt, patienceMs) ? 'not on screen' : null;
 }
 
 /** The window is whole, but cannot be seen. */
@@ -116,7 +117,10 @@ export function visibilityFault(step: Step, window: Window, frame: Frame): Fault
     return 'showed it again';
   };
   if (frame.established) {
-    return frame.seen?.mapped ? null : { ...finding('Unmapped', window, frame, 'hidden'), repair: show };
+    const patienceMs = forWindowManager(step, CONFIRM_MS);
+    return frame.seen?.mapped
+      ? null
+      : { ...finding('Unmapped', window, frame, 'hidden'), patienceMs, repair: show };
   }
 
   const trouble = openingTrouble(step, frame);

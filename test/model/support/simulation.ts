@@ -119,12 +119,12 @@ export class Simulation {
     this.clock.after(at - this.clock.now, () => {
       if (this.nextLookAt !== at) return;
       this.nextLookAt = Infinity;
-      const { monitors, foreground } = this.os;
+      const { monitors, foreground, overloaded } = this.os;
       const frames = this.os.sightings();
       for (const seen of this.state.knowsPositions ? [] : Object.values(frames)) {
         seen.bounds = { ...seen.bounds, x: 0, y: 0 };
       }
-      const observation = { takenAt: this.clock.now, monitors, frames, foreground, stacking: [] };
+      const observation = { takenAt: this.clock.now, monitors, frames, foreground, stacking: [], overloaded };
       this.report({ kind: 'observed', observation });
       this.lookIn(SWEEP_MS);
     });

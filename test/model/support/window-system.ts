@@ -18,6 +18,7 @@ export class WindowSystem {
   pullsOntoOneMonitor = false;
   /** How many of the next requests to show a window come to nothing. */
   ignoredShows = 0;
+  overloaded = false;
   private lastId = 100;
 
   constructor(
