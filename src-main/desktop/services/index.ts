@@ -1,8 +1,9 @@
 import type { Host } from '../../commands/respond';
+import { endLeftoverSessions } from '../panes/remote-sessions';
 import { coordinateAgents } from './coordination';
 import { notifyOperator } from './notifications';
 import { holdQuickLauncherKey } from './quick-launcher';
-import { endLeftoverSessions } from '../panes/remote-sessions';
+import { keepHeapSmall } from './small-heap';
 
 /** Each is started once the desk is restored, and runs for as long as the app does. */
 export const SERVICES: ((host: Host) => void)[] = [
@@ -10,4 +11,5 @@ export const SERVICES: ((host: Host) => void)[] = [
   endLeftoverSessions,
   notifyOperator,
   holdQuickLauncherKey,
+  keepHeapSmall,
 ];
