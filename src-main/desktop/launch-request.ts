@@ -1,6 +1,7 @@
 import { runAsOperator, type Host } from '../commands/respond';
 import { messageOf } from '../shared/errors';
 import { FLAGS } from '../shared/flags';
+import { workingFolder } from '../shared/working-folder';
 import { setProblem } from './store';
 
 /** What one launch of the program asks for. A second launch hands this to the app that is running. */
@@ -13,7 +14,7 @@ export interface LaunchRequest {
 export function launchRequest(): LaunchRequest {
   const words = process.argv.slice(1).filter((word) => !word.startsWith('-'));
   return {
-    cwd: process.cwd(),
+    cwd: workingFolder(),
     // A bare Electron's first word is the app itself.
     folders: words.slice(process.defaultApp ? 1 : 0),
     focus: !process.argv.includes(FLAGS.background),

@@ -1,11 +1,12 @@
 // Runs before every edit that an agent makes, so it loads nothing but the store: no CLI, no schemas.
 import { readSync, writeSync } from 'node:fs';
 import { systemCode } from '../shared/errors';
+import { workingFolder } from '../shared/working-folder';
 import { isClaudeEvent, runClaudeHook } from '../surfaces/hooks/claude';
 import type { HookResult } from '../surfaces/hooks/run';
 
 async function runHook([name = '', ...flags]: string[]): Promise<HookResult> {
-  const run = { caller: { cwd: process.cwd(), env: process.env }, strict: flags.includes('--strict') };
+  const run = { caller: { cwd: workingFolder(), env: process.env }, strict: flags.includes('--strict') };
   if (isClaudeEvent(name)) return runClaudeHook(name, readInput, run);
   if (name === 'pre-commit') return (await import('../surfaces/hooks/git')).preCommit(run);
   if (name === 'post-commit') return (await import('../surfaces/hooks/git')).postCommit(run);

@@ -1,6 +1,16 @@
 import { expect, test } from 'vitest';
 import { PaneTokens } from '../../src-main/workspace/pane-tokens';
-import { World } from './support';
+import { LAUNCHER, World } from './support';
+
+// Windows does not let a folder be removed while a program stands in it.
+test.runIf(process.platform !== 'win32')(
+  'a shell whose folder was removed can still list the holds',
+  async () => {
+    const script = 'mkdir gone && cd gone && rmdir "$PWD" && exec "$0" "$1" coordination list --json';
+    const answer = await new World().exec('sh', ['-c', script, process.execPath, LAUNCHER]);
+    expect(answer).toMatchObject({ code: 0, json: [] });
+  },
+);
 
 test('the command line keeps its flags, JSON and exit codes', async () => {
   const world = new World();

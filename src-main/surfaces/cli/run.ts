@@ -4,6 +4,7 @@ import { isStream, type Command } from '../../commands/define';
 import { execute } from '../../commands/execute';
 import { MullionError, errorBody, systemCode } from '../../shared/errors';
 import { resolvePaths } from '../../shared/paths';
+import { workingFolder } from '../../shared/working-folder';
 import { printPlainly, withoutControls } from './print';
 import { parseCommandLine } from './program';
 
@@ -21,7 +22,7 @@ export async function runCli(commands: readonly Command[], argv: string[], versi
     const { command, input } = parseCommandLine(commands, words, version);
     const output = await execute(command, input, {
       paths: resolvePaths(),
-      caller: { cwd: process.cwd(), env: process.env },
+      caller: { cwd: workingFolder(), env: process.env },
       signal: new AbortController().signal,
     });
     if (isStream(output)) {
