@@ -226,7 +226,14 @@ test.describe('with no pool', () => {
       await expectPainted(app, desktop, pane, 'ff00ff');
     };
 
-    await pullOut(app, desktop, tab);
+    // Across two monitors, where Openbox pulls a new window wholly onto one, and in one jump, after which the hand rests.
+    const astride = { x: (desktop.monitors.list()[1]?.x ?? 700) - 200, y: AWAY.y };
+    await input.drag(await handleOf(app, desktop, tab), astride, { hold: true, steps: 1 });
+    await app.until('the tab to leave', ({ windows }) => windows.length === 2);
+    const { nativeId } = await app.windowOf(tab);
+    await until('it to be under the pointer', () =>
+      contains({ ...screen.window(nativeId!)!.bounds, width: 208 }, astride),
+    );
     await expectPainted(app, desktop, pane, 'ff00ff');
     await input.release();
     await focusOn(2);

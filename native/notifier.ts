@@ -3,22 +3,22 @@
  * settled inside a native callback would wait for some unrelated event.
  */
 export class Notifier {
-  #listener: (() => void) | undefined;
-  #pending: NodeJS.Immediate | undefined;
+  private listener: (() => void) | undefined;
+  private pending: NodeJS.Immediate | undefined;
 
   listen(listener: () => void): void {
-    this.#listener = listener;
+    this.listener = listener;
   }
 
   notify(): void {
-    this.#pending ??= setImmediate(() => {
-      this.#pending = undefined;
-      this.#listener?.();
+    this.pending ??= setImmediate(() => {
+      this.pending = undefined;
+      this.listener?.();
     });
   }
 
   close(): void {
-    clearImmediate(this.#pending);
-    this.#listener = undefined;
+    clearImmediate(this.pending);
+    this.listener = undefined;
   }
 }

@@ -29,7 +29,15 @@ export interface Survey {
   stacking: number[];
 }
 
-/** Asks X11 or Win32 directly, because Electron's own answers can be wrong. Ids are X11 window ids or HWNDs. */
+export interface Bitmap {
+  width: number;
+  bgra: Buffer;
+}
+
+/** Pixels of our own, or those that a window has on screen now, which need not leave the window system. */
+export type Picture = Bitmap | { window: number };
+
+/** Talks to X11 or Win32 directly, because Electron's own answers can be wrong. Ids are X11 window ids or HWNDs. */
 export interface Probe {
   readonly backend: 'x11' | 'win32';
   /** The window manager's name, such as `Openbox` or `i3`; null when there is none. */
@@ -43,5 +51,12 @@ export interface Probe {
   watch(ids: readonly number[], onChange: () => void): void;
   /** In pixels. Only X11 has it, because only there does Electron answer from the last event that it saw. */
   pointer?(): { x: number; y: number } | null;
+  /**
+   * What the system itself fills a window with as it appears, before its program has drawn: a picture, or
+   * else a `#rrggbb` colour. Only X11 has it.
+   */
+  setBackdrop?(id: number, colour: string, picture: Picture | null): void;
+  /** Only X11 has it, because only there does another program decide when a window appears. */
+  isMapped?(id: number): boolean;
   close(): void;
 }

@@ -1,5 +1,6 @@
-import { type Koffi, loadLibrary, type Pointer } from '../koffi';
-import type { PixelRect } from '../probe';
+import type { Koffi, Pointer } from '../koffi';
+import type { Bitmap, Picture, PixelRect } from '../probe';
+import { bindXcb, type Xcb } from './xcb';
 
 /**
  * A request that is on its way. Calling it waits for the reply, and gives null when the window has gone.
@@ -20,129 +21,92 @@ const ERROR = 0;
 const PROPERTY_NOTIFY = 28;
 const VIEWABLE = 2;
 const ANY_TYPE = 0;
+const CW_BACK_PIXMAP = 1 << 0;
+const CW_BACK_PIXEL = 1 << 1;
 const CW_EVENT_MASK = 1 << 11;
+const GC_FOREGROUND = 1 << 2;
+const GC_SUBWINDOW_MODE = 1 << 15;
+const GC_GRAPHICS_EXPOSURES = 1 << 16;
+const INCLUDE_INFERIORS = 1;
+const Z_PIXMAP = 2;
+const DEPTHS_OF_BGRA = [24, 32];
+const MAX_IMAGE_BYTES = 250_000;
 const MAX_PROPERTY_WORDS = 1 << 16;
-
-function bind(koffi: Koffi) {
-  const xcb = loadLibrary(koffi, 'libxcb.so.1');
-  // A cookie is a struct of one integer, which every Linux ABI we run on returns like the integer.
-  const request = (name: string, ...parameters: string[]) =>
-    xcb.func(`xcb_${name}`, 'uint32', ['void *', ...parameters]) as (...args: unknown[]) => number;
-  const call = <Result>(declaration: string) => xcb.func(declaration) as (...args: unknown[]) => Result;
-  const screens = koffi.struct({ data: 'void *', remaining: 'int', index: 'int' });
-  return {
-    connect: call<Pointer>('void *xcb_connect(const char *display, _Out_ int *screen)'),
-    disconnect: call<void>('void xcb_disconnect(void *c)'),
-    hasError: call<number>('int xcb_connection_has_error(void *c)'),
-    descriptor: call<number>('int xcb_get_file_descriptor(void *c)'),
-    flush: call<number>('int xcb_flush(void *c)'),
-    setup: call<Pointer>('void *xcb_get_setup(void *c)'),
-    screens: xcb.func('xcb_setup_roots_iterator', screens, ['void *']) as (setup: Pointer) => {
-      data: Pointer;
-    },
-    nextScreen: xcb.func('xcb_screen_next', 'void', [koffi.inout(koffi.pointer(screens))]) as (
-      iterator: unknown,
-    ) => void,
-    waitForReply: call<Pointer | null>('void *xcb_wait_for_reply(void *c, uint32 cookie, void *error)'),
-    pollForEvent: call<Pointer | null>('void *xcb_poll_for_event(void *c)'),
-    internAtom: request('intern_atom', 'uint8', 'uint16', 'const char *'),
-    getProperty: request('get_property', 'uint8', 'uint32', 'uint32', 'uint32', 'uint32', 'uint32'),
-    getAttributes: request('get_window_attributes', 'uint32'),
-    getGeometry: request('get_geometry', 'uint32'),
-    translate: request('translate_coordinates', 'uint32', 'uint32', 'int16', 'int16'),
-    queryTree: request('query_tree', 'uint32'),
-    queryPointer: request('query_pointer', 'uint32'),
-    getInputFocus: request('get_input_focus'),
-    changeAttributes: request('change_window_attributes', 'uint32', 'uint32', 'const uint32 *'),
-    // Electron replaces malloc, so these must be the process's own and not those of libc.so.
-    free: koffi.load(null).func('void free(void *pointer)') as (pointer: Pointer) => void,
-    copy: koffi.load(null).func('void *memcpy(void *to, void *from, size_t bytes)') as (
-      to: Buffer,
-      from: Pointer,
-      bytes: number,
-    ) => void,
-  };
-}
 
 /** The few core X11 requests that the probe needs, over XCB. Xlib would end the process on a bad window id. */
 export class Connection {
   readonly root: number;
-  readonly #koffi: Koffi;
-  readonly #xcb: ReturnType<typeof bind>;
-  #handle: Pointer | null;
+  private readonly koffi: Koffi;
+  private readonly xcb: Xcb;
+  private handle: Pointer | null;
 
   constructor(koffi: Koffi, display: string) {
-    this.#koffi = koffi;
-    this.#xcb = bind(koffi);
+    this.koffi = koffi;
+    this.xcb = bindXcb(koffi);
     const screen: [number] = [0];
-    this.#handle = this.#xcb.connect(display, screen);
+    this.handle = this.xcb.connect(display, screen);
     if (this.broken) {
       this.close();
       throw new Error(`Cannot connect to the X server at DISPLAY=${display}.`);
     }
-    const screens = this.#xcb.screens(this.#xcb.setup(this.#handle));
-    for (let skipped = 0; skipped < screen[0]; skipped++) this.#xcb.nextScreen(screens);
+    const screens = this.xcb.screens(this.xcb.setup(this.handle));
+    for (let skipped = 0; skipped < screen[0]; skipped++) this.xcb.nextScreen(screens);
     this.root = koffi.decode.uint32(screens.data);
   }
 
   get broken(): boolean {
-    return this.#handle === null || this.#xcb.hasError(this.#handle) !== 0;
+    return this.handle === null || this.xcb.hasError(this.handle) !== 0;
   }
 
   get descriptor(): number {
-    return this.#xcb.descriptor(this.#open);
+    return this.xcb.descriptor(this.open);
   }
 
   atom(name: string): Pending<number> {
-    return this.#reply(this.#xcb.internAtom(this.#open, 0, name.length, name), (reply) =>
-      reply.readUInt32LE(8),
-    );
+    return this.reply(this.xcb.internAtom(this.open, 0, name.length, name), (reply) => reply.readUInt32LE(8));
   }
 
   /** A property made of 32-bit values. Null when it is not set. */
   numbers(window: number, atom: number): Pending<number[]> {
-    return this.#property(window, atom, words);
+    return this.property(window, atom, words);
   }
 
   text(window: number, atom: number): Pending<string> {
-    return this.#property(window, atom, (value) => value.toString('utf8'));
+    return this.property(window, atom, (value) => value.toString('utf8'));
   }
 
   /** Whether the window and all its ancestors are mapped. */
   viewable(window: number): Pending<boolean> {
-    return this.#reply(this.#xcb.getAttributes(this.#open, window), (reply) => reply[26] === VIEWABLE);
+    return this.reply(this.xcb.getAttributes(this.open, window), (reply) => reply[26] === VIEWABLE);
   }
 
   /** In root coordinates, whatever frames a window manager has put around it. */
   bounds(window: number): Pending<PixelRect> {
-    const origin = this.#reply(this.#xcb.translate(this.#open, window, this.root, 0, 0), (reply) => ({
+    const origin = this.reply(this.xcb.translate(this.open, window, this.root, 0, 0), (reply) => ({
       x: reply.readInt16LE(12),
       y: reply.readInt16LE(14),
     }));
-    const size = this.#reply(this.#xcb.getGeometry(this.#open, window), (reply) => ({
-      width: reply.readUInt16LE(16),
-      height: reply.readUInt16LE(18),
-    }));
+    const size = this.geometry(window);
     return () => {
       const [at, extent] = [origin(), size()];
-      return at && extent && { ...at, ...extent };
+      return at && extent && { ...at, width: extent.width, height: extent.height };
     };
   }
 
   /** Children are listed back to front. */
   tree(window: number): Pending<{ parent: number; children: number[] }> {
-    return this.#reply(this.#xcb.queryTree(this.#open, window), (reply) => ({
+    return this.reply(this.xcb.queryTree(this.open, window), (reply) => ({
       parent: reply.readUInt32LE(12),
       children: words(reply.subarray(HEADER_BYTES)),
     }));
   }
 
   inputFocus(): Pending<number> {
-    return this.#reply(this.#xcb.getInputFocus(this.#open), (reply) => reply.readUInt32LE(8));
+    return this.reply(this.xcb.getInputFocus(this.open), (reply) => reply.readUInt32LE(8));
   }
 
   pointer(): Pending<{ x: number; y: number }> {
-    return this.#reply(this.#xcb.queryPointer(this.#open, this.root), (reply) => ({
+    return this.reply(this.xcb.queryPointer(this.open, this.root), (reply) => ({
       x: reply.readInt16LE(16),
       y: reply.readInt16LE(18),
     }));
@@ -150,15 +114,51 @@ export class Connection {
 
   /** Each client has its own mask, so this disturbs nobody else. */
   selectEvents(window: number, mask: number): void {
-    this.#xcb.changeAttributes(this.#open, window, CW_EVENT_MASK, [mask]);
+    this.xcb.changeAttributes(this.open, window, CW_EVENT_MASK, [mask]);
+  }
+
+  /** `pixel` is all of it when there is no picture, and otherwise stands in for what is covered of a copied window. */
+  setBackground(window: number, pixel: number, picture: Picture | null): void {
+    const { xcb, open } = this;
+    if (!picture) return void xcb.changeAttributes(open, window, CW_BACK_PIXEL, [pixel]);
+    const geometry = this.geometry(window)();
+    if (!geometry) return;
+    const { depth, width, height } = geometry;
+    const [pixmap, context] = [xcb.generateId(open), xcb.generateId(open)];
+    const fields = GC_FOREGROUND | GC_SUBWINDOW_MODE | GC_GRAPHICS_EXPOSURES;
+    xcb.createPixmap(open, depth, pixmap, this.root, width, height);
+    xcb.createContext(open, context, pixmap, fields, [pixel, INCLUDE_INFERIORS, 0]);
+    xcb.fillRectangles(open, pixmap, context, 1, [0, 0, width, height]);
+    if ('window' in picture) xcb.copyArea(open, picture.window, pixmap, context, 0, 0, 0, 0, width, height);
+    else if (DEPTHS_OF_BGRA.includes(depth)) {
+      for (const { top, rows, bytes } of bandsOf(picture))
+        xcb.putImage(
+          open,
+          Z_PIXMAP,
+          pixmap,
+          context,
+          picture.width,
+          rows,
+          0,
+          top,
+          0,
+          depth,
+          bytes.length,
+          bytes,
+        );
+    }
+    xcb.changeAttributes(open, window, CW_BACK_PIXMAP, [pixmap]);
+    xcb.freeContext(open, context);
+    // The window keeps it for as long as it is its background.
+    xcb.freePixmap(open, pixmap);
   }
 
   /** Sends what is waiting and takes the events that have arrived, without blocking. */
   takeEvents(): XEvent[] {
-    this.#xcb.flush(this.#open);
+    this.xcb.flush(this.open);
     const events: XEvent[] = [];
-    for (let next; (next = this.#xcb.pollForEvent(this.#open));) {
-      const event = this.#take(next, HEADER_BYTES);
+    for (let next; (next = this.xcb.pollForEvent(this.open));) {
+      const event = this.take(next, HEADER_BYTES);
       const type = event.readUInt8(0) & 0x7f;
       if (type !== ERROR) events.push(type === PROPERTY_NOTIFY ? { atom: event.readUInt32LE(8) } : {});
     }
@@ -166,41 +166,59 @@ export class Connection {
   }
 
   close(): void {
-    if (this.#handle !== null) this.#xcb.disconnect(this.#handle);
-    this.#handle = null;
+    if (this.handle !== null) this.xcb.disconnect(this.handle);
+    this.handle = null;
   }
 
-  get #open(): Pointer {
-    if (this.#handle === null) throw new Error('The probe is closed.');
-    return this.#handle;
+  private get open(): Pointer {
+    if (this.handle === null) throw new Error('The probe is closed.');
+    return this.handle;
   }
 
-  #property<Value>(window: number, atom: number, decode: (value: Buffer) => Value): Pending<Value> {
-    const cookie = this.#xcb.getProperty(this.#open, 0, window, atom, ANY_TYPE, 0, MAX_PROPERTY_WORDS);
-    return this.#reply(cookie, (reply) => {
+  private geometry(window: number): Pending<{ depth: number; width: number; height: number }> {
+    return this.reply(this.xcb.getGeometry(this.open, window), (reply) => ({
+      depth: reply.readUInt8(1),
+      width: reply.readUInt16LE(16),
+      height: reply.readUInt16LE(18),
+    }));
+  }
+
+  private property<Value>(window: number, atom: number, decode: (value: Buffer) => Value): Pending<Value> {
+    const cookie = this.xcb.getProperty(this.open, 0, window, atom, ANY_TYPE, 0, MAX_PROPERTY_WORDS);
+    return this.reply(cookie, (reply) => {
       const itemBytes = reply.readUInt8(1) / 8;
       if (itemBytes === 0) return null;
       return decode(reply.subarray(HEADER_BYTES, HEADER_BYTES + reply.readUInt32LE(16) * itemBytes));
     });
   }
 
-  #reply<Reply>(cookie: number, decode: (reply: Buffer) => Reply | null): Pending<Reply> {
+  private reply<Reply>(cookie: number, decode: (reply: Buffer) => Reply | null): Pending<Reply> {
     return () => {
-      const reply = this.#xcb.waitForReply(this.#open, cookie, null);
+      const reply = this.xcb.waitForReply(this.open, cookie, null);
       if (!reply) return null;
-      return decode(this.#take(reply, HEADER_BYTES + this.#koffi.decode.uint32(reply + 4n) * 4));
+      return decode(this.take(reply, HEADER_BYTES + this.koffi.decode.uint32(reply + 4n) * 4));
     };
   }
 
   /** Copies, because Electron forbids buffers over foreign memory. */
-  #take(pointer: Pointer, bytes: number): Buffer {
+  private take(pointer: Pointer, bytes: number): Buffer {
     const copy = Buffer.allocUnsafe(bytes);
-    this.#xcb.copy(copy, pointer, bytes);
-    this.#xcb.free(pointer);
+    this.xcb.copy(copy, pointer, bytes);
+    this.xcb.free(pointer);
     return copy;
   }
 }
 
 function words(bytes: Buffer): number[] {
   return Array.from({ length: bytes.length >> 2 }, (_, index) => bytes.readUInt32LE(index * 4));
+}
+
+/** XCB closes the connection rather than send a request that is too long. */
+function* bandsOf({ width, bgra }: Bitmap): Generator<{ top: number; rows: number; bytes: Buffer }> {
+  const rowBytes = width * 4;
+  const step = Math.floor(MAX_IMAGE_BYTES / rowBytes);
+  for (let top = 0; top * rowBytes < bgra.length; top += step) {
+    const bytes = bgra.subarray(top * rowBytes, (top + step) * rowBytes);
+    yield { top, rows: bytes.length / rowBytes, bytes };
+  }
 }

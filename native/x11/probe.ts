@@ -38,6 +38,9 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
     windowManager: () => ask(() => readManager(x, atoms)?.name ?? null),
     survey: (ids) => ask(() => survey(x, atoms, ids)),
     pointer: () => ask(x.pointer()),
+    isMapped: (id) => ask(x.viewable(id)) === true,
+    setBackdrop: (id, colour, picture) =>
+      ask(() => x.setBackground(id, Number(`0xff${colour.slice(1)}`), picture)),
     watch(ids, onChange) {
       const wanted = new Set(ids);
       notifier.listen(onChange);

@@ -37,8 +37,15 @@ export const GESTURES = [
 
 export type Gesture = { [Kind in (typeof GESTURES)[number]]: ActionOf<Kind> }[(typeof GESTURES)[number]];
 
+/** Says what a spare will look like once it is shown: like another frame, like itself, or with null plain. It lasts until it has painted. */
+export interface Backdrop {
+  frame: FrameId;
+  from: FrameId | null;
+}
+
 export type ToMain =
   | { type: 'filled' | 'emptied' | 'painted'; frame: FrameId }
+  | ({ type: 'backdrop' } & Backdrop)
   | { type: 'gesture'; gesture: Gesture }
   | { type: 'call'; call: number; command: string; input: unknown }
   | { type: 'cancel'; call: number };

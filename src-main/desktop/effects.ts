@@ -1,7 +1,7 @@
 import type { Effect } from '../model/effects';
 import type { Store } from '../model/store';
-import { runFrameEffect } from './windows/frame-effects';
 import type { PaneEffect } from './panes/pane-effects';
+import { runFrameEffect } from './windows/frame-effects';
 import type { Windowing } from './windows/windowing';
 
 interface Parts {
@@ -21,7 +21,7 @@ export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): 
   const pending = new Set<Promise<void>>();
 
   return (effect) => {
-    if ('frame' in effect) runFrameEffect({ store, frames, page }, effect);
+    if ('frame' in effect) runFrameEffect({ store, frames, page, lookout: observer.lookout }, effect);
     else if ('pane' in effect) {
       const work = runPaneEffect(effect)
         .catch((error: unknown) => console.error(error))

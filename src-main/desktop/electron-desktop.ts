@@ -24,7 +24,7 @@ export function electronDesktop(store: Store, { frames, page, observer }: Window
   };
   return {
     pids: () => ({ main: process.pid, renderer: page.pid }),
-    probe: () => observer.probe(),
+    probe: () => observer.lookout.status(),
     pointer: () => observer.pointer(),
     screenshot: async (id) => (await nativeWindow(id).webContents.capturePage()).toPNG(),
     // The clipboard answers at once in older versions of Electron, and with a promise in newer ones.

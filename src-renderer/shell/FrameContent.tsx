@@ -1,5 +1,6 @@
-import { useLayoutEffect, useMemo, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useMemo, type ReactNode } from 'react';
 import { find, windowInFrame } from '../../src-main/model/queries';
+import { keepOwnBackdrop } from '../host/backdrop';
 import type { ContentProps } from '../host/children';
 import { attempt } from '../host/commands';
 import { desk, useDesk } from '../host/desk';
@@ -19,6 +20,10 @@ export function FrameContent({ frame, view }: ContentProps): ReactNode {
   useLayoutEffect(() => {
     if (id) view.document.documentElement.dataset.window = id;
   }, [id, view]);
+  useEffect(
+    () => (isOverlay && !id ? keepOwnBackdrop(frame, view) : undefined),
+    [isOverlay, id, frame, view],
+  );
 
   if (!info) return null;
   return (

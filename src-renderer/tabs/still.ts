@@ -3,14 +3,16 @@
 import { nextSpare } from '../../src-main/model/actions/frames';
 import { layOutStrip, tabRect } from '../../src-main/model/chrome';
 import type { Desk } from '../../src-main/model/queries';
-import type { TabId } from '../../src-main/model/state';
+import type { FrameId, TabId } from '../../src-main/model/state';
 import { viewOf } from '../host/children';
 import { desk, useDesk } from '../host/desk';
+import { tellMain } from '../host/port';
 
 /** How far behind a busy terminal the still may fall. */
 const REFRESH_MS = 120;
 
 let still: HTMLElement | undefined;
+let holder: FrameId | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** A window's only tab moves its window, and needs no spare. */
@@ -26,7 +28,9 @@ export function drawStills(): void {
     } else if (timer) {
       clearTimeout(timer);
       still?.remove();
-      still = timer = undefined;
+      if (holder && now.frames[holder]?.window === null)
+        tellMain({ type: 'backdrop', frame: holder, from: null });
+      still = holder = timer = undefined;
     }
   });
 }
@@ -34,10 +38,14 @@ export function drawStills(): void {
 function refresh(drawn: string): void {
   const { drag } = desk();
   const source = drag && viewOf(drag.origin.frame)?.document.querySelector<HTMLElement>('.shell');
-  const spare = viewOf(nextSpare(desk())?.id ?? '');
+  holder = nextSpare(desk())?.id;
+  const spare = viewOf(holder ?? '');
   const content = (spare && source?.querySelector('main')?.innerHTML) ?? '';
   timer = setTimeout(refresh, REFRESH_MS, content);
-  if (!drag || !source || !spare || content === drawn) return;
+  if (!drag || !source || !holder || !spare) return;
+  // Not the first time, since a tab that was only just pressed may not be on screen yet.
+  if (drawn) tellMain({ type: 'backdrop', frame: holder, from: drag.origin.frame });
+  if (content === drawn) return;
   still?.remove();
   still = asOnlyTab(source.cloneNode(true) as HTMLElement, drag.tab, source.clientWidth);
   spare.document.body.prepend(still);

@@ -1,9 +1,11 @@
 // Reads the truth about every frame: from the native probe where there is one, and otherwise from Electron.
 import { availableParallelism, loadavg } from 'node:os';
 import { screen, type BrowserWindow } from 'electron';
-import { openProbe, type Probe, type Survey } from '../../../native';
+import { openProbe, type Picture, type Probe, type Survey } from '../../../native';
 import type { Point } from '../../model/geometry';
 import type { FrameId, Monitor, Observation, Sighting } from '../../model/state';
+import { sleepSync } from '../../shared/sleep-sync';
+import { now } from '../clock';
 import { presenceByElectron, presenceByProbe, nativeIdOf, readMonitors, toDips } from './sightings';
 
 export interface WatchedFrames {
@@ -12,7 +14,7 @@ export interface WatchedFrames {
   hasContent(frame: FrameId): boolean;
 }
 
-export type ProbeStatus = { backend: string; windowManager: string | null } | { error: string };
+type ProbeStatus = { backend: string; windowManager: string | null } | { error: string };
 
 /** Three waiting for each processor. Windows reports no load, and so is never taken for overloaded. */
 const OVERLOAD = 3 * availableParallelism();
@@ -79,6 +81,21 @@ export class Lookout {
       stacking: survey?.stacking.flatMap((id) => frameOfNative.get(id) ?? []) ?? [],
       overloaded: (loadavg()[0] ?? 0) > OVERLOAD,
     };
+  }
+
+  get hasBackdrops(): boolean {
+    return this.probe?.setBackdrop !== undefined;
+  }
+
+  setBackdrop(window: BrowserWindow, colour: string, picture: Picture | null): void {
+    this.ask((probe) => probe.setBackdrop?.(nativeIdOf(window), colour, picture));
+  }
+
+  /** Blocks this thread until the window manager has put the window on screen, but for `ms` at most. */
+  waitUntilMapped(window: BrowserWindow, ms: number): void {
+    const deadline = now() + ms;
+    while (now() < deadline && this.ask((probe) => probe.isMapped?.(nativeIdOf(window))) === false)
+      sleepSync(1);
   }
 
   close(): void {

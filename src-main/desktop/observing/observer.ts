@@ -6,7 +6,7 @@ import type { Point } from '../../model/geometry';
 import type { FrameId, State } from '../../model/state';
 import type { Store } from '../../model/store';
 import { now } from '../clock';
-import { Lookout, type WatchedFrames, type ProbeStatus } from './lookout';
+import { Lookout, type WatchedFrames } from './lookout';
 import { nativeIdOf } from './sightings';
 
 const SWEEP_MS = 2000;
@@ -35,7 +35,7 @@ function isInMotion({ drag, frames }: State): boolean {
 
 export class Observer {
   private readonly store: Store;
-  private readonly lookout: Lookout;
+  readonly lookout: Lookout;
   private timer: NodeJS.Timeout | undefined;
   private dueAt = Infinity;
   private lookedAt = 0;
@@ -73,10 +73,6 @@ export class Observer {
 
   pointer(): Point {
     return this.lookout.pointer(this.store.state.monitors);
-  }
-
-  probe(): ProbeStatus {
-    return this.lookout.status();
   }
 
   stop(): void {

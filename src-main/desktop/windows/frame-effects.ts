@@ -3,10 +3,12 @@ import type { Effect } from '../../model/effects';
 import type { Rect } from '../../model/geometry';
 import type { FrameId } from '../../model/state';
 import type { Store } from '../../model/store';
+import type { Lookout } from '../observing/lookout';
 import type { Frames } from './frames';
 import type { HostPage } from './host-page';
 
 const FOCUS_PATIENCE_MS = 300;
+const MAP_PATIENCE_MS = 32;
 
 export type FrameEffect = Extract<Effect, { frame: FrameId }>;
 
@@ -14,6 +16,7 @@ interface Parts {
   store: Store;
   frames: Frames;
   page: HostPage;
+  lookout: Lookout;
 }
 
 /** A frame that has gone since the effect was asked for is no error: the reconciler will notice. */
@@ -51,7 +54,7 @@ export function runFrameEffect(parts: Parts, effect: FrameEffect): void {
 }
 
 function show(
-  { store, page }: Parts,
+  { store, page, lookout }: Parts,
   window: BrowserWindow,
   { frame, bounds, maximised, focus, promoting }: Extract<Effect, { kind: 'showFrame' }>,
 ): void {
@@ -63,6 +66,8 @@ function show(
   // A window manager puts a window that did not ask for focus behind the one that has it.
   if (!focus && store.state.focus.window !== null) window.moveTop();
   if (maximised) window.maximize();
+  // Chromium would draw at once. X11 throws that away until the window is mapped, and the work delays the mapping.
+  if (promoting) lookout.waitUntilMapped(window, MAP_PATIENCE_MS);
   page.send({ type: 'shown', frame });
 }
 

@@ -77,16 +77,14 @@ export class HostPage {
     else this.control?.postMessage(message);
   }
 
-  /** Keeps messages back for a moment, in their order. */
-  hold(ms: number): void {
+  /** Keeps messages back, in their order, until the code that is running now has finished. */
+  hold(): void {
     if (this.held) return;
-    const { control } = this;
     const held: ToRenderer[] = (this.held = []);
-    setTimeout(() => {
+    queueMicrotask(() => {
       this.held = undefined;
-      // A page that has replaced this one is told the whole state afresh.
-      if (control === this.control) for (const message of held) this.send(message);
-    }, ms);
+      for (const message of held) this.send(message);
+    });
   }
 
   /** Gives the page one end of a new channel, and returns the other, not yet started. */

@@ -4,10 +4,12 @@ import { find } from '../../model/queries';
 import type { FrameId } from '../../model/state';
 import type { Store, Transition } from '../../model/store';
 import { MullionError } from '../../shared/errors';
+import { THEMES } from '../../shared/theme';
 import type { Responder } from '../../surfaces/socket/server';
-import { GESTURES, type Appearance, type Gesture, type ToMain } from '../bridge';
+import { GESTURES, type Appearance, type Backdrop, type Gesture, type ToMain } from '../bridge';
 import { Observer } from '../observing/observer';
 import { nativeIdOf } from '../observing/sightings';
+import { setBackdrop } from './backdrop';
 import { DragPointer } from './drag-pointer';
 import { Frames } from './frames';
 import { HostPage } from './host-page';
@@ -15,8 +17,6 @@ import { RendererCalls } from './renderer-calls';
 
 /** How much longer a renderer that Chromium calls unresponsive gets, before it is ended and rebuilt. */
 const UNRESPONSIVE_MS = 5000;
-/** A frame and a little: about as long as a window manager takes to put a window on the screen. */
-const HEAD_START_MS = 20;
 
 interface Parts {
   store: Store;
@@ -51,7 +51,7 @@ export class Windowing {
 
   mirror(transition: Transition): void {
     const patches = transition.patches.filter(({ path }) => path[0] !== 'watch');
-    if (showsDrawnSpare(transition)) this.page.hold(HEAD_START_MS);
+    if (showsDrawnSpare(transition)) this.page.hold();
     if (patches.length > 0) this.page.send({ type: 'patches', patches });
   }
 
@@ -114,7 +114,10 @@ export class Windowing {
         this.frames.setFilled(message.frame, false);
         return this.observer.lookAfter(0);
       case 'painted':
+        this.setBackdrop({ frame: message.frame, from: null });
         return store.dispatch({ kind: 'windowPainted', frame: message.frame });
+      case 'backdrop':
+        return this.setBackdrop(message);
       case 'gesture':
         return this.apply(message.gesture);
       case 'call':
@@ -122,6 +125,11 @@ export class Windowing {
       case 'cancel':
         return this.calls.cancel(message.call);
     }
+  }
+
+  private setBackdrop(backdrop: Backdrop): void {
+    const { background } = THEMES[this.parts.appearance().theme];
+    void setBackdrop(this.observer.lookout, this.frames, background, backdrop);
   }
 
   private apply(gesture: Gesture): void {
@@ -136,7 +144,7 @@ export class Windowing {
 
 /**
  * A dragged terminal's spare, and the quick launcher's, have their first frame drawn already. The renderer's
- * work on the next would only take the processor from the window manager, and so it hears a moment later.
+ * work on the next would only take the processor from the window manager, and so it hears once the window is up.
  */
 function showsDrawnSpare({ effects, state }: Transition): boolean {
   const carriesTerminal = find(state.tabs, state.drag?.tab)?.kind === 'terminal';

@@ -1,0 +1,76 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { centre, expect, offset, test, until, type App } from './support';
+import { expectPainted, handleOf, openPainter } from './support/painter';
+import { orElse } from './support/processes';
+
+const HOME = { x: 20, y: 20, width: 700, height: 340 };
+const AWAY = { x: 420, y: 400 };
+/** Two turns of the still's timer, counted on the renderer's own thread however busy that is. */
+const TWO_REFRESHES = 'new Promise((done) => setTimeout(() => setTimeout(done, 130), 130))';
+
+/** Runs `look` while the process that draws every window is stopped, so that only X11 can put pixels up. */
+async function whileNothingIsDrawn(app: App, look: () => Promise<unknown>): Promise<void> {
+  const threadsOf = (pid: number) =>
+    readdirSync(`/proc/${pid}/task`).map((thread) =>
+      readFileSync(`/proc/${pid}/task/${thread}/comm`, 'utf8'),
+    );
+  const drawer = app
+    .processes()
+    .find((pid) => orElse(() => threadsOf(pid), []).some((name) => name.startsWith('VizCompositor')));
+  if (!drawer) throw new Error('No process of the app has a compositor thread.');
+  process.kill(drawer, 'SIGSTOP');
+  try {
+    await look();
+  } finally {
+    process.kill(drawer, 'SIGCONT');
+  }
+}
+
+test('a torn-off terminal is on screen before Chromium has drawn it, and in no other window', async ({
+  app,
+  desktop,
+}) => {
+  const { input, screen } = desktop;
+  const { id } = await app.window();
+  await app.run('window.move', { id, ...HOME });
+  const { tab, pane } = await openPainter(app, 'ff00ff');
+  await app.run('tab.select', { id: tab });
+  await expectPainted(app, desktop, pane, 'ff00ff');
+  await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
+  const page = await app.page(id);
+  const holdInStrip = async () => {
+    const handle = await handleOf(app, desktop, tab);
+    await input.drag(handle, offset(handle, 20, 0), { hold: true });
+    await expect(page.locator('.tab[data-held=true]')).toBeVisible();
+    await page.evaluate(TWO_REFRESHES);
+  };
+
+  await test.step('a drag that stays in the strip leaves no picture in the spare', async () => {
+    await holdInStrip();
+    await input.release();
+    await expect(page.locator('.tab[data-held=true]')).toHaveCount(0);
+    const { tab: other } = await app.run('tab.new', { window: id });
+    const spares = (await app.state()).pool.nativeIds;
+    let tearing;
+    await whileNothingIsDrawn(app, async () => {
+      // It answers only once the window has painted.
+      tearing = app.run('tab.tear-off', { id: other, ...AWAY });
+      const { bounds } = await until('a spare to appear', () =>
+        spares.map(screen.window).find((seen) => seen?.mapped),
+      );
+      expect(screen.pixel(centre(bounds))).not.toBe('#ff00ff');
+    });
+    await tearing;
+    await app.run('tab.close', { id: other });
+  });
+
+  await app.until('a full pool', ({ pool, windows }) => pool.ready === pool.size && windows.length === 1);
+  await holdInStrip();
+  await whileNothingIsDrawn(app, async () => {
+    await input.move(AWAY);
+    await until('the terminal under the pointer', () => screen.pixel(offset(AWAY, 60, 200)) === '#ff00ff');
+  });
+  await input.release();
+  await app.send(pane, '00ffff');
+  await expectPainted(app, desktop, pane, '00ffff');
+});

@@ -1,0 +1,64 @@
+// The functions of libxcb that the probe calls.
+import { type Koffi, loadLibrary, type Pointer } from '../koffi';
+
+export type Xcb = ReturnType<typeof bindXcb>;
+
+export function bindXcb(koffi: Koffi) {
+  const xcb = loadLibrary(koffi, 'libxcb.so.1');
+  // A cookie is a struct of one integer, which every Linux ABI we run on returns like the integer.
+  const request = (name: string, ...parameters: string[]) =>
+    xcb.func(`xcb_${name}`, 'uint32', ['void *', ...parameters]) as (...args: unknown[]) => number;
+  const call = <Result>(declaration: string) => xcb.func(declaration) as (...args: unknown[]) => Result;
+  const sixteenBits = (count: number) => Array<string>(count).fill('uint16');
+  const screens = koffi.struct({ data: 'void *', remaining: 'int', index: 'int' });
+  return {
+    connect: call<Pointer>('void *xcb_connect(const char *display, _Out_ int *screen)'),
+    disconnect: call<void>('void xcb_disconnect(void *c)'),
+    hasError: call<number>('int xcb_connection_has_error(void *c)'),
+    descriptor: call<number>('int xcb_get_file_descriptor(void *c)'),
+    flush: call<number>('int xcb_flush(void *c)'),
+    setup: call<Pointer>('void *xcb_get_setup(void *c)'),
+    screens: xcb.func('xcb_setup_roots_iterator', screens, ['void *']) as (setup: Pointer) => {
+      data: Pointer;
+    },
+    nextScreen: xcb.func('xcb_screen_next', 'void', [koffi.inout(koffi.pointer(screens))]) as (
+      iterator: unknown,
+    ) => void,
+    waitForReply: call<Pointer | null>('void *xcb_wait_for_reply(void *c, uint32 cookie, void *error)'),
+    pollForEvent: call<Pointer | null>('void *xcb_poll_for_event(void *c)'),
+    internAtom: request('intern_atom', 'uint8', 'uint16', 'const char *'),
+    getProperty: request('get_property', 'uint8', 'uint32', 'uint32', 'uint32', 'uint32', 'uint32'),
+    getAttributes: request('get_window_attributes', 'uint32'),
+    getGeometry: request('get_geometry', 'uint32'),
+    translate: request('translate_coordinates', 'uint32', 'uint32', 'int16', 'int16'),
+    queryTree: request('query_tree', 'uint32'),
+    queryPointer: request('query_pointer', 'uint32'),
+    getInputFocus: request('get_input_focus'),
+    changeAttributes: request('change_window_attributes', 'uint32', 'uint32', 'const uint32 *'),
+    generateId: call<number>('uint32 xcb_generate_id(void *c)'),
+    createPixmap: request('create_pixmap', 'uint8', 'uint32', 'uint32', 'uint16', 'uint16'),
+    freePixmap: request('free_pixmap', 'uint32'),
+    createContext: request('create_gc', 'uint32', 'uint32', 'uint32', 'const uint32 *'),
+    freeContext: request('free_gc', 'uint32'),
+    fillRectangles: request('poly_fill_rectangle', 'uint32', 'uint32', 'uint32', 'const uint16 *'),
+    copyArea: request('copy_area', 'uint32', 'uint32', 'uint32', ...sixteenBits(6)),
+    putImage: request(
+      'put_image',
+      'uint8',
+      'uint32',
+      'uint32',
+      ...sixteenBits(4),
+      'uint8',
+      'uint8',
+      'uint32',
+      'const void *',
+    ),
+    // Electron replaces malloc, so these must be the process's own and not those of libc.so.
+    free: koffi.load(null).func('void free(void *pointer)') as (pointer: Pointer) => void,
+    copy: koffi.load(null).func('void *memcpy(void *to, void *from, size_t bytes)') as (
+      to: Buffer,
+      from: Pointer,
+      bytes: number,
+    ) => void,
+  };
+}
