@@ -1,14 +1,48 @@
 // The functions of libxcb that the probe calls.
 import { type Koffi, loadLibrary, type Pointer } from '../koffi';
 
-export type Xcb = ReturnType<typeof bindXcb>;
+type Call<Result> = (...args: unknown[]) => Result;
 
-export function bindXcb(koffi: Koffi) {
+/** Each takes the connection and then the fields of its X11 request, and gives a cookie for the reply. */
+type Request =
+  | 'internAtom'
+  | 'getProperty'
+  | 'getAttributes'
+  | 'getGeometry'
+  | 'translate'
+  | 'queryTree'
+  | 'queryPointer'
+  | 'getInputFocus'
+  | 'changeAttributes'
+  | 'createPixmap'
+  | 'freePixmap'
+  | 'createContext'
+  | 'freeContext'
+  | 'fillRectangles'
+  | 'copyArea'
+  | 'putImage';
+
+export interface Xcb extends Record<
+  Request | 'hasError' | 'descriptor' | 'flush' | 'generateId',
+  Call<number>
+> {
+  connect: Call<Pointer>;
+  disconnect: Call<void>;
+  setup: Call<Pointer>;
+  screens: (setup: Pointer) => { data: Pointer };
+  nextScreen: (iterator: unknown) => void;
+  waitForReply: Call<Pointer | null>;
+  pollForEvent: Call<Pointer | null>;
+  free: (pointer: Pointer) => void;
+  copy: (to: Buffer, from: Pointer, bytes: number) => void;
+}
+
+export function bindXcb(koffi: Koffi): Xcb {
   const xcb = loadLibrary(koffi, 'libxcb.so.1');
   // A cookie is a struct of one integer, which every Linux ABI we run on returns like the integer.
   const request = (name: string, ...parameters: string[]) =>
-    xcb.func(`xcb_${name}`, 'uint32', ['void *', ...parameters]) as (...args: unknown[]) => number;
-  const call = <Result>(declaration: string) => xcb.func(declaration) as (...args: unknown[]) => Result;
+    xcb.func(`xcb_${name}`, 'uint32', ['void *', ...parameters]) as Call<number>;
+  const call = <Result>(declaration: string) => xcb.func(declaration) as Call<Result>;
   const sixteenBits = (count: number) => Array<string>(count).fill('uint16');
   const screens = koffi.struct({ data: 'void *', remaining: 'int', index: 'int' });
   return {
@@ -18,12 +52,10 @@ export function bindXcb(koffi: Koffi) {
     descriptor: call<number>('int xcb_get_file_descriptor(void *c)'),
     flush: call<number>('int xcb_flush(void *c)'),
     setup: call<Pointer>('void *xcb_get_setup(void *c)'),
-    screens: xcb.func('xcb_setup_roots_iterator', screens, ['void *']) as (setup: Pointer) => {
-      data: Pointer;
-    },
-    nextScreen: xcb.func('xcb_screen_next', 'void', [koffi.inout(koffi.pointer(screens))]) as (
-      iterator: unknown,
-    ) => void,
+    screens: xcb.func('xcb_setup_roots_iterator', screens, ['void *']) as Xcb['screens'],
+    nextScreen: xcb.func('xcb_screen_next', 'void', [
+      koffi.inout(koffi.pointer(screens)),
+    ]) as Xcb['nextScreen'],
     waitForReply: call<Pointer | null>('void *xcb_wait_for_reply(void *c, uint32 cookie, void *error)'),
     pollForEvent: call<Pointer | null>('void *xcb_poll_for_event(void *c)'),
     internAtom: request('intern_atom', 'uint8', 'uint16', 'const char *'),
@@ -54,11 +86,7 @@ export function bindXcb(koffi: Koffi) {
       'const void *',
     ),
     // Electron replaces malloc, so these must be the process's own and not those of libc.so.
-    free: koffi.load(null).func('void free(void *pointer)') as (pointer: Pointer) => void,
-    copy: koffi.load(null).func('void *memcpy(void *to, void *from, size_t bytes)') as (
-      to: Buffer,
-      from: Pointer,
-      bytes: number,
-    ) => void,
+    free: koffi.load(null).func('void free(void *pointer)') as Xcb['free'],
+    copy: koffi.load(null).func('void *memcpy(void *to, void *from, size_t bytes)') as Xcb['copy'],
   };
 }
