@@ -52,7 +52,9 @@ export function damagedExport(reason: string): MullionError {
 }
 
 export function readExport(file: string): Take {
-  const value = jsonIn(readTextFile(file, MAX_BYTES)) as Partial<Record<keyof Export, unknown>> | null;
+  const value = jsonIn(readTextFile(file, MAX_BYTES, { awaitsWriter: true })) as Partial<
+    Record<keyof Export, unknown>
+  > | null;
   if (value?.format !== FORMAT) {
     const advice = 'Make one with: mullion drift export FILE';
     throw new MullionError('not-an-export', `${file} is not a whole drift export. ${advice}`);

@@ -5,6 +5,11 @@ import { sleepSync } from './sleep-sync';
 const CHUNK_BYTES = 64 * 1024;
 const PIPE_POLL_MS = 5;
 
+interface ReadOptions {
+  /** For a path that was typed into the command line, which may be a pipe that is not being written yet. */
+  awaitsWriter?: boolean;
+}
+
 /** Decodes a file as people save it: UTF-8 or UTF-16, with or without a BOM, or else Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
   const [first, second] = bytes;
@@ -22,14 +27,14 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** Reads a file that a person may have edited, with line ends as `\n`. */
-export function readTextFile(file: string, maxBytes: number): string {
-  return readTextAsSaved(file, maxBytes).replace(/\r\n?/g, '\n');
+export function readTextFile(file: string, maxBytes: number, options?: ReadOptions): string {
+  return readTextAsSaved(file, maxBytes, options).replace(/\r\n?/g, '\n');
 }
 
 /** With its own line ends, for a file that is to be written back. */
-export function readTextAsSaved(file: string, maxBytes: number): string {
+export function readTextAsSaved(file: string, maxBytes: number, options: ReadOptions = {}): string {
   try {
-    return decodeText(readAtMost(file, maxBytes));
+    return decodeText(readAtMost(file, maxBytes, options));
   } catch (cause) {
     if (cause instanceof MullionError) throw cause;
     if (systemCode(cause) === 'ENOENT') throw new MullionError('no-such-file', `${file} does not exist.`);
@@ -38,9 +43,9 @@ export function readTextAsSaved(file: string, maxBytes: number): string {
 }
 
 /** A name in a cloned repository may be a link to a device or a pipe, which has no size and may never end. */
-function readAtMost(file: string, maxBytes: number): Buffer {
+function readAtMost(file: string, maxBytes: number, { awaitsWriter }: ReadOptions): Buffer {
   // Opening a pipe would otherwise wait for a writer. Windows lacks this flag, and does not wait.
-  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+  const descriptor = openSync(file, constants.O_RDONLY | (awaitsWriter ? 0 : constants.O_NONBLOCK));
   try {
     const chunks: Buffer[] = [];
     let size = 0;

@@ -27,8 +27,20 @@ function commaAfter(text: string, entry: Node | undefined): number | undefined {
 /** The text keeps its comments, indent and line ends. An undefined value removes the entry; an index of -1 appends. */
 export function editJson(text: string, path: JSONPath, value: unknown): string {
   const plain = text.replaceAll('\r\n', '\n');
-  const edited = value === undefined ? withoutValue(plain, path) : withValue(plain, path, value);
+  const single = path.reduce(
+    (rest: string, _, depth) => withoutRepeats(rest, path.slice(0, depth + 1)),
+    plain,
+  );
+  const edited = value === undefined ? withoutValue(single, path) : withValue(single, path, value);
   return plain === text ? edited : edited.replaceAll('\n', '\r\n');
+}
+
+/** Of a key that is set twice the last counts, while an edit would find the first. */
+function withoutRepeats(text: string, path: JSONPath): string {
+  const parent = nodeAt(text, path.slice(0, -1));
+  const entries = parent?.type === 'object' ? (parent.children ?? []) : [];
+  const isRepeated = entries.filter((entry) => entry.children?.[0]?.value === path.at(-1)).length > 1;
+  return isRepeated ? withoutRepeats(withoutValue(text, path), path) : text;
 }
 
 function withValue(text: string, wanted: JSONPath, value: unknown): string {

@@ -1,7 +1,6 @@
 // JSON as people write it, with comments and trailing commas. An error names the line.
 import {
   findNodeAtLocation,
-  getNodePath,
   getNodeValue,
   parseTree,
   printParseErrorCode,
@@ -14,11 +13,6 @@ import { MullionError } from '../shared/errors';
 import { plainWords } from '../shared/plain-words';
 import { readTextFile } from '../shared/text-file';
 
-interface Rules {
-  /** Refuses a key that is set twice. Other programs let the last one win in their files. */
-  uniqueKeys?: boolean;
-}
-
 interface Flaw {
   offset: number;
   reason: string;
@@ -28,24 +22,21 @@ export function readJsonFile<Schema extends z.ZodType>(
   file: string,
   schema: Schema,
   maxBytes: number,
-  rules?: Rules,
 ): z.output<Schema> {
-  return parseJsonText(readTextFile(file, maxBytes), schema, file, rules);
+  return parseJsonText(readTextFile(file, maxBytes), schema, file);
 }
 
 export function parseJsonText<Schema extends z.ZodType>(
   text: string,
   schema: Schema,
   file: string,
-  { uniqueKeys = false }: Rules = {},
 ): z.output<Schema> {
   const refusal = ({ offset, reason }: Flaw): MullionError =>
     new MullionError('bad-file', `${file}, line ${lineAt(text, offset)}: ${reason}`);
   try {
     const errors: ParseError[] = [];
     const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    const flaw = errors[0] ? syntaxFlaw(text, errors[0]) : uniqueKeys && tree && repeatedKey(text, tree);
-    if (flaw) throw refusal(flaw);
+    if (errors[0]) throw refusal(syntaxFlaw(text, errors[0]));
     const parsed = schema.safeParse(tree ? getNodeValue(tree) : {}, { error: plainWords });
     if (!parsed.success) throw refusal(schemaFlaw(tree, parsed.error.issues[0] as z.core.$ZodIssue));
     return parsed.data;
@@ -72,22 +63,6 @@ function syntaxFlaw(text: string, { error, offset, length }: ParseError): Flaw {
     InvalidUnicode: backslash,
   };
   return { offset, reason: reasons[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase() };
-}
-
-function repeatedKey(text: string, { type, children = [] }: Node): Flaw | undefined {
-  const seen = new Map<unknown, number>();
-  for (const child of children) {
-    const key = type === 'object' ? child.children?.[0] : undefined;
-    const first = seen.get(key?.value);
-    if (key && first !== undefined) {
-      const reason = `${getNodePath(key).join('.')}: is set on line ${lineAt(text, first)} too`;
-      return { offset: key.offset, reason };
-    }
-    if (key) seen.set(key.value, key.offset);
-    const flaw = repeatedKey(text, child);
-    if (flaw) return flaw;
-  }
-  return undefined;
 }
 
 function schemaFlaw(tree: Node | undefined, issue: z.core.$ZodIssue): Flaw {

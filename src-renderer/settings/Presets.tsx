@@ -1,10 +1,18 @@
 import { Trash2 } from 'lucide-react';
-import type { ReactNode, SubmitEvent } from 'react';
+import { useRef, type ReactNode, type SubmitEvent } from 'react';
 import { joinWords, splitWords } from '../../src-main/shared/words';
 import type { Settings } from '../../src-main/workspace/settings/schema';
 import { changeSetting } from './change';
 
 export function Presets({ presets }: Pick<Settings, 'presets'>): ReactNode {
+  // Presets are removed by position, so a second click on a list that is out of date would take a neighbour.
+  const outdated = useRef<Settings['presets']>(undefined);
+  const remove = async (index: number): Promise<void> => {
+    if (outdated.current === presets) return;
+    outdated.current = presets;
+    if (!(await changeSetting(`presets.${index}`, undefined))) outdated.current = undefined;
+  };
+
   const add = async (event: SubmitEvent<HTMLFormElement>): Promise<void> => {
     event.preventDefault();
     const form = event.currentTarget;
@@ -32,7 +40,7 @@ export function Presets({ presets }: Pick<Settings, 'presets'>): ReactNode {
           <button
             className="icon-button"
             aria-label={`Remove ${preset.name}`}
-            onClick={() => void changeSetting(`presets.${index}`, undefined)}
+            onClick={({ detail: clicks }) => clicks < 2 && void remove(index)}
           >
             <Trash2 size={14} />
           </button>

@@ -137,6 +137,19 @@ test("PowerShell's $false is false", async () => {
   expect(new SettingsFile(paths).current.welcome).toBe(false);
 });
 
+test('of a key that is set twice the last counts, and an edit takes effect', () => {
+  const twice = '{ "theme": "dark", "shortcuts": {}, "theme": "light", "shortcuts": { "find": "F3" } }';
+  expect(new SettingsFile(saved(twice))).toMatchObject({ problem: null, current: { theme: 'light' } });
+  expect(editSetting(saved(twice), 'theme', 'dark').theme).toBe('dark');
+  expect(editSetting(saved(twice), 'theme', undefined).theme).toBe('system');
+  expect(editSetting(saved(twice), 'shortcuts.copy', 'F4').shortcuts).toEqual({ find: 'F3', copy: 'F4' });
+});
+
+test("a preset's name may be long, and its control characters become spaces", () => {
+  const paths = saved(JSON.stringify({ presets: [{ name: `a\t${'b'.repeat(300)}\n`, command: ['a'] }] }));
+  expect(new SettingsFile(paths).current.presets).toMatchObject([{ name: `a ${'b'.repeat(300)}` }]);
+});
+
 test('one preset can be added or changed without touching the others', () => {
   const paths = saved('{ "presets": [\n  // Mine\n  { "name": "a", "command": ["a"] }\n] }');
   editSetting(paths, 'presets.1', { name: 'b', command: ['b'] });
@@ -177,14 +190,11 @@ test('a broken file names its line, and leaves the last good settings across a r
   for (const [text, problem] of [
     ['{\n"theme": "dark",\n"fontSise": 3}', /line 3: fontSise/],
     ['{\n"shell": "zsh"}', /line 2: shell: must be a list of words/],
-    ['{\n"theme": "dark",\n"theme": "light"}', /line 3: theme: is set on line 2 too/],
     ['{\n"theme": “dark”}', /line 2: “dark” is not JSON.*straight double quotes/],
     ['{\n"shell": ["C:\\Windows\\cmd.exe"]}', /line 2: .*each backslash twice/],
     ['{\n\u00a0"theme": "dark"}', /line 2: .*invisible character, U\+00A0/],
     ['{\n"fontSize": "14"}', /line 2: fontSize: must be a number, not "14"/],
     ['{\n"presets": [{\n"command": ["a"]}]}', /line 2: presets.0.name: is required/],
-    ['{"presets": [{"name": "a\\nb", "command": ["a"]}]}', /name: must hold no control characters/],
-    ['{"shell": ["sh\\u0000"]}', /shell.0: must hold no NUL/],
     ['{\n"theme": "dusk"}', /theme: must be one of system, dark, light/],
     ['{"a":'.repeat(100_000), /nested too deeply/],
     [' '.repeat(2 ** 20 + 1), /larger than the limit/],

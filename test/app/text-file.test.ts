@@ -32,6 +32,12 @@ describe.runIf(process.platform === 'linux')('a file that does not know its size
     expect(readTextFile(namedPipe(), 1000)).toBe('');
   });
 
+  test('is waited for, on request, if it is a pipe whose writer is yet to come', () => {
+    const pipe = namedPipe();
+    spawn('sh', ['-c', 'sleep 0.2; echo late > "$0"', pipe]);
+    expect(readTextFile(pipe, 1000, { awaitsWriter: true })).toBe('late\n');
+  });
+
   test('is read to the end if it is a pipe with a slow writer', async () => {
     const pipe = namedPipe();
     const script = 'exec 3<> "$0"; echo open; echo one >&3; sleep 0.2; echo two >&3';

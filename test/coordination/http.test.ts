@@ -164,6 +164,13 @@ describe('reservations', () => {
     expect(await world.holds()).toEqual(['ada app/[id/a.tsx']);
   });
 
+  test('a holder that registered after it reserved can still release', async () => {
+    const { http } = await serve(new World());
+    const { id } = (await http('POST /api/reservations', hold('alice', 'a.ts'))).body;
+    expect((await http('POST /api/agents', { name: 'alice', project: 'shop' })).status).toBeLessThan(300);
+    expect((await http(`DELETE /api/reservations/${id}`, undefined, by('alice'))).status).toBe(200);
+  });
+
   test('a holder releases by the name that it reserved with', async () => {
     const { http, register } = await serve(new World());
     await register('ada', { name: 'builder' });
@@ -287,6 +294,15 @@ describe('messages', () => {
     for (let sent = 0; sent < 10; sent += 1)
       expect((await broadcast()).body).toMatchObject({ delivered: 1, denied: ['bob'] });
     expect(await broadcast()).toMatchObject({ status: 429, headers: { 'retry-after': '60' } });
+  });
+
+  test('an agent that registered as Operator keeps its own mail', async () => {
+    const { http, register } = await serve(new World());
+    await register('op', { name: 'Operator' });
+    for (const to of ['Operator', 'operator']) await http('POST /api/messages', mail({ to: [to], body: to }));
+    expect((await http('GET /api/inbox/op?project=shop')).body.messages).toMatchObject([
+      { body: 'Operator' },
+    ]);
   });
 
   test('a topic, thread or message is found by the words that it was sent with', async () => {

@@ -1,6 +1,6 @@
 // Starting the app from the CLI.
 import { spawn, type ChildProcess } from 'node:child_process';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -84,7 +84,7 @@ async function launch(
   const log = openOutput(output);
   const child = spawn(file, [...args, ...flags], {
     env,
-    cwd: context.caller.cwd || homedir(),
+    cwd: existsSync(context.caller.cwd) ? context.caller.cwd : homedir(),
     detached: true,
     stdio: ['ignore', log, log],
   });

@@ -74,8 +74,9 @@ export function resolveAgentId(store: Store, project: Project, nameOrId: string)
   const text = checkName('agent', nameOrId);
   const known = findAgent(store, project.id, text) ?? findAgent(store, project.id, safeId(text));
   if (known) return known.id;
-  if (meansOperator(text)) return OPERATOR;
   const named = agentsNamed(store, project, storedName(text));
+  // An agent may have registered as `Operator`, and then that one spelling is its own.
+  if (text === OPERATOR || (meansOperator(text) && !named.some(({ name }) => name === text))) return OPERATOR;
   // Panes reuse the names of panes long gone, and the one still open is the one that is meant.
   const [only, ...others] = named.length > 1 ? named.filter((agent) => hasOpenPane(store, agent)) : named;
   if (only && others.length === 0) return only.id;

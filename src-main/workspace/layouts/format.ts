@@ -13,7 +13,7 @@ const LINE_WIDTH = 100;
 
 /** Relative folders start at `base`. */
 export function readLayout(file: string, base: string): Blueprint {
-  const { monitors = [], windows } = readJsonFile(file, layoutFileSchema, MAX_BYTES, { uniqueKeys: true });
+  const { monitors = [], windows } = readJsonFile(file, layoutFileSchema, MAX_BYTES);
   return {
     monitors: monitors.map(({ label = '', width, height }) => ({ label, width, height })),
     windows: windows.map(({ monitor = 1, bounds = null, maximised = false, pinned = false, tabs }) => ({

@@ -17,7 +17,7 @@ export function settingsFileIn({ config }: Paths): string {
 }
 
 export function parseSettings(text: string, file: string): Settings {
-  return parseJsonText(text, settingsSchema, file, { uniqueKeys: true });
+  return parseJsonText(text, settingsSchema, file);
 }
 
 export function readSettingsFile(file: string): Settings {

@@ -1,14 +1,18 @@
 import { z } from 'zod';
 import { SHORTCUT_NAMES, normaliseKey } from '../../shared/shortcuts';
-import { label, systemText } from '../text-schemas';
 
-const commandLine = z.array(systemText, 'must be a list of words, such as ["zsh", "-l"]').min(1);
+const commandLine = z.array(z.string(), 'must be a list of words, such as ["zsh", "-l"]').min(1);
 const choice = <const Choices extends string[]>(...choices: Choices): z.ZodType<Choices[number]> =>
   z.preprocess((given) => (typeof given === 'string' ? given.trim().toLowerCase() : given), z.enum(choices));
 const key = z.string().refine((text) => normaliseKey(text) !== null, 'is not a key, such as "Ctrl+Shift+T"');
 
 const preset = z.strictObject({
-  name: label,
+  // It is shown on one line.
+  name: z
+    .string()
+    .overwrite((name) => name.replace(/\p{Cc}/gu, ' '))
+    .trim()
+    .min(1),
   command: commandLine.describe('The program and its arguments.'),
   resume: commandLine.optional().describe('Runs in place of the command after a reboot.'),
   prompt: commandLine.optional().describe('Arguments that hand over a first prompt, written as {prompt}.'),

@@ -81,7 +81,9 @@ function release(call: Call): void {
     const lock = requireActiveLock(store, call.param('id'));
     const project = projectById(store, lock.project);
     call.checkAccessTo(project.name);
-    const callerId = call.callerId && call.actor(project, call.callerId);
+    // The holder may have registered since, and its name would then stand for a new id.
+    const callerId =
+      call.callerId === lock.owner ? lock.owner : call.callerId && call.actor(project, call.callerId);
     const forced = callerId !== undefined && callerId !== lock.owner;
     const mayForce = (id: string): boolean =>
       forcibleRequests({ store, project, me: { id, name: nameOf(store, project.id, id) } }).some(
