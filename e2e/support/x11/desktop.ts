@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Desktop, OtherProgram, WindowManager } from '../desktop';
 import { Input } from '../input';
-import { endChild } from '../processes';
+import { endChild, killAll, processTree } from '../processes';
 import { until } from '../wait';
 import { x11Devices } from './devices';
 import { X11Monitors } from './monitors';
@@ -68,9 +68,9 @@ export async function startX11Desktop(windowManager: WindowManager): Promise<Des
     async stop() {
       xlib.close();
       await endOthers();
-      // A window manager exits by itself when its server goes.
+      // With its descendants, or the message bus that xfwm4 runs on would stay.
+      if (manager) await killAll(processTree(manager.pid!));
       await endChild(server);
-      if (manager) await endChild(manager);
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     },
   };

@@ -63,7 +63,8 @@ export async function startWindowManager(
   const command = {
     openbox: ['openbox', '--sm-disable'],
     i3: ['i3', '-c', i3Config],
-    xfwm4: ['dbus-run-session', 'xfwm4', '--sm-client-disable', '--compositor=off'],
+    // GTK would start an accessibility bus, which outlives the session.
+    xfwm4: ['env', 'NO_AT_BRIDGE=1', 'dbus-run-session', 'xfwm4', '--sm-client-disable', '--compositor=off'],
   }[name];
   const env = { PATH: process.env.PATH, DISPLAY: display, HOME: folder, XDG_RUNTIME_DIR: folder };
   const manager = spawnTied(command, { env });
