@@ -68,8 +68,11 @@ test('the palette runs any command, and asks for its arguments', async ({ app, d
   await test.step('the arrows reach the last of many tabs', async () => {
     let last = { tab: '' };
     for (let count = 0; count < 14; count++) last = await app.run('tab.new', { command: ['cat'] });
+    // Keys overtake main's messages, so the window must have heard of the last tab first.
+    await expect(page.locator('.strip-overflow')).toContainText('+11');
     await open('Control+Shift+O');
     await input.key('ArrowUp');
+    await expect(page.getByRole('option', { selected: true })).toHaveAttribute('aria-posinset', '16');
     await expect(page.getByRole('option', { selected: true })).toBeInViewport({ ratio: 0.9 });
     await input.key('Enter');
     await app.until('that tab', ({ windows }) => windows[0]!.activeTab === last.tab);
