@@ -15,7 +15,7 @@ import { installShim, operatorEnvironment, type Environment } from '../workspace
 import { GrantBook } from '../workspace/grants';
 import { PaneTokens } from '../workspace/pane-tokens';
 import { checkedPaneSpec } from '../workspace/programs';
-import { isFolder } from '../workspace/typed-paths';
+import { isFolder } from '../shared/typed-paths';
 import { SettingsFile } from '../workspace/settings/file';
 import { prepareSettingsFile } from '../workspace/settings/editing';
 import { appearanceOf, keeperOptions, watchAppearance } from './appearance';

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { MullionError, messageOf } from './errors';
+import { pathFrom } from './typed-paths';
 
 /** Where one instance keeps its things. Instances with different homes share nothing. */
 export interface Paths {
@@ -35,7 +36,7 @@ export function resolvePaths(env = process.env): Paths {
 
 /** MULLION_HOME for a program that runs elsewhere. No shell expands a tilde that a settings file holds. */
 export function absoluteHome(home: string): string {
-  return resolve(home.replace(/^~(?=$|[\\/])/, () => homedir()));
+  return pathFrom(home, '.');
 }
 
 /** For what can be fetched or computed again. Outside MULLION_HOME: every clone and instance shares it. */

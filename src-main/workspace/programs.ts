@@ -6,7 +6,7 @@ import { isRemote } from '../model/queries';
 import type { PaneSpec } from '../model/state';
 import { MullionError } from '../shared/errors';
 import { searchPath, type Environment } from './environment';
-import { existingFolder } from './typed-paths';
+import { existingFolder } from '../shared/typed-paths';
 
 export function findProgram(name: string, env: Environment, cwd = homedir()): string | null {
   return which.sync(/[\\/]/.test(name) ? resolve(cwd, name) : name, { path: searchPath(env), nothrow: true });

@@ -11,7 +11,7 @@ import { DRIFT_KINDS, SEVERITIES } from '../../model/drift';
 import { OUTCOMES, sentenceOf } from '../../model/drift-words';
 import { counted } from '../../shared/counted';
 import { MullionError } from '../../shared/errors';
-import { pathFrom } from '../../workspace/typed-paths';
+import { pathFrom } from '../../shared/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { cliCommand, internal } from '../define';
 

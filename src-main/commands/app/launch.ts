@@ -1,6 +1,6 @@
 // Starting the app from the CLI.
 import { spawn, type ChildProcess } from 'node:child_process';
-import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,6 +9,7 @@ import type { VirtualDisplay } from '../../runtime/virtual-display';
 import { MullionError, errorBody, messageOf, type ErrorBody } from '../../shared/errors';
 import { FLAGS, STARTUP_ERROR, ozoneFlags } from '../../shared/flags';
 import { absoluteHome, ensurePrivateFolder } from '../../shared/paths';
+import { isFolder } from '../../shared/typed-paths';
 import { callApp } from '../app-client';
 import type { Context } from '../define';
 
@@ -84,7 +85,7 @@ async function launch(
   const log = openOutput(output);
   const child = spawn(file, [...args, ...flags], {
     env,
-    cwd: existsSync(context.caller.cwd) ? context.caller.cwd : homedir(),
+    cwd: isFolder(context.caller.cwd) ? context.caller.cwd : homedir(),
     detached: true,
     stdio: ['ignore', log, log],
   });

@@ -3,7 +3,7 @@ import { installShim } from '../../workspace/environment';
 import { applyChange } from '../../workspace/hooks/changes';
 import { planHooks, type HookSetup } from '../../workspace/hooks/plan';
 import { writeHookProgram } from '../../workspace/hooks/program';
-import { existingFolder } from '../../workspace/typed-paths';
+import { existingFolder } from '../../shared/typed-paths';
 import { anywhereCommand, type Context } from '../define';
 
 const Where = z.strictObject({

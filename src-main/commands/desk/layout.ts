@@ -10,7 +10,7 @@ import { describeRuns, fingerprintOf, runsOf, type Run } from '../../workspace/l
 import { layoutText } from '../../workspace/layouts/format';
 import { LayoutLibrary, fileSource, layoutName, read, type Source } from '../../workspace/layouts/library';
 import { checkedPaneSpec } from '../../workspace/programs';
-import { isFolder } from '../../workspace/typed-paths';
+import { isFolder } from '../../shared/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from './arrange';
 import { focusFlag, panesStarted, wishOf } from '../common';

@@ -3,7 +3,7 @@ import { isRemote, isShell, paneOf } from '../../model/queries';
 import type { Pane } from '../../model/state';
 import { MullionError } from '../../shared/errors';
 import { checkedPaneSpec } from '../../workspace/programs';
-import { isFolder } from '../../workspace/typed-paths';
+import { isFolder } from '../../shared/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { commandLine, focusFlag, idOf, keeperOf, panesStarted, wishOf } from '../common';
 import { anywhereCommand } from '../define';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { tasksCalled } from '../../model/tasks';
 import { coveredBy, find, focusedWindowBelongsToTask, waitingPanes, windowOf } from '../../model/queries';
 import { MullionError, messageOf } from '../../shared/errors';
-import { pathFrom } from '../../workspace/typed-paths';
+import { pathFrom } from '../../shared/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { coordinate, extent, idOf, windowFocused, windowSettled, wishOf } from '../common';
 import { taskWord } from '../projects/shared';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isRemote, isShell, lastSegment, windowHolding } from '../../model/queries';
 import type { PaneId, TabId, WindowId } from '../../model/state';
 import { checkedPaneSpec } from '../../workspace/programs';
-import { isFolder } from '../../workspace/typed-paths';
+import { isFolder } from '../../shared/typed-paths';
 import type { Located } from '../../workspace/projects/locate';
 import { RecentProjects } from '../../workspace/projects/recent';
 import { suggestFolders } from '../../workspace/projects/suggest';

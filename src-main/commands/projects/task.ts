@@ -6,7 +6,7 @@ import type { Pane, PaneId, Task } from '../../model/state';
 import { mainPanesOf, panesOfTask, statusOf, taskTitle, type TaskState } from '../../model/task-status';
 import { counted } from '../../shared/counted';
 import { MullionError, messageOf } from '../../shared/errors';
-import { existingFolder } from '../../workspace/typed-paths';
+import { existingFolder } from '../../shared/typed-paths';
 import { branchOf, changesIn } from '../../workspace/projects/checkout';
 import { atStake, refuseIfWorkIsAtStake, removeWorktree } from '../../workspace/worktrees/remove';
 import { appCommand, type AppContext } from '../app-context';

@@ -1,4 +1,5 @@
 // Reads the truth about every frame: from the native probe where there is one, and otherwise from Electron.
+// It owns the probe, so a spare's backdrop is set through it too.
 import { availableParallelism, loadavg } from 'node:os';
 import { screen, type BrowserWindow } from 'electron';
 import { openProbe, type Picture, type Probe, type Survey } from '../../../native';

@@ -13,7 +13,7 @@ import type { Paths } from '../../shared/paths';
 import { identityVariables, paneEnvironment, type Environment } from '../../workspace/environment';
 import type { PaneTokens } from '../../workspace/pane-tokens';
 import { loginShell } from '../../workspace/programs';
-import { isFolder } from '../../workspace/typed-paths';
+import { isFolder } from '../../shared/typed-paths';
 import { remoteInvocation } from '../../workspace/remote';
 import type { SettingsFile } from '../../workspace/settings/file';
 import type { KeeperLink } from './keeper-link';

@@ -4,7 +4,7 @@ import { parse, type JSONPath } from 'jsonc-parser';
 import type { z } from 'zod';
 import { readTextAsSaved } from '../../shared/text-file';
 import { editJson } from '../json-edits';
-import { readJsonFile } from '../json-file';
+import { parseJsonText } from '../json-file';
 import type { Change } from './changes';
 
 /** Claude Code keeps its history beside its settings. */
@@ -19,9 +19,8 @@ export class JsonDocument<Content> {
     private readonly file: string,
     schema: z.ZodType<Content>,
   ) {
-    const exists = existsSync(file);
-    if (exists) readJsonFile(file, schema, MAX_BYTES);
-    this.original = exists ? readTextAsSaved(file, MAX_BYTES) : null;
+    this.original = existsSync(file) ? readTextAsSaved(file, MAX_BYTES) : null;
+    if (this.original !== null) parseJsonText(this.original, schema, file);
     this.text = this.original?.trim() ? this.original : '{}\n';
   }
 

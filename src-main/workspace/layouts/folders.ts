@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { identifyProject } from '../../coordination/project';
 import { isRemote } from '../../model/queries';
-import { isFolder, pathFrom } from '../typed-paths';
+import { isFolder, pathFrom } from '../../shared/typed-paths';
 
 /** A folder on another machine, which is not so much as looked at before the layout is trusted. */
 export function isElsewhere(folder: string): boolean {

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { identifyProject, isRemote, type ProjectIdentity } from '../../coordination/project';
 import { MullionError } from '../../shared/errors';
-import { existingFolder } from '../typed-paths';
+import { existingFolder } from '../../shared/typed-paths';
 
 export interface Located extends ProjectIdentity {
   /** The very folder that was named, which may be inside the project. */

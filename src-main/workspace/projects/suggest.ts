@@ -1,7 +1,7 @@
 import { access, readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { pathFrom } from '../typed-paths';
+import { pathFrom } from '../../shared/typed-paths';
 
 const MOST = 50;
 /** A huge folder is not worth a look into each of its children. */

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { MullionError } from '../shared/errors';
+import { MullionError } from './errors';
 
 export function pathFrom(typed: string, from: string, home = homedir()): string {
   return resolve(
