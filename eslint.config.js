@@ -8,19 +8,30 @@ import ts from 'typescript-eslint';
 const LAYERS = {
   shared: [],
   model: [],
-  storage: ['model'],
-  keeper: [],
+  agents: ['model'],
+  storage: ['model', 'agents'],
+  keeper: ['agents'],
   runtime: [],
   coordination: ['storage'],
-  workspace: ['model', 'storage', 'coordination'],
+  workspace: ['model', 'agents', 'storage', 'coordination'],
   journal: ['model'],
-  commands: ['model', 'storage', 'keeper', 'runtime', 'coordination', 'workspace', 'journal'],
-  surfaces: ['commands', 'coordination'],
-  desktop: ['model', 'storage', 'keeper', 'coordination', 'workspace', 'journal', 'commands', 'surfaces'],
+  commands: ['model', 'agents', 'storage', 'keeper', 'runtime', 'coordination', 'workspace', 'journal'],
+  surfaces: ['agents', 'keeper', 'commands', 'coordination'],
+  desktop: [
+    'model',
+    'agents',
+    'storage',
+    'keeper',
+    'coordination',
+    'workspace',
+    'journal',
+    'commands',
+    'surfaces',
+  ],
 };
 const FOLDERS = [...Object.keys(LAYERS), 'entries'];
 
-const climbsTo = (folders) => `^(\\.\\./)+(${folders.join('|')})/`;
+const climbsTo = (folders) => `^(\\.\\./)+(${folders.join('|')})(/|$)`;
 const restrict = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
 const noElectron = { regex: '^electron$', message: 'Only src-main/desktop talks to Electron.' };
 const noNode = { regex: '^node:', message: 'This code runs without Node.' };

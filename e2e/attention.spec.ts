@@ -31,7 +31,13 @@ test('a call from outside the focused task makes one notice, which leads to the 
   writeFileSync(dunstFile, DUNST);
   servers.push(spawnTied(['dbus-daemon', `--config-file=${busFile}`], { env }));
   await until('the bus', () => existsSync(socket));
-  servers.push(spawnTied(['dunst', '-config', dunstFile], { env }));
+  let printed = '';
+  const dunst = spawnTied(['dunst', '-print', '-config', dunstFile], {
+    env,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  dunst.stdout!.on('data', (text) => (printed += text));
+  servers.push(dunst);
   const shown = () => Number(execFileSync('dunstctl', ['count', 'displayed'], { env, stdio: 'pipe' }));
   await until('the notification server', () => shown() === 0);
   await app.start({ env });
@@ -67,4 +73,11 @@ test('a call from outside the focused task makes one notice, which leads to the 
   await marked(sibling.tab, false);
   expect((await app.window(front.window)).activeTab).toBe(sibling.tab);
   expect(shown()).toBe(0);
+
+  const question = Buffer.from('Run <b>it</b>?').toString('base64');
+  await app.send(back.pane, `printf '\\033]7501;state=blocked:kind=permission:msg=${question}\\007'`);
+  await until('its notice', () => shown() === 1);
+  await app.send(back.pane, `printf '\\033]7501;state=working\\007'`);
+  await until('the notice to go as the program goes on', () => shown() === 0);
+  expect(printed).toMatch(/back asks for permission[^]*Run &lt;b&gt;it&lt;\/b&gt;\?/);
 });

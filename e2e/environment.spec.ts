@@ -8,6 +8,7 @@ const STARTER = {
   MULLION_TOKEN: 'p-starter.signature',
   INTERMUTE_AGENT_ID: 'starter',
   CLAUDE_SESSION_ID: 'starter',
+  CLAUDE_CODE_CHILD_SESSION: 'starter',
 };
 
 test('an app started from a pane hands that identity to no pane, browser or helper', async ({

@@ -42,7 +42,7 @@ test('five agents on five tasks across two monitors, and the same desk tomorrow'
     await click(desktop, page.getByRole('radio', { name: 'Codex' }));
     await input.type(`${TASKS[3]}\n${TASKS[4]}\n`);
     await expect(rowOf(page, 'Fix login')).toContainText('claude started with [--] [Find why login fails]');
-    await expect(rowOf(page, 'Write docs')).toContainText('codex started with []');
+    await expect(rowOf(page, 'Write docs')).toContainText('codex started with.');
     const state = await app.state();
     expect(TASKS.map((task) => git(paneOf(state, task).cwd, 'branch', '--show-current'))).toEqual(
       ['fix-login', 'cart-totals', 'faster-search', 'dark-mode', 'write-docs'].map((slug) => `task/${slug}`),
@@ -113,7 +113,12 @@ test('five agents on five tasks across two monitors, and the same desk tomorrow'
     expect(TASKS.map((task) => paneOf(paused, task).pid)).toEqual(TASKS.map(() => null));
 
     await click(desktop, button(page, 'Resume all'));
-    await app.waitForText(paneOf(today, 'Fix login').id, 'claude started with [--continue]');
-    await app.waitForText(paneOf(today, 'Dark mode').id, 'codex started with [resume] [--last]');
+    await app.waitForText(paneOf(today, 'Dark mode').id, /started with\.[^]*codex started with\./);
+    // This one had a prompt, and being a stand-in told no session id.
+    await expect(page.getByText('Paused')).toHaveCount(1);
+    await click(desktop, button(page, 'Resume Fix login'));
+    await expect(page.getByRole('dialog')).toContainText('No session id was recorded');
+    await click(desktop, button(page, 'Choose a conversation'));
+    await app.waitForText(paneOf(today, 'Fix login').id, 'claude started with [--resume].');
   });
 });

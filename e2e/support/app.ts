@@ -18,6 +18,8 @@ export interface AppOptions {
   /** Written to settings.json, over `{ welcome: false }`. */
   settings?: object;
   env?: Environment;
+  /** Where MULLION_HOME is, beside `user`, which is HOME. */
+  homeName?: string;
   /** More flags for Electron, such as `--force-device-scale-factor=2`. */
   args?: string[];
   /** Whether the first window takes the keyboard. It does by default. */
@@ -53,7 +55,7 @@ export class App {
     desktop: Pick<Desktop, 'env'>,
     private readonly options: AppOptions = {},
   ) {
-    const instance = createInstance(options.settings ?? {});
+    const instance = createInstance(options.settings ?? {}, options.homeName);
     ({ folder: this.folder, home: this.home, userHome: this.userHome } = instance);
     this.env = { ...instance.env, ...desktop.env, ...options.env };
   }

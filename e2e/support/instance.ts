@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { AGENTS } from '../../src-main/agents';
 import { cacheRoot } from '../../src-main/shared/paths';
 
 export const CHECKOUT = join(fileURLToPath(import.meta.url), '../../..');
@@ -26,19 +27,33 @@ export interface Instance {
 const NOT_INHERITED =
   /^(MULLION_|XDG_|WAYLAND_|SSH_|TMUX|LC_|(ELECTRON_RUN_AS_NODE|NODE_OPTIONS|FORCE_COLOR|DISPLAY)$)/;
 
-export function createInstance(settings: object): Instance {
+/** No test may run an agent that happens to be installed here. The folder that held one may have held `node` too. */
+function pathWithoutAgents(folder: string): string {
+  const hasAgent = (bin: string) => AGENTS.some(({ id }) => existsSync(join(bin, id)));
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const node = folders.map((bin) => join(bin, 'node')).find(existsSync);
+  const own = join(folder, 'bin');
+  mkdirSync(own);
+  if (node) symlinkSync(node, join(own, 'node'));
+  return [own, ...folders.filter((bin) => !hasAgent(bin))].join(delimiter);
+}
+
+export function createInstance(settings: object, homeName = 'home'): Instance {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'mln-')));
-  const [home, userHome] = [join(folder, 'home'), join(folder, 'user')];
-  for (const made of [home, userHome]) mkdirSync(made, { mode: 0o700 });
+  const [home, userHome] = [join(folder, homeName), join(folder, 'user')];
+  for (const made of [userHome, home]) mkdirSync(made, { mode: 0o700 });
   writeFileSync(join(home, 'settings.json'), JSON.stringify({ welcome: false, ...settings }));
-  for (const file of ['.bashrc', '.bash_profile']) {
-    writeFileSync(join(userHome, file), `PS1='${PROMPT} '\nunset HISTFILE\n`);
-  }
+  const bashrc = `PS1='${PROMPT} '\nunset HISTFILE\n`;
+  writeFileSync(join(userHome, '.bashrc'), bashrc);
+  // The system's profile resets PATH, and may put an agent of this machine's on it.
+  const restorePath = `PATH=$(tr '\\0' '\\n' </proc/$$/environ | sed -n 's/^PATH=//p')\n`;
+  writeFileSync(join(userHome, '.bash_profile'), `${restorePath}. ~/.bashrc\n`);
 
   const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
   const posix = {
     HOME: userHome,
     SHELL: '/bin/bash',
+    PATH: pathWithoutAgents(folder),
     LANG: 'C.UTF-8',
     // Electron and the font cache stay where they are.
     XDG_CACHE_HOME: join(cacheRoot(), '..'),

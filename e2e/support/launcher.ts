@@ -3,10 +3,15 @@ import type { Locator, Page } from '@playwright/test';
 import { createRepository, write } from '../../test/projects/repository';
 import { type App, type Desktop, expect, pointOf } from './index';
 
-/** Says how it was started, then runs each line that is sent to it. */
+/** Says how it was started, leaving out its wiring, then runs each line that is sent to it. */
 const STAND_IN = `#!/bin/sh
 stty -echo
-printf '%s started with' "\${0##*/}"; printf ' [%s]' "$@"; echo
+printf '%s started with' "\${0##*/}"
+while [ $# -gt 0 ]; do
+  case $1 in -c | --settings | --mcp-config) shift ;; --no-daemon) ;; *) printf ' [%s]' "$1" ;; esac
+  shift
+done
+echo .
 while read -r line; do eval "$line"; done
 `;
 

@@ -7,8 +7,8 @@ import type { Context } from './define';
 
 /** Runs a command in the running app. A streaming command resolves to an async iterable. */
 export async function callApp(command: string, input: unknown, context: Context): Promise<unknown> {
-  const { cwd, env } = context.caller;
-  const request: Request = { v: 1, command, input, cwd, token: env.MULLION_TOKEN };
+  const { cwd, env, isPreapproved: preapproved } = context.caller;
+  const request: Request = { v: 1, command, input, cwd, token: env.MULLION_TOKEN, preapproved };
   const line = `${JSON.stringify(request)}\n`;
   if (Buffer.byteLength(line) > MAX_REQUEST_BYTES) {
     throw new MullionError('too-large', `A request may be at most ${MAX_REQUEST_BYTES} bytes.`);

@@ -41,6 +41,8 @@ export interface App {
   desktop: Desktop;
   /** What every pane's environment starts from. */
   environment: Environment;
+  /** The same with what the login shell adds, for programs that are started with no shell. It is read once. */
+  loginEnvironment(this: void): Promise<Environment>;
   /** Null while there is no keeper to talk to. */
   keeper(): Keeper | null;
 }

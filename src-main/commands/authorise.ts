@@ -37,6 +37,14 @@ function ownersOf(state: State, command: Command, input: Record<string, unknown>
   return null;
 }
 
+/** Whether the caller may read what a task's panes show. */
+export function mayReadTask({ store: { state }, grants, pane: id }: AppContext, wanted: TaskId): boolean {
+  const pane = find(state.panes, id);
+  if (!pane) return id === null;
+  const { task } = terminalTabOf(state, pane.tab);
+  return task === wanted || grants.allows('read-panes', [pane.id, task]);
+}
+
 /** Throws, and logs, unless the caller may run this. */
 export function authorise(command: Command, input: Record<string, unknown>, context: AppContext): void {
   const { grant, name } = command;
@@ -48,7 +56,9 @@ export function authorise(command: Command, input: Record<string, unknown>, cont
     const { task } = terminalTabOf(store.state, pane.tab);
     const owners = grant === 'quit' ? null : ownersOf(store.state, command, input);
     const isOwn = owners ? owners.every((owner) => owner === task) : grant === 'start';
-    if (isOwn || grants.allows(grant, [pane.id, task])) return;
+    // Typing into its own task would let an agent run commands past its own permission prompts.
+    const mayActOnOwn = !(grant === 'type' && context.caller.isPreapproved);
+    if ((isOwn && mayActOnOwn) || grants.allows(grant, [pane.id, task])) return;
   }
 
   journal.note({ type: 'grant.refused', pane: id, command: name, grant });

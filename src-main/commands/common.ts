@@ -5,6 +5,7 @@ import type { FocusWish } from '../model/actions/focus';
 import { find, isSettled } from '../model/queries';
 import type { PaneId, WindowId } from '../model/state';
 import { MullionError } from '../shared/errors';
+import type { Environment } from '../workspace/environment';
 import { systemText } from '../workspace/text-schemas';
 import type { AppContext } from './app-context';
 
@@ -27,6 +28,11 @@ export const commandLine = z
 export function wishOf({ pane }: AppContext, wanted = true): FocusWish {
   if (!wanted) return null;
   return pane === null ? 'operator' : { pane };
+}
+
+/** The environment that a command would run in. A shell needs no wait for the login shell. */
+export async function environmentFor(context: AppContext, command?: string[] | null): Promise<Environment> {
+  return command?.length ? context.loginEnvironment() : context.environment;
 }
 
 export function keeperOf(context: AppContext): Keeper {

@@ -21,6 +21,8 @@ export interface Caller {
   /** Relative paths in the input start here. */
   cwd: string;
   env: Record<string, string | undefined>;
+  /** An agent's tool call that the agent does not ask its user about. */
+  isPreapproved?: boolean;
 }
 
 export interface Context {

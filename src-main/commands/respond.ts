@@ -74,7 +74,7 @@ async function run(
   }
 }
 
-function contextFor(host: Host, { token, cwd }: Request, signal: AbortSignal): AppContext {
+function contextFor(host: Host, { token, cwd, preapproved }: Request, signal: AbortSignal): AppContext {
   const { app, paths, tokens } = host;
   // Another instance's token names no pane here, and its holder is to us just another program of the user's.
   const pane = token ? tokens.paneOf(token) : null;
@@ -85,7 +85,7 @@ function contextFor(host: Host, { token, cwd }: Request, signal: AbortSignal): A
     paths,
     signal,
     pane,
-    caller: { cwd: cwd ?? homedir(), env: { ...app.environment, ...identity } },
+    caller: { cwd: cwd ?? homedir(), env: { ...app.environment, ...identity }, isPreapproved: preapproved },
     async call(name, input) {
       const command = await commandNamed(name);
       return run(host, command, parseInput(command, input), context);

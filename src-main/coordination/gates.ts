@@ -1,14 +1,15 @@
 import { identifyCaller, scopeOf, type Caller } from './identity/caller';
+import { entriesOf, git } from './git';
 import { conflictWith, type Conflict } from './holds/conflicts';
-import { locksOver, overlapOf, targetOfFile, type Lock } from './holds/locks';
+import { listLocks, locksOver, overlapOf, targetOfFile, type Lock } from './holds/locks';
 import { releaseOwned } from './holds/release';
 import { EDITING_REASON, reserve } from './holds/reserve';
 import { inboxCounts } from './mail/messages';
 import { broadcast } from './mail/send';
 import { isPlain } from './patterns/syntax';
 import { identifyProject, pathInProject } from './project';
-import { ensureProject, findProject } from './scopes';
-import type { Store } from './store';
+import { ensureProject, findProject, type Project } from './scopes';
+import { patiently, type Store } from './store';
 
 // What the hooks decide. They run on every edit and commit, so nothing here may import a large library.
 
@@ -87,4 +88,24 @@ export function settleCommit(store: Store, caller: Caller, commit: Commit): Lock
       (lock) => isPlain(lock.glob) && finished.some((file) => overlapOf(project, lock, file) !== null),
     );
   });
+}
+
+/** Frees the files that an agent's edits reserved and that it has since committed, where no git hook has. */
+export async function releaseCommitted(store: Store, project: Project, owner: string): Promise<void> {
+  const isForEdit = (lock: Lock): boolean => lock.reason === EDITING_REASON && isPlain(lock.glob);
+  const { checkout } = project;
+  const edited = listLocks(store, { project, owner, active: true }).filter(isForEdit);
+  if (!checkout || edited.length === 0) return;
+  const files = ['-z', '--', ...edited.map(({ pattern }) => `:(literal)${pattern}`)];
+  // Git fails where there is no repository or no commit yet, and then nothing is committed.
+  const [tracked = [], changed = []] = await Promise.all([
+    git(checkout, ['ls-files', ...files]).then(entriesOf),
+    git(checkout, ['diff', 'HEAD', '--name-only', '--no-renames', ...files]).then(entriesOf),
+  ]).catch(() => []);
+  const committed = new Set(tracked.filter((file) => !changed.includes(file)));
+  await patiently(() =>
+    store.write(() =>
+      releaseOwned(store, { project, owner }, (lock) => isForEdit(lock) && committed.has(lock.pattern)),
+    ),
+  );
 }

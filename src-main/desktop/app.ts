@@ -13,6 +13,7 @@ import { openLayout } from '../storage/layout-store';
 import { serveCommands, type Responder } from '../surfaces/socket/server';
 import { installShim, operatorEnvironment, type Environment } from '../workspace/environment';
 import { GrantBook } from '../workspace/grants';
+import { readLoginEnvironment } from '../workspace/login-environment';
 import { PaneTokens } from '../workspace/pane-tokens';
 import { checkedPaneSpec } from '../workspace/programs';
 import { isFolder } from '../shared/typed-paths';
@@ -62,6 +63,13 @@ export async function startApp(
   store.subscribe((transition) => journal.record(transition));
   const settings = new SettingsFile(paths);
   const environment = operatorEnvironment(inherited);
+  let login: Promise<Environment> | undefined;
+  const loginEnvironment = (): Promise<Environment> =>
+    (login ??= readLoginEnvironment(environment).catch((error: unknown) => {
+      const consequence = 'Programs that only its start-up files put on the PATH are not found';
+      setProblem(store, 'login-shell', `${messageOf(error)} ${consequence}.`);
+      return environment;
+    }));
   const tokens = new PaneTokens(paths);
   orReport('path', 'Panes may not find the mullion command', () => installShim(paths));
 
@@ -75,7 +83,8 @@ export async function startApp(
   const runEffect = effectRunner({
     store,
     windowing,
-    runPaneEffect: (effect) => runPaneEffect({ store, link, paths, tokens, settings, environment }, effect),
+    runPaneEffect: (effect) =>
+      runPaneEffect({ store, link, paths, tokens, settings, environment, loginEnvironment }, effect),
     exit() {
       host.save();
       journal.close();
@@ -96,7 +105,16 @@ export async function startApp(
   let markRestored = (): void => undefined;
   const desktop = electronDesktop(store, windowing);
   const host: Host = {
-    app: { store, journal, settings, environment, desktop, keeper, grants: new GrantBook(paths) },
+    app: {
+      store,
+      journal,
+      settings,
+      environment,
+      loginEnvironment,
+      desktop,
+      keeper,
+      grants: new GrantBook(paths),
+    },
     paths,
     tokens,
     runAside: (command, input, context) => aside.run(command, input, context),

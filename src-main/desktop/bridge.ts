@@ -2,7 +2,7 @@
 import type { Patch } from 'immer';
 import type { Desk } from '../model/queries';
 import type { ActionOf } from '../model/reduce';
-import type { FrameId } from '../model/state';
+import type { FrameId, PaneId } from '../model/state';
 import type { Reply } from '../shared/wire';
 import type { Settings } from '../workspace/settings/schema';
 
@@ -22,6 +22,7 @@ export type ToRenderer =
   | { type: 'desk'; desk: Desk }
   | { type: 'patches'; patches: Patch[] }
   | { type: 'shown' | 'attach' | 'refocus' | 'closeRequested'; frame: FrameId }
+  | { type: 'scrollToEnd'; pane: PaneId }
   | { type: 'reply'; call: number; reply: Reply };
 
 /** What the pointer does, too fast and too fine to be a command. */

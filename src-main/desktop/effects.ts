@@ -22,6 +22,7 @@ export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): 
 
   return (effect) => {
     if ('frame' in effect) runFrameEffect({ store, frames, page, lookout: observer.lookout }, effect);
+    else if (effect.kind === 'scrollToEnd') page.send({ type: 'scrollToEnd', pane: effect.pane });
     else if ('pane' in effect) {
       const work = runPaneEffect(effect)
         .catch((error: unknown) => console.error(error))

@@ -40,15 +40,19 @@ export function createStore(initial: State, now: () => number, onFault: (error: 
       return () => listeners.delete(listener);
     },
 
-    async until(condition, timeoutMs) {
+    async until(condition, timeoutMs, signal) {
       if (condition(state)) return true;
+      if (signal?.aborted) return false;
       return new Promise((resolve) => {
         const finish = (held: boolean): void => {
           clearTimeout(timer);
           unsubscribe();
+          signal?.removeEventListener('abort', giveUp);
           resolve(held);
         };
-        const timer = setTimeout(finish, timeoutMs, false);
+        const giveUp = (): void => finish(false);
+        const timer = timeoutMs === Infinity ? undefined : setTimeout(giveUp, timeoutMs);
+        signal?.addEventListener('abort', giveUp);
         const unsubscribe = store.subscribe(() => condition(state) && finish(true));
       });
     },

@@ -2,7 +2,6 @@
 import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { Menu, app, dialog } from 'electron';
-import { IDENTITY_VARIABLES } from '../coordination/identity/panes';
 import { startApp } from '../desktop/app';
 import { answerSecondLaunch, launchRequest, type LaunchRequest } from '../desktop/launch-request';
 import { restrictPages } from '../desktop/windows/pages';
@@ -10,10 +9,11 @@ import { chooseRendering } from '../desktop/windows/rendering';
 import { errorBody } from '../shared/errors';
 import { FLAGS, STARTUP_ERROR } from '../shared/flags';
 import { ensurePrivateFolder, resolvePaths } from '../shared/paths';
+import { STARTER_IDENTITY } from '../workspace/environment';
 
 async function main(): Promise<void> {
-  // Started from a pane, the app must not make the keeper or a browser pass for that pane.
-  for (const name of ['MULLION_PANE', 'MULLION_TOKEN', ...IDENTITY_VARIABLES]) delete process.env[name];
+  // The app must not make the keeper or a browser pass for the pane or agent that started it.
+  for (const name of STARTER_IDENTITY) delete process.env[name];
   // Taken before Chromium adds variables of its own.
   const inherited = { ...process.env };
   const paths = resolvePaths();

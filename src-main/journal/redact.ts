@@ -19,6 +19,8 @@ export function redacted<T>(value: T): T {
       case 'program':
       case 'message':
       case 'error':
+      case 'obstacle':
+      case 'session':
       case 'branch':
         return BLANK;
       case 'cwd':

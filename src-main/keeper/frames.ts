@@ -1,5 +1,7 @@
 import { MullionError } from '../shared/errors';
 
+export const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
+export const MAX_REPLY_BYTES = 128 * 1024 * 1024;
 const HEADER_BYTES = 4;
 
 /** A frame is a big-endian length, then that many bytes of JSON. */

@@ -1,8 +1,11 @@
 import type { PaneNews } from '../shared/pane-news';
+import type { ReadySign } from '../shared/program-status';
 
 /** What the app needs from the process that owns the ptys. Pane ids are chosen by the app. */
 export interface Keeper {
   readonly pid: number;
+  /** Of its protocol. It is below the app's when the keeper has outlived an upgrade. */
+  readonly version: number;
   /** Every pane it holds, running or ended. Panes that had ended when the last keeper left are among them. */
   list(): Promise<PaneReport[]>;
   /** Starts a pane. An ended pane starts again below its old text; a running one is returned as it is. */
@@ -13,11 +16,21 @@ export interface Keeper {
   close(pane: string): Promise<void>;
   /** Resolves once the text is written to that pane's pty; rejects when the pane is unknown or has ended. */
   send(pane: string, text: string, options?: { enter?: boolean }): Promise<void>;
+  /** Waits a few seconds at most for an agent that is starting to be ready for a paste, and says whether it is. */
+  settle(pane: string, sign?: ReadySign): Promise<boolean>;
+  /** Pastes a prompt and presses Enter once. Rejects while the program is blocked. */
+  submit(pane: string, text: string): Promise<void>;
+  /** `key` is what xterm sends for it with default modes. */
+  press(pane: string, key: string): Promise<void>;
   /** Plain text, scrollback included, with wrapped lines joined; `lines` keeps only the last ones. */
   read(pane: string, lines?: number): Promise<string>;
   /** Looks again at what is running in the pane, and where. */
   inspect(pane: string): Promise<PaneReport>;
   clearAttention(pane: string): void;
+  /** The operator has seen the result that has this `since`. */
+  markSeen(pane: string, since: number): void;
+  /** Says which pane has focus, for programs that ask to be told. None has once the app is gone. */
+  focus(pane: string | null): void;
   configure(options: KeeperOptions): void;
   /** Opens a channel for one renderer. Main relays its messages without acting on them. */
   openViewer(onMessage: (message: unknown) => void): { post(message: unknown): void; close(): void };
@@ -53,6 +66,10 @@ export interface SpawnSpec {
   rows: number;
   /** Kept as it is and reported back, so that a pane can be adopted when the layout is lost. */
   memo: string;
+  /** The agent's session id, where the command line sets it. */
+  session?: string;
+  /** The program opens with this question, and does not report it. */
+  question?: string;
 }
 
 export interface PaneReport extends PaneNews {

@@ -4,11 +4,10 @@
  */
 import * as z from 'zod/mini';
 import type { ErrorBody } from '../shared/errors';
+import { BLOCKED_KINDS, PROGRAM_STATES, READY_SIGNS, SESSION_ID } from '../shared/program-status';
 import type { PaneReport } from './port';
 
-export const PROTOCOL_VERSION = 1;
-export const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
-export const MAX_REPLY_BYTES = 128 * 1024 * 1024;
+export const PROTOCOL_VERSION = 2;
 const MAX_SCROLLBACK = 1_000_000;
 
 const paneId = z.string().check(z.minLength(1), z.maxLength(200));
@@ -18,6 +17,7 @@ const colour = z.string();
 const cString = z.string().check(z.regex(/^[^\0]*$/, 'must not contain a NUL character'));
 const size = z.object({ cols: count, rows: count });
 const position = z.object({ stream: z.string(), offset: count });
+const session = z.optional(z.string().check(z.regex(SESSION_ID)));
 
 const spawnSpec = z.object({
   id: paneId,
@@ -26,6 +26,8 @@ const spawnSpec = z.object({
   env: z.record(cString, cString),
   ...size.shape,
   memo: z.string(),
+  session,
+  question: z.optional(z.string()),
 });
 
 export const viewerRequest = z.discriminatedUnion('type', [
@@ -55,10 +57,24 @@ export const methodParams = {
   revive: spawnSpec,
   close: z.object({ pane: z.string() }),
   send: z.object({ pane: z.string(), text: z.string(), enter: z.optional(z.boolean()) }),
+  settle: z.object({ pane: z.string(), sign: z.optional(z.enum(READY_SIGNS)) }),
+  submit: z.object({ pane: z.string(), text: z.string() }),
+  press: z.object({ pane: z.string(), key: z.string() }),
   read: z.object({ pane: z.string(), lines: z.optional(count) }),
   inspect: z.object({ pane: z.string() }),
   notify: z.object({ pane: z.string(), message: z.string() }),
+  signal: z.object({
+    pane: z.string(),
+    status: z.object({
+      state: z.enum(PROGRAM_STATES),
+      kind: z.optional(z.enum(BLOCKED_KINDS)),
+      message: z.optional(z.string()),
+    }),
+    session,
+  }),
   clearAttention: z.object({ pane: z.string() }),
+  markSeen: z.object({ pane: z.string(), since: z.number() }),
+  focus: z.object({ pane: z.nullable(z.string()) }),
   configure: z.object({
     scrollback: count.check(z.lte(MAX_SCROLLBACK)),
     colours: z.object({ foreground: colour, background: colour, palette: z.array(colour) }),
@@ -77,6 +93,7 @@ interface Results {
   spawn: PaneReport;
   revive: PaneReport;
   read: string;
+  settle: boolean;
   inspect: PaneReport;
 }
 

@@ -17,8 +17,9 @@ export type Effect =
   | { kind: 'placeFrame'; frame: FrameId; bounds: Rect; maximised: boolean }
   | { kind: 'focusFrame' | 'raiseFrame' | 'minimiseFrame' | 'destroyFrame'; frame: FrameId }
   | { kind: 'attachContent' | 'refocusContent'; frame: FrameId }
-  | { kind: 'startPane'; pane: PaneId; how: 'fresh' | 'resume' | 'afterLoss' }
-  | { kind: 'revivePane' | 'endPane' | 'clearAttention' | 'notify'; pane: PaneId }
+  | { kind: 'startPane'; pane: PaneId; how: 'fresh' | 'resume' | 'afterLoss'; endsFirst?: true }
+  | { kind: 'revivePane' | 'endPane' | 'clearAttention' | 'notify' | 'scrollToEnd'; pane: PaneId }
+  | { kind: 'markSeen'; pane: PaneId; since: number }
   | { kind: 'observe' | 'refillPool'; afterMs: number }
   | { kind: 'log'; event: LogEvent }
   | { kind: 'drift'; drift: Drift }

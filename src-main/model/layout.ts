@@ -40,14 +40,14 @@ export function savedLayout(state: State): SavedLayout {
 }
 
 /** Puts a saved layout into an empty state. Its windows have no frames yet. */
-export function loadLayout(state: State, saved: SavedLayout): void {
+export function loadLayout(state: State, saved: SavedLayout, now = 0): void {
   for (const window of saved.windows)
     state.windows[window.id] = { ...window, frame: '', overlay: false, firstShown: 0 };
   for (const tab of saved.tabs) state.tabs[tab.id] = tab;
   for (const task of saved.tasks) state.tasks[task.id] = task;
   for (const pane of saved.panes) {
     const status = pane.exitCode === null ? 'starting' : 'exited';
-    state.panes[pane.id] = { ...NOT_RUNNING, ...pane, status };
+    state.panes[pane.id] = { ...NOT_RUNNING, ...pane, status, changedAt: now };
   }
   state.focus.recent = [...saved.recent];
   state.closedTabs = saved.closedTabs;

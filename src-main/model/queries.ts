@@ -1,4 +1,5 @@
 import type { Rect } from './geometry';
+import { needOf } from './pane-state';
 import { leavesOf } from './splits';
 import type {
   Frame,
@@ -67,6 +68,11 @@ export function activePaneIn(desk: Desk, window: Window): Pane | undefined {
   return tab.kind === 'terminal' ? paneOf(desk, tab.activePane) : undefined;
 }
 
+export function focusedPane(desk: Desk): Pane | undefined {
+  const window = find(desk.windows, desk.focus.window);
+  return window && activePaneIn(desk, window);
+}
+
 export function sparesOf(desk: Desk, overlay = false): Frame[] {
   return Object.values(desk.frames).filter((frame) => frame.window === null && frame.overlay === overlay);
 }
@@ -106,12 +112,12 @@ export function focusedWindowBelongsToTask(desk: Desk, task: TaskId): boolean {
 /** The panes that want the operator, the longest-waiting first. */
 export function waitingPanes(desk: Desk): Pane[] {
   return Object.values(desk.panes)
-    .filter((pane) => pane.attention)
-    .sort((a, b) => (a.attention?.at ?? 0) - (b.attention?.at ?? 0));
+    .filter(needOf)
+    .sort((a, b) => (needOf(a)?.since ?? 0) - (needOf(b)?.since ?? 0));
 }
 
 export function needsAttention(desk: Desk, tab: Tab): boolean {
-  return panesOf(desk, tab).some((pane) => pane.attention);
+  return panesOf(desk, tab).some(needOf);
 }
 
 export const VIEW_TITLES: Record<View, string> = {

@@ -1,3 +1,4 @@
+import type { ProgramStatus } from '../shared/program-status';
 import type { Incident } from './drift';
 import type { Point, Rect } from './geometry';
 import type { Tree } from './splits';
@@ -175,10 +176,39 @@ export interface PaneSpec {
   command: string[] | null;
   /** Runs in place of `command` when the pane was cut off, as by a reboot. */
   resume: string[] | null;
+  /** For a preset that runs an agent which Mullion can wire. */
+  agent?: AgentState;
   /** A folder, or `ssh://host/folder`. */
   cwd: string;
   /** The root of the project that the pane started in. */
   project: string;
+}
+
+/**
+ * - `fresh`: the pane's command, first prompt included.
+ * - `session`: its own conversation, by id.
+ * - `empty`: a new conversation, with no prompt.
+ * - `choose`: the operator picks a conversation in the agent.
+ */
+export type AgentStart = 'fresh' | 'session' | 'empty' | 'choose';
+
+export interface AgentState {
+  id: string;
+  name: string;
+  /** It is started with Mullion's hooks and tools. */
+  wired: boolean;
+  hasFirstPrompt: boolean;
+  /** How it was last started. */
+  start: AgentStart;
+  session: string | null;
+  /** It has had a prompt, or may have. */
+  prompted: boolean;
+  /** What went wrong, if it ended as it started. */
+  failure?: 'wiring' | 'resume';
+  /** Why this start could not be wired. */
+  obstacle?: string;
+  /** What to type to choose a conversation, if the agent does not open with a list of them. */
+  chooseCommand?: string;
 }
 
 export interface Pane extends PaneSpec {
@@ -196,6 +226,12 @@ export interface Pane extends PaneSpec {
   program: string;
   busy: boolean;
   active: boolean;
+  /** When it last started, ended, or began or ceased to write. */
+  changedAt: number;
+  programStatus: ProgramStatus | null;
+  /** How many turns its program has reported. */
+  turns: number;
+  reservationWait: { since: number; message: string } | null;
   attention: Attention | null;
   /** The time of the last call for attention from its program that has been counted. */
   heardAt: number;

@@ -15,5 +15,5 @@ export interface Store {
   dispatch<A extends Action>(action: A): ReplyTo<A['kind']>;
   subscribe(listener: (transition: Transition) => void): () => void;
   /** Resolves to true once the condition holds, or to false after the timeout. */
-  until(condition: (state: State) => boolean, timeoutMs: number): Promise<boolean>;
+  until(condition: (state: State) => boolean, timeoutMs: number, signal?: AbortSignal): Promise<boolean>;
 }

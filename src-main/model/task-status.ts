@@ -1,21 +1,16 @@
+import { stateOfPane, type PaneState, type Reason, type TaskState } from './pane-state';
 import { isShell, panesOf, tabsOfTask, titleOf, type Desk } from './queries';
-import type { Pane, Task, TaskId } from './state';
+import type { Pane, Tab, Task, TaskId } from './state';
 
-/** A `paused` task was cut off, as by a reboot, and waits to be resumed. */
-export type TaskState = 'needs-you' | 'working' | 'paused' | 'idle' | 'exited';
-
-export interface TaskStatus {
-  state: TaskState;
+export interface TaskStatus extends Omit<PaneState, 'since'> {
+  /** Null for a task whose tabs are closed. */
+  since: number | null;
   /** The pane that the state is about, and that a jump goes to. */
   pane: Pane | undefined;
 }
 
-/** The most pressing first. */
-const STATES: [TaskState, (pane: Pane) => boolean][] = [
-  ['paused', ({ status }) => status === 'waiting'],
-  ['working', ({ status, active }) => status === 'starting' || active],
-  ['idle', ({ status }) => status === 'running'],
-];
+/** After `needs-you`, the most pressing first. */
+const PRECEDENCE: TaskState[] = ['paused', 'working', 'idle', 'exited'];
 
 export function panesOfTask(desk: Desk, task: TaskId): Pane[] {
   return tabsOfTask(desk, task).flatMap((tab) => panesOf(desk, tab));
@@ -28,17 +23,34 @@ export function mainPanesOf(desk: Desk, task: TaskId): Pane[] {
   return programs.length > 0 ? programs : panes;
 }
 
+type WithPane = PaneState & { pane: Pane };
+
+const withState = (pane: Pane): WithPane => ({ ...stateOfPane(pane), pane });
+
+function oldestNeed(states: WithPane[]): WithPane | undefined {
+  return states.filter(({ state }) => state === 'needs-you').sort((a, b) => a.since - b.since)[0];
+}
+
 export function statusOf(desk: Desk, task: TaskId): TaskStatus {
-  const [calling] = panesOfTask(desk, task)
-    .filter((pane) => pane.attention)
-    .sort((a, b) => (a.attention?.at ?? 0) - (b.attention?.at ?? 0));
-  const panes = mainPanesOf(desk, task);
-  if (calling && calling.status !== 'waiting') return { state: 'needs-you', pane: calling };
-  for (const [state, fits] of STATES) {
-    const pane = panes.find(fits);
-    if (pane) return { state, pane };
-  }
-  return { state: 'exited', pane: panes[0] };
+  const all = panesOfTask(desk, task).map(withState);
+  // The output of a server beside an agent does not mean that the agent is working.
+  const reporting = all.filter(
+    ({ pane }) => pane.programStatus ?? pane.reservationWait ?? pane.status === 'waiting',
+  );
+  const main = reporting.length > 0 ? reporting : mainPanesOf(desk, task).map(withState);
+  const [first] = main.sort((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state));
+  return (
+    oldestNeed(all) ?? first ?? { state: 'exited', reason: null, since: null, message: null, pane: undefined }
+  );
+}
+
+/** What a tab shows of its panes: the oldest need, else what a program says of its work. Output alone marks nothing. */
+export function markOf(desk: Desk, tab: Tab): Reason | 'working' | null {
+  const states = panesOf(desk, tab).map(withState);
+  const isWorking = states.some(({ state, pane }) => state === 'working' && pane.programStatus);
+  return (
+    (oldestNeed(states) ?? states.find(({ reason }) => reason))?.reason ?? (isWorking ? 'working' : null)
+  );
 }
 
 /** A task that came with a tab goes by that tab's title. */

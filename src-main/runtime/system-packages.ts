@@ -81,6 +81,7 @@ const PACKAGES = {
     // It carries the C.UTF-8 locale.
     'libc-bin': () => /utf-?8/i.test(outputOrNothing('locale', ['-a'])),
   },
+  agents: { iproute2: program('ip'), 'util-linux': program('unshare') },
   bench: { chromium: program('chromium') },
   soak: { libfaketime: () => findFaketime() !== undefined },
   desktops: {

@@ -1,3 +1,5 @@
+import type { Conversation, ProgramStatus } from './program-status';
+
 /** What the keeper says about a pane, and the model hears. */
 export interface PaneNews {
   id: string;
@@ -15,4 +17,9 @@ export interface PaneNews {
   active: boolean;
   /** The first bell or notification since `clearAttention`, with the newest one's text. `at` is in Unix ms. */
   attention: { at: number; message: string } | null;
+  /** Null for a program that says nothing about itself. A keeper of protocol 1 sends none of these three. */
+  programStatus?: ProgramStatus | null;
+  conversation?: Conversation;
+  /** The program has reported a status since it was started. */
+  hasReported?: boolean;
 }

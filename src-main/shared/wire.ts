@@ -8,6 +8,8 @@ export interface Request {
   cwd?: string;
   /** A pane's MULLION_TOKEN. Without one the caller is the operator. */
   token?: string;
+  /** An agent's tool call that the agent does not ask its user about. */
+  preapproved?: boolean;
 }
 
 /** One `result` or `error`; or `stream: "open"`, any number of `item`s, then `stream: "end"` or `error`. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { agentStateOf } from '../agents/commands';
 import type { SavedLayout } from '../model/layout';
 import type { Tree } from '../model/splits';
-import { VIEWS } from '../model/state';
+import { VIEWS, type PaneSpec } from '../model/state';
 
 const id = z.string().min(1);
 const rect = z.object({
@@ -16,9 +17,29 @@ const title = z.string().nullable();
 const paneSpecSchema = z.object({
   command: words,
   resume: words,
+  agent: z
+    .object({
+      id,
+      name: z.string(),
+      wired: z.boolean(),
+      hasFirstPrompt: z.boolean(),
+      start: z.enum(['fresh', 'session', 'empty', 'choose']),
+      session: z.string().nullable(),
+      prompted: z.boolean(),
+      failure: z.enum(['wiring', 'resume']).optional(),
+      obstacle: z.string().optional(),
+      chooseCommand: z.string().optional(),
+    })
+    .optional(),
   cwd: z.string(),
   project: z.string(),
 });
+
+/** Version 1 recorded no agent and no session id, and resumed the latest conversation. Such a pane now asks. */
+function withAgent<Spec extends PaneSpec>(spec: Spec): Spec {
+  const agent = spec.agent ? undefined : agentStateOf(spec);
+  return agent ? { ...spec, agent: { ...agent, prompted: true } } : spec;
+}
 
 function treeOf<Leaf>(leaf: z.ZodType<Leaf>): z.ZodType<Tree<Leaf>> {
   const tree: z.ZodType<Tree<Leaf>> = z.lazy(() =>
@@ -62,14 +83,16 @@ export const layoutSchema: z.ZodType<SavedLayout> = z.object({
     ]),
   ),
   panes: z.array(
-    paneSpecSchema.extend({
-      id,
-      tab: id,
-      name: z.string(),
-      exitCode: z.number().nullable(),
-      attention: z.object({ at: z.number(), message: z.string() }).nullable(),
-      heardAt: z.number(),
-    }),
+    paneSpecSchema
+      .extend({
+        id,
+        tab: id,
+        name: z.string(),
+        exitCode: z.number().nullable(),
+        attention: z.object({ at: z.number(), message: z.string() }).nullable(),
+        heardAt: z.number(),
+      })
+      .transform(withAgent),
   ),
   tasks: z.array(
     z.object({
@@ -83,5 +106,7 @@ export const layoutSchema: z.ZodType<SavedLayout> = z.object({
     }),
   ),
   recent: z.array(id),
-  closedTabs: z.array(z.object({ title, task: id.nullable(), layout: treeOf(paneSpecSchema) })),
+  closedTabs: z.array(
+    z.object({ title, task: id.nullable(), layout: treeOf(paneSpecSchema.transform(withAgent)) }),
+  ),
 });

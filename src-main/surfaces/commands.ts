@@ -38,8 +38,13 @@ const mcp = cliCommand({
   name: 'mcp',
   summary: 'Serve MCP on standard input and output.',
   grant: 'coordinate',
-  input: z.strictObject({}),
-  run: async (_, context) => (await import('./mcp/stdio')).serveStdio(context),
+  input: z.strictObject({
+    tools: z
+      .enum(['all', 'core'])
+      .default('all')
+      .describe('With core, only the tools that an agent needs most.'),
+  }),
+  run: async ({ tools }, context) => (await import('./mcp/stdio')).serveStdio(context, tools),
 });
 
 export const surfaceCommands = [serve, mcp] as const;

@@ -1,4 +1,5 @@
 import { delimiter, join } from 'node:path';
+import { AGENTS } from '../agents';
 import { IDENTITY_VARIABLES, paneVariables } from '../coordination/identity/panes';
 import type { Pane } from '../model/state';
 import { nodeInvocation } from '../shared/install';
@@ -10,9 +11,17 @@ export type Environment = Record<string, string>;
 const FOREIGN = [
   /^(ELECTRON_|CHROME_DESKTOP$|ORIGINAL_XDG_CURRENT_DESKTOP$|DESKTOP_STARTUP_ID$|XDG_ACTIVATION_TOKEN$)/,
   // Those of the terminal, pane or agent that started the app.
-  /^(MULLION_(?!HOME$)|TMUX$|STY$|WINDOWID$|COLUMNS$|LINES$|VTE_VERSION$|TERM_PROGRAM|KITTY_|WEZTERM_|WT_|CLAUDECODE$)/,
+  /^(MULLION_(?!HOME$)|TMUX$|STY$|WINDOWID$|COLUMNS$|LINES$|VTE_VERSION$|TERM_PROGRAM|KITTY_|WEZTERM_|WT_)/,
   // `npm start` sets these, and they would redirect every npm that runs in a pane.
   /^(npm_|INIT_CWD$)/,
+];
+
+/** What marks a process as a pane's, or as an agent's child. */
+export const STARTER_IDENTITY = [
+  'MULLION_PANE',
+  'MULLION_TOKEN',
+  ...IDENTITY_VARIABLES,
+  ...AGENTS.flatMap((agent) => agent.privateVariables ?? []),
 ];
 
 /** Windows spells it `Path`. */
@@ -23,7 +32,7 @@ function pathKey(env: Environment): string {
 /** The operator's own environment: what the app was started with, less all that belongs to its starter. */
 export function operatorEnvironment(inherited: Record<string, string | undefined>): Environment {
   const isForeign = (name: string): boolean =>
-    FOREIGN.some((pattern) => pattern.test(name)) || (IDENTITY_VARIABLES as readonly string[]).includes(name);
+    FOREIGN.some((pattern) => pattern.test(name)) || STARTER_IDENTITY.includes(name);
   const env = Object.fromEntries(
     Object.entries(inherited).filter(([name, value]) => value !== undefined && !isForeign(name)),
   ) as Environment;

@@ -1,6 +1,7 @@
 import { homedir, userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import which from 'which';
+import { agentStateOf } from '../agents/commands';
 import { identifyProject } from '../coordination/project';
 import { isRemote } from '../model/queries';
 import type { PaneSpec } from '../model/state';
@@ -49,10 +50,6 @@ export function checkedPaneSpec(
       `Cannot run "${program}": there is no such program. Install it, or give its path.`,
     );
   }
-  return {
-    command: command?.length ? command : null,
-    resume: resume ?? null,
-    cwd,
-    project: identifyProject(cwd).root,
-  };
+  const commands = { command: command?.length ? command : null, resume: resume ?? null };
+  return { ...commands, agent: agentStateOf(commands), cwd, project: identifyProject(cwd).root };
 }

@@ -96,6 +96,21 @@ export function Composer({
             Own worktree
           </label>
         )}
+        {project.isRepository && draft.worktree && preset?.asksForTrust && (
+          <label
+            className="launcher-check"
+            title={`${preset.name} then loads this project's own settings and hooks without asking`}
+          >
+            <input
+              type="checkbox"
+              checked={project.trusted}
+              onChange={({ target }) =>
+                void attempt('project.trust', { project: project.root, revoke: !target.checked })
+              }
+            />
+            Trust its worktrees
+          </label>
+        )}
         <button type="submit" className="button primary">
           Start <CornerDownLeft size={13} aria-hidden />
         </button>

@@ -2,6 +2,7 @@ import { LayoutGrid, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { BoardProject } from '../../src-main/commands/projects/board';
+import { resumeStartOf } from '../../src-main/model/resuming';
 import { mainPanesOf, statusOf } from '../../src-main/model/task-status';
 import { attempt } from '../host/commands';
 import { useDesk } from '../host/desk';
@@ -24,7 +25,7 @@ export function TaskList({ project, isCurrent }: { project: BoardProject; isCurr
     useShallow((desk) =>
       tasks.filter(({ id }) => {
         const waiting = mainPanesOf(desk, id).filter(({ status }) => status === 'waiting');
-        return waiting.length > 0 && waiting.every(({ resume }) => resume !== null);
+        return waiting.length > 0 && waiting.every((pane) => pane.resume && resumeStartOf(pane));
       }),
     ),
   );

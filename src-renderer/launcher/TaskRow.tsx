@@ -1,52 +1,30 @@
-import {
-  Activity,
-  BellRing,
-  Check,
-  CircleDashed,
-  CirclePause,
-  CircleStop,
-  FileDiff,
-  GitBranch,
-  Lock,
-  Play,
-  RotateCw,
-  type LucideIcon,
-} from 'lucide-react';
+import { Check, FileDiff, GitBranch, Lock, Play, RotateCw, Unplug } from 'lucide-react';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { describeEnding } from '../../src-main/model/ending';
 import { lastSegment } from '../../src-main/model/queries';
+import { resumeStartOf } from '../../src-main/model/resuming';
 import type { Task } from '../../src-main/model/state';
-import {
-  mainPanesOf,
-  panesOfTask,
-  statusOf,
-  taskTitle,
-  type TaskState,
-} from '../../src-main/model/task-status';
+import { mainPanesOf, panesOfTask, statusOf, taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
 import { useDesk } from '../host/desk';
 import { useFrame } from '../host/frame';
+import { restartChoicesOf, type RestartChoice } from '../panes/restart-choices';
 import { useOverview } from '../reservations/overview';
 import { setWindowState } from '../shell/window-state';
 import { taskColour } from '../ui/task-colour';
 import { useBoard } from './board';
 import { ChangeList } from './ChangeList';
 import { FinishDialog } from './FinishDialog';
-
-const STATES: Record<TaskState, { label: string; icon: LucideIcon }> = {
-  'needs-you': { label: 'Needs you', icon: BellRing },
-  working: { label: 'Working', icon: Activity },
-  paused: { label: 'Paused', icon: CirclePause },
-  idle: { label: 'Idle', icon: CircleDashed },
-  exited: { label: 'Exited', icon: CircleStop },
-};
+import { TaskState } from './TaskState';
 
 export function TaskRow({ task }: { task: Task }): ReactNode {
   const { id } = task;
   const { id: window } = useFrame();
   const title = useDesk((desk) => taskTitle(desk, task));
-  const { state, pane } = useDesk(useShallow((desk) => statusOf(desk, id)));
+  const status = useDesk(useShallow((desk) => statusOf(desk, id)));
+  const { state, reason, message, pane } = status;
   const panes = useDesk(useShallow((desk) => panesOfTask(desk, id).map((each) => each.id)));
   const allRunning = useDesk((desk) => mainPanesOf(desk, id).every(({ pid }) => pid !== null));
   const { checkout, lastLine } = useBoard(({ board }) => board?.tasks[id]) ?? {};
@@ -57,20 +35,38 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
   const [showsChanges, setShowsChanges] = useState(false);
   const [finishing, setFinishing] = useState(false);
 
-  const { label, icon: StateIcon } = STATES[state];
   const resumes = pane?.status === 'waiting' && pane.resume !== null;
   const branch = checkout?.branch ?? task.worktree?.branch;
   const patterns = holds.map(({ pattern }) => pattern).join(', ');
-  const restart = (): void => void attempt('task.restart', { id });
-  const askToRestart = (): void => {
-    const detail = 'This ends what is running, releases its holds, and starts it afresh. No file is touched.';
-    const answers = [{ label: 'Restart', danger: true, act: restart }];
-    setWindowState(window, { question: { title: `Restart ${title}?`, detail, answers } });
+  const restartWith = (flags: RestartChoice['flags']): void => void attempt('task.restart', { id, ...flags });
+  const restart = (): void => {
+    const ask = (heading: string, detail: string, choices: RestartChoice[]): void => {
+      const answers = choices.map(({ label, flags }) => ({
+        label,
+        danger: allRunning,
+        act: () => restartWith(flags),
+      }));
+      setWindowState(window, { question: { title: heading, detail, answers } });
+    };
+    if (pane && allRunning) {
+      const detail = 'This ends what is running. It keeps its name, mail and holds, and no file is touched.';
+      const keeping = pane.agent?.session ? [{ label: 'Restart and resume', flags: { resume: true } }] : [];
+      return ask(`Restart ${title}?`, detail, [{ label: 'Restart', flags: {} }, ...keeping]);
+    }
+    const choices = pane?.agent ? restartChoicesOf(pane) : [];
+    const isPlain = choices.length < 2 || (resumes && pane && resumeStartOf(pane));
+    if (!pane || isPlain) return restartWith({});
+    ask(`How should ${title} start?`, `${describeEnding(pane)}.`, choices);
   };
   const jump = (): void => void attempt('task.select', { id, focus: true });
 
   return (
-    <li className="launcher-task" data-state={state} style={{ '--task': taskColour(task) } as CSSProperties}>
+    <li
+      className="launcher-task"
+      data-state={state}
+      data-reason={reason}
+      style={{ '--task': taskColour(task) } as CSSProperties}
+    >
       <div className="launcher-task-head">
         <button
           type="button"
@@ -82,6 +78,12 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
         </button>
         {!task.implicit && pane && (
           <span className="launcher-fact">{lastSegment(pane.command?.[0] ?? 'shell')}</span>
+        )}
+        {pane?.agent && (!pane.agent.wired || pane.agent.obstacle) && (
+          <span className="launcher-fact launcher-unwired" title={pane.agent.obstacle}>
+            <Unplug size={12} aria-hidden />
+            Not wired
+          </span>
         )}
         {branch && (
           <span className="launcher-fact launcher-shrinks">
@@ -110,17 +112,14 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
           </span>
         )}
       </div>
-      <span className="launcher-state">
-        <StateIcon size={13} aria-hidden />
-        {state === 'exited' && pane?.exitCode ? `Exited with ${pane.exitCode}` : label}
-      </span>
+      <TaskState {...status} />
       <div className="launcher-actions">
         <button
           type="button"
           className="icon-button"
           aria-label={`${resumes ? 'Resume' : 'Restart'} ${title}`}
-          title={resumes ? 'Resume' : 'Restart afresh'}
-          onClick={pane && allRunning ? askToRestart : restart}
+          title={resumes ? 'Resume' : 'Restart'}
+          onClick={restart}
         >
           {resumes ? <Play size={14} aria-hidden /> : <RotateCw size={14} aria-hidden />}
         </button>
@@ -134,8 +133,8 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
           <Check size={15} aria-hidden />
         </button>
       </div>
-      <p className="launcher-line launcher-clip">
-        {pane?.attention?.message || lastLine || (pane ? '' : 'Its tabs are closed.')}
+      <p className="launcher-line launcher-clip" title={message ?? undefined}>
+        {message ?? (pane ? lastLine : 'Its tabs are closed.')}
       </p>
       {showsChanges && checkout && checkout.changeCount > 0 && (
         <ChangeList

@@ -13,6 +13,7 @@ import {
   SquareTerminal,
   type LucideIcon,
 } from 'lucide-react';
+import { needOf } from '../../src-main/model/pane-state';
 import {
   find,
   isRemote,
@@ -69,13 +70,13 @@ export function tabEntries(desk: Desk, choose: Choose): Entry[] {
 }
 
 export function paneEntries(desk: Desk, choose: Choose): Entry[] {
-  return Object.values(desk.panes).map(({ id, name, tab, cwd, attention }) => ({
-    key: id,
-    title: name,
-    detail: `${titleOf(desk, tabOf(desk, tab))} · ${cwd}`,
+  return Object.values(desk.panes).map((pane) => ({
+    key: pane.id,
+    title: pane.name,
+    detail: `${titleOf(desk, tabOf(desk, pane.tab))} · ${pane.cwd}`,
     icon: SquareTerminal,
-    needsYou: attention !== null,
-    choose: (signal) => choose(id, signal),
+    needsYou: needOf(pane) !== null,
+    choose: (signal) => choose(pane.id, signal),
   }));
 }
 

@@ -1,12 +1,15 @@
 import type { CSSProperties, KeyboardEvent, MouseEvent, ReactNode } from 'react';
+import { needOf } from '../../src-main/model/pane-state';
 import { paneOf } from '../../src-main/model/queries';
-import type { Pane, PaneId } from '../../src-main/model/state';
+import type { PaneId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { useDesk } from '../host/desk';
 import { useFrame } from '../host/frame';
 import { menuChoice, placeIn } from '../shell/actions';
 import { TerminalView, terminals } from '../terminal';
 import { SEPARATOR, showMenu } from '../ui/menu';
+import { AgentNotice, Ending } from './PaneBars';
+import { restartChoicesOf } from './restart-choices';
 
 interface Props {
   id: PaneId;
@@ -22,7 +25,8 @@ export function PaneBox({ id, style, isActive, hasKeyboard }: Props): ReactNode 
 
   const onKeyDownCapture = ({ key, target }: KeyboardEvent): void => {
     const isInTerminal = (target as Element).closest('.xterm') !== null;
-    if (hasEnded && key === 'Enter' && isInTerminal) void attempt('pane.restart', { id });
+    if (hasEnded && key === 'Enter' && isInTerminal)
+      void attempt('pane.restart', { id, ...restartChoicesOf(pane)[0].flags });
   };
   const onContextMenu = ({ target, shiftKey, clientX: x, clientY: y }: MouseEvent): void => {
     // A program that listens to the mouse gets the right button too, unless Shift is held.
@@ -49,7 +53,7 @@ export function PaneBox({ id, style, isActive, hasKeyboard }: Props): ReactNode 
       aria-label={`Terminal ${pane.name}`}
       data-pane={id}
       data-active={isActive}
-      data-calling={pane.attention !== null}
+      data-calling={needOf(pane) !== null}
       style={style}
       onPointerDownCapture={() => isActive || void attempt('pane.select', { id })}
       {...{ onKeyDownCapture, onContextMenu }}
@@ -57,44 +61,11 @@ export function PaneBox({ id, style, isActive, hasKeyboard }: Props): ReactNode 
       <div className="pane-terminal">
         <TerminalView pane={id} isRunning={!hasEnded} active={isActive && hasKeyboard} />
       </div>
-      {hasEnded && <Ending pane={pane} />}
-    </section>
-  );
-}
-
-function describeEnding({ status, error, exitCode, command }: Pane): string {
-  if (status === 'waiting') return `${command?.join(' ') ?? 'The shell'} is not running, and waits for you`;
-  if (error) return `Could not start: ${error}`;
-  return exitCode === 0 ? 'Finished' : `Exited with code ${exitCode}`;
-}
-
-function Ending({ pane }: { pane: Pane }): ReactNode {
-  const { id, status, exitCode, resume } = pane;
-  const resumes = status === 'waiting' && resume !== null;
-  const words = describeEnding(pane);
-  return (
-    <div
-      className="pane-ending"
-      role="status"
-      data-failed={status === 'exited' && exitCode !== 0}
-      onMouseDown={(event) => event.preventDefault()}
-    >
-      <span title={words}>{words}</span>
-      <button
-        className="button primary"
-        title={(resumes ? resume : pane.command)?.join(' ')}
-        onClick={() => void attempt('pane.restart', { id })}
-      >
-        {resumes ? 'Resume' : 'Restart'} (Enter)
-      </button>
-      {resumes && (
-        <button className="button" onClick={() => void attempt('pane.restart', { id, fresh: true })}>
-          Start afresh
-        </button>
+      {hasEnded ? (
+        <Ending pane={pane} />
+      ) : (
+        pane.agent && <AgentNotice agent={pane.agent} turns={pane.turns} />
       )}
-      <button className="button" onClick={() => void attempt('pane.close', { id })}>
-        Close
-      </button>
-    </div>
+    </section>
   );
 }

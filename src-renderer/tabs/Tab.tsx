@@ -1,24 +1,16 @@
-import {
-  Activity,
-  BellRing,
-  FolderLock,
-  Monitor,
-  Rocket,
-  Search,
-  Settings,
-  X,
-  type LucideIcon,
-} from 'lucide-react';
+import { Activity, FolderLock, Monitor, Rocket, Search, Settings, X, type LucideIcon } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { STRIP_INSET } from '../../src-main/model/chrome';
 import { clamp } from '../../src-main/model/geometry';
-import { coveredBy, needsAttention, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
+import { coveredBy, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
+import { markOf } from '../../src-main/model/task-status';
 import type { TabId, View } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { useDesk } from '../host/desk';
 import { useFrame } from '../host/frame';
 import { TabBadges } from '../reservations/TabBadges';
 import { setWindowState } from '../shell/window-state';
+import { REASON_LOOKS, STATE_LOOKS } from '../ui/pane-state';
 import { taskColour } from '../ui/task-colour';
 import { closeTab } from './closing';
 
@@ -45,7 +37,7 @@ export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): Reac
   const title = useDesk((desk) => titleOf(desk, tabOf(desk, id)));
   const task = useDesk((desk) => (tab.kind === 'terminal' ? taskOf(desk, tab.task) : undefined));
   const isActive = useDesk((desk) => windowOf(desk, window).activeTab === id);
-  const isCalling = useDesk((desk) => needsAttention(desk, tabOf(desk, id)));
+  const mark = useDesk((desk) => markOf(desk, tabOf(desk, id)));
   const heldAt = useDesk((desk) => {
     const { drag } = desk;
     if (drag?.tab !== id || drag.carrier) return null;
@@ -55,14 +47,19 @@ export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): Reac
 
   const colour = task ? taskColour(task) : 'var(--accent)';
   const taskName = task && !task.implicit && task.name !== title ? task.name : null;
-  const Icon = isCalling ? BellRing : tab.kind === 'view' && VIEW_ICONS[tab.view];
-  const description = [taskName, title, isCalling && 'needs you'].filter(Boolean).join(', ');
+  const look = mark && (mark === 'working' ? STATE_LOOKS.working : REASON_LOOKS[mark]);
+  const isCalling = mark !== null && mark !== 'working' && mark !== 'reservation';
+  const Icon = look?.icon ?? (tab.kind === 'view' && VIEW_ICONS[tab.view]);
+  const description = [taskName, title, look?.label.toLowerCase(), isCalling && 'needs you']
+    .filter(Boolean)
+    .join(', ');
   return (
     <div
       className="tab"
       role="tab"
       data-tab={id}
       data-calling={isCalling}
+      data-reason={isCalling ? mark : undefined}
       data-held={heldAt !== null}
       aria-selected={isActive}
       aria-label={description}
@@ -71,7 +68,11 @@ export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): Reac
       tabIndex={isActive ? 0 : -1}
       style={{ left: heldAt ?? left, width, ['--tab-colour' as string]: colour }}
     >
-      {Icon ? <Icon size={13} /> : <span className="task-dot" style={{ background: colour }} />}
+      {Icon ? (
+        <Icon size={13} className={mark && !isCalling ? 'tab-progress' : undefined} />
+      ) : (
+        <span className="task-dot" style={{ background: colour }} />
+      )}
       <span className="tab-title">
         {taskName && <b>{taskName} </b>}
         {title}

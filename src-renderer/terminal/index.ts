@@ -12,6 +12,7 @@ export const terminals = {
   selectAll: (pane: string): void => existingTerminal(pane)?.xterm.selectAll(),
   openSearch: (pane: string): void => existingTerminal(pane)?.search.open(),
   scrollPages: (pane: string, pages: number): void => existingTerminal(pane)?.xterm.scrollPages(pages),
+  scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),
   /** Disposes the terminals of all other panes. */
   retain: retainTerminals,
 };

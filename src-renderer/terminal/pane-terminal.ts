@@ -1,6 +1,7 @@
 import { Terminal } from '@xterm/xterm';
 import type { ViewerRequest } from '../../src-main/keeper/protocol';
 import { applySharedEmulation } from '../../src-main/shared/emulation';
+import { safeToPaste } from '../../src-main/shared/paste';
 import { Fitter } from './fitter';
 import { acquireGpu, releaseGpu } from './gpu';
 import { followElement, observeOnlyWhileShown } from './internals';
@@ -14,8 +15,6 @@ const { document: hostDocument, navigator: hostNavigator } = globalThis;
 
 /** Setting up WebGL takes several frames, which a window that has just appeared cannot spare. */
 const GPU_DELAY_MS = 400;
-/** Bracketed-paste markers, and any other control that could end a paste early or act as a key. */
-const UNSAFE_IN_PASTE = /\x1b\[20[01]~|[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 
 function createElement(className: string): HTMLElement {
   return Object.assign(hostDocument.createElement('div'), { className });
@@ -82,7 +81,7 @@ export class PaneTerminal {
   }
 
   paste(text: string): void {
-    const safe = text.replace(UNSAFE_IN_PASTE, '');
+    const safe = safeToPaste(text);
     if (safe && this.xterm.element) this.xterm.paste(safe);
   }
 

@@ -2,6 +2,7 @@ import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeRect } from '../../src-main/model/drift-words';
 import type { Rect } from '../../src-main/model/geometry';
+import { needOf } from '../../src-main/model/pane-state';
 import { needsAttention, paneOf, tabOf, titleOf, type Desk } from '../../src-main/model/queries';
 import { tile } from '../../src-main/model/splits';
 import type { Window, WindowId } from '../../src-main/model/state';
@@ -74,7 +75,7 @@ export function MapWindow({ desk, window, extent, layer, isHighlighted }: Props)
       </span>
       <span className="map-content" aria-hidden>
         {panes.map(({ leaf, rect }) => (
-          <i key={leaf} style={placeIn(UNIT, rect)} data-attention={paneOf(desk, leaf).attention !== null} />
+          <i key={leaf} style={placeIn(UNIT, rect)} data-attention={needOf(paneOf(desk, leaf)) !== null} />
         ))}
         <span className="map-name">
           <b>

@@ -53,3 +53,15 @@ test('saving prepares no statement, whose native memory would wait for a full co
   store.close();
   expect(prepared).toBe(0);
 });
+
+test("an agent's pane that 0.1.0 saved is known for that agent, with a conversation whose id is not", () => {
+  const { paths, file } = withFixture();
+  const asPreset = `json_set(body, '$.command', json('["opencode"]'), '$.resume', json('["opencode","--continue"]'))`;
+  new Sqlite(file).exec(`UPDATE layout SET body = ${asPreset} WHERE list = 'panes' AND position = 1`).close();
+  const { store, layout } = openLayout(paths);
+  store.close();
+  expect(layout.panes[1]).toMatchObject({
+    resume: ['opencode', '--continue'],
+    agent: { id: 'opencode', session: null, prompted: true },
+  });
+});

@@ -1,9 +1,12 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { MullionError } from '../../src-main/shared/errors';
 import { MAX_REQUEST_BYTES } from '../../src-main/shared/wire';
-import { linesOf, parseRequest } from '../../src-main/surfaces/socket/server';
+import { linesOf, parseRequest, serveCommands } from '../../src-main/surfaces/socket/server';
+import { freshPaths } from './support';
 
 test('lines come out the same wherever the bytes are cut', async () => {
   const line = fc.jsonValue({ stringUnit: 'binary' }).map((value) => JSON.stringify(value));
@@ -54,4 +57,22 @@ test('any line is a request or a refusal', () => {
     },
   );
   fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+test('a wait is cancelled when its caller has gone, but not when it has only stopped writing', async () => {
+  const address = freshPaths().socket('app');
+  const signals: AbortSignal[] = [];
+  const server = await serveCommands(address, async function* ({ command }, signal) {
+    signals.push(signal);
+    await (command === 'wait' ? once(signal, 'abort') : expect.poll(() => signals[0]?.aborted).toBe(true));
+    yield { v: 1, result: signal.aborted };
+  });
+  onTestFinished(() => void server.close());
+  const gone = connect(address);
+  gone.write('{"v":1,"command":"wait"}\n');
+  await expect.poll(() => signals.length).toBe(1);
+  const halfClosed = connect(address).end('{"v":1,"command":"other"}\n');
+  await expect.poll(() => signals.length).toBe(2);
+  gone.destroy();
+  expect(String((await once(halfClosed, 'data'))[0])).toBe('{"v":1,"result":false}\n');
 });

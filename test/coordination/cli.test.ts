@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { PaneTokens } from '../../src-main/workspace/pane-tokens';
-import { LAUNCHER, World } from './support';
+import { LAUNCHER, World, as } from './support';
 
 // Windows does not let a folder be removed while a program stands in it.
 test.runIf(process.platform !== 'win32')(
@@ -80,5 +80,19 @@ test("a pane may change the operator's settings, but not so as to reach other pa
   await world.run('settings.set', { key: 'theme', value: 'light' }, pane);
   expect((await world.run('settings.list')).settings.theme).toBe('light');
   await world.run('hooks.install', { folder: world.folder }, pane);
-  expect((await world.run('hooks.uninstall', { folder: world.folder }, pane)).changes).toHaveLength(2);
+  expect((await world.run('hooks.uninstall', { folder: world.folder }, pane)).changes).toHaveLength(6);
+});
+
+test('mail inbox --wait wakes on new mail, times out, and can be cancelled', async () => {
+  const world = new World();
+  const wait = (more: object = {}, signal?: AbortSignal) =>
+    world.run('mail.inbox', { wait: true, ...more }, { ...as('ada'), signal });
+  const send = (body: string) => world.cli(['mail', 'send', body, '--to', 'ada'], as('bob'));
+  for (const body of ['first', 'second']) {
+    const [{ messages }] = await Promise.all([wait(), send(body)]);
+    expect(messages).toMatchObject([{ body }]);
+  }
+  const late = await world.cli(['mail', 'inbox', '--wait', '--timeout', '0.1', '--json'], as('ada'));
+  expect([late.code, late.json]).toEqual([1, expect.objectContaining({ messages: [], timed_out: true })]);
+  await expect(wait({}, AbortSignal.timeout(50))).rejects.toMatchObject({ code: 'cancelled' });
 });

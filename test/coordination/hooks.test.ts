@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi, onTestFinished } from 'vitest';
+import { claude } from '../../src-main/agents/claude';
 import { gateCommit, gateEdit, settleCommit } from '../../src-main/coordination/gates';
-import { runClaudeHook } from '../../src-main/surfaces/hooks/claude';
+import { runAgentHook } from '../../src-main/surfaces/hooks/agent';
 import { applyChange } from '../../src-main/workspace/hooks/changes';
 import { planInheritedHooks } from '../../src-main/workspace/hooks/plan';
 import { World, as, hurry, type From } from './support';
@@ -161,7 +162,7 @@ describe('installing', () => {
     await world.run('hooks.install', { strict: true });
     expect(json(settingsFile).hooks.PreToolUse).toMatchObject([
       theirs,
-      { hooks: [{ command: expect.stringMatching(/--strict$/) }] },
+      { hooks: [{ command: expect.stringContaining('PreToolUse --strict') }] },
     ]);
     await world.run('hooks.uninstall');
     expect(filesIn(world.root, worktree)).toEqual(before);
@@ -180,7 +181,11 @@ describe('installing', () => {
     const config = join(world.folder, 'claude');
     world.write(join(config, '.claude.json'), Buffer.from('\ufeff{"theme": "dark"}', 'utf16le'));
     world.git('config', 'core.hooksPath', '.githooks');
-    await world.run('hooks.install', { user: true }, { env: { CLAUDE_CONFIG_DIR: config } });
+    await world.run(
+      'hooks.install',
+      { user: true, agent: ['claude'] },
+      { env: { CLAUDE_CONFIG_DIR: config } },
+    );
     expect(Object.keys(json(join(config, '.claude.json')))).toEqual(['theme', 'mcpServers']);
     expect(Object.keys(json(join(config, 'settings.json')))).toEqual(['hooks']);
     expect(existsSync(join(world.root, '.claude'))).toBe(false);
@@ -204,7 +209,7 @@ describe("Claude Code's hooks", () => {
       { env = {}, strict = false }: From & { strict?: boolean } = {},
     ) => {
       const input = typeof event === 'string' ? event : JSON.stringify(event);
-      const { code, stdout } = await runClaudeHook(name, async () => input, {
+      const { code, stdout } = await runAgentHook(claude, name, async () => input, {
         caller: { cwd: world.root, env },
         strict,
       });

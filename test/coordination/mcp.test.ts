@@ -10,6 +10,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { commands } from '../../src-main/commands/registry';
 import { listenPrivately } from '../../src-main/shared/sockets';
+import { CORE_TOOLS } from '../../src-main/shared/core-tools';
 import { toolCommands } from '../../src-main/surfaces/mcp/catalog';
 import { createMcpServer } from '../../src-main/surfaces/mcp/server';
 import { clientOf } from './http-client';
@@ -269,4 +270,14 @@ test('an agent is told when its mail went to a name that nobody has', async () =
     warning: expect.stringContaining('No agent is called bbo'),
   });
   expect(await ada('send_message', { to: 'operator', body: 'hello' })).not.toHaveProperty('warning');
+});
+
+test('the core tools are at most 15 and 8 KB, with one way to reserve', async () => {
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })}\n`;
+  const { stdout, json } = await new World().cli(['mcp', '--tools', 'core'], { input });
+  const names = json.result.tools.map(({ name }) => name);
+  expect(names.toSorted()).toEqual(CORE_TOOLS.toSorted());
+  expect(names.length).toBeLessThanOrEqual(15);
+  expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(8000);
+  expect(names.filter((name) => /reserve/.test(name))).toEqual(['reserve_files']);
 });

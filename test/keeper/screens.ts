@@ -20,6 +20,9 @@ export function newScreen(cols = 40, rows = 6, scrollback = 100) {
       title: (title) => heard.titles.push(title),
       cwd: (cwd) => heard.cwds.push(cwd),
       attention: (message) => heard.marks.push(message),
+      status() {},
+      programEnded() {},
+      focusReportsEnabled() {},
     },
   );
   return { screen, heard };

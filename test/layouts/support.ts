@@ -67,6 +67,7 @@ export class Bureau {
       pane: null,
       caller: { cwd: this.folder },
       environment: process.env,
+      loginEnvironment: async () => process.env,
       keeper: () => null,
     };
     return command.run(parseInput(command, input), context as never);

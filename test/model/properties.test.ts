@@ -5,6 +5,7 @@ import { EMPTY_LAYOUT, loadLayout, savedLayout } from '../../src-main/model/layo
 import { reduce, type Action, type ActionKind, type ActionOf } from '../../src-main/model/reduce';
 import { initialState, type State } from '../../src-main/model/state';
 import { MullionError } from '../../src-main/shared/errors';
+import { PROGRAM_STATES } from '../../src-main/shared/program-status';
 import { CheckedModel } from './support/checked-model';
 import { Clock } from './support/clock';
 import { AGENT, MONITOR_SETS, SHELL, news, rect } from './support/fixtures';
@@ -33,6 +34,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
       dice.pick([
         {},
         { attention: { at: dice.between(0, 9), message: 'Done' } },
+        { programStatus: { state: dice.pick([...PROGRAM_STATES]), since: dice.between(0, 3) } },
         { pid: null, exitCode: dice.between(0, 1) },
       ]),
     );
@@ -118,7 +120,13 @@ const makers: Makers = {
   breakOutPane: (any) => ({ pane: any.pane(), wish: any.wish() }),
   zoomPane: (any) => ({ pane: any.pane(), wish: any.wish() }),
   dividerMoved: (any) => ({ tab: any.tab(), path: any.flag() ? [] : ['second'], ratio: any.dice.random() }),
-  restartPane: (any) => ({ pane: any.pane(), fresh: any.flag() }),
+  restartPane: (any) => ({
+    pane: any.pane(),
+    how: any.dice.pick([undefined, 'fresh', 'resume', 'choose', 'again'] as const),
+    replace: any.flag(),
+  }),
+  wiringFailed: (any) => ({ pane: any.pane(), obstacle: 'Its settings are tracked' }),
+  reservationWaitsChanged: (any) => ({ waits: { [any.pane()]: { since: 1, message: 'Waiting' } } }),
   paneReported: (any) => ({ news: any.paneNews() }),
   paneFailedToStart: (any) => ({ pane: any.pane(), error: 'No such program' }),
 
@@ -168,7 +176,7 @@ const makers: Makers = {
 
 /** Nobody is waiting for an answer to these, so they must be taken whenever they come. */
 const REPORTS =
-  /^(observed|frameReady|poolWindow|windowOpened|windowPainted|focusChanged|pane[A-Z]|drag(Moved|Released|Cancelled)|keeper|renderer|refill)/;
+  /^(observed|frameReady|poolWindow|windowOpened|windowPainted|focusChanged|pane[A-Z]|drag(Moved|Released|Cancelled)|keeper|renderer|refill|wiring|reservation)/;
 const COMMON = [
   'openTab',
   'dragStarted',

@@ -23,7 +23,7 @@ function scriptsOf(files: Record<string, string | Buffer>) {
 test('only what is installed is offered, and what is not says how to get it', () => {
   const found = presetsFor(null, [], withInstalled('codex', 'aider', 'zsh'));
   expect(found.presets.map(({ id }) => id)).toEqual(['codex', 'aider', 'shell', 'zsh']);
-  expect(presetCalled('CODEX', found).resume).toEqual(['codex', 'resume', '--last']);
+  expect(presetCalled('CODEX', found).resume).toEqual(['codex', 'resume']);
   expect(() => presetCalled('claude code', found)).toThrow(/Claude Code is not installed.*Install it/);
   expect(() => presetCalled('nope', found)).toThrow(/mullion preset list/);
 });
@@ -38,8 +38,8 @@ test("the operator's preset replaces the built-in one of its name", () => {
 test('a prompt stays one argument, and is not repeated by a resume', () => {
   const found = presetsFor(null, [], withInstalled('claude', 'gemini', 'aider'));
   const prompt = '--help $& "it" {prompt}';
-  const launch = (id: string) => launchOf(presetCalled(id, found), { prompt, alone: true });
-  expect(launch('claude')).toEqual({ command: ['claude', '--', prompt], resume: ['claude', '--continue'] });
+  const launch = (id: string) => launchOf(presetCalled(id, found), prompt);
+  expect(launch('claude')).toEqual({ command: ['claude', '--', prompt], resume: ['claude', '--resume'] });
   expect(launch('gemini').command).toEqual(['gemini', `--prompt-interactive=${prompt}`]);
   expect(() => launch('aider')).toThrow(/takes no first prompt/);
 });
@@ -47,16 +47,11 @@ test('a prompt stays one argument, and is not repeated by a resume', () => {
 test('a prompt is refused, not dropped, by a preset that has no place for it', () => {
   const own = [{ name: 'Mine', command: ['mine'], prompt: ['--message'] }];
   const preset = presetCalled('mine', presetsFor(null, own, withInstalled()));
-  expect(() => launchOf(preset, { prompt: 'Hello', alone: true })).toThrow('{prompt}');
+  expect(() => launchOf(preset, 'Hello')).toThrow('{prompt}');
 });
 
 test('package.json may name a script twice, as npm lets it', () => {
   expect(scriptsOf({ 'package.json': '{ "scripts": { "a": "1", "a": "2" } }' }).names).toEqual(['npm run a']);
-});
-
-test("in a shared folder a resume asks which conversation, as the latest may be another task's", () => {
-  const claude = presetCalled('claude', presetsFor(null, [], withInstalled('claude')));
-  expect(launchOf(claude, { alone: false }).resume).toEqual(['claude', '--resume']);
 });
 
 test("package scripts run with the project's own manager", () => {

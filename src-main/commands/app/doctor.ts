@@ -1,9 +1,13 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { z } from 'zod';
+import type { Keeper } from '../../keeper/port';
+import { PROTOCOL_VERSION } from '../../keeper/protocol';
 import { errorBody } from '../../shared/errors';
+import { operatorEnvironment } from '../../workspace/environment';
 import { callApp } from '../app-client';
 import { appCommand, type AppContext } from '../app-context';
 import { anywhereCommand, type Context } from '../define';
+import { checkAgents } from './doctor-agents';
 
 export interface Check {
   name: string;
@@ -33,6 +37,13 @@ function checkProbe({ desktop, store }: AppContext): Check {
   };
 }
 
+function checkKeeperVersion(keeper: Keeper | null): Check[] {
+  if (!keeper || keeper.version >= PROTOCOL_VERSION) return [];
+  const detail =
+    "The keeper is older than the app, and hears no agent's state or session id. To replace it: mullion quit --end-panes";
+  return [{ name: 'states', status: 'limited', detail }];
+}
+
 function checkFolder(name: string, folder: string): Check {
   if (!existsSync(folder)) return { name, status: 'ok', detail: `${folder} (not made yet)` };
   try {
@@ -43,6 +54,7 @@ function checkFolder(name: string, folder: string): Check {
   }
 }
 
+/** The app knows the login shell's PATH, so while it runs it checks the agents too. */
 async function checkApp(context: Context): Promise<Check[]> {
   try {
     return (await callApp('app.check', {}, context)) as Check[];
@@ -50,7 +62,8 @@ async function checkApp(context: Context): Promise<Check[]> {
     const { code, message } = errorBody(error);
     const stopped = code === 'not-running';
     const detail = stopped ? 'not running, so its windows, probe and keeper were not checked' : message;
-    return [{ name: 'app', status: stopped ? 'limited' : 'failed', detail }];
+    const agents = await checkAgents(context, operatorEnvironment(context.caller.env));
+    return [{ name: 'app', status: stopped ? 'limited' : 'failed', detail }, ...agents];
   }
 }
 
@@ -79,7 +92,8 @@ export const doctorCommands = [
     grant: 'read',
     hidden: true,
     input: z.strictObject({}),
-    run(_, context): Check[] {
+    async run(_, context): Promise<Check[]> {
+      const agents = await checkAgents(context, await context.loginEnvironment());
       const { monitors, panes, problems } = context.store.state;
       const keeper = context.keeper();
       const sizes = monitors.map(({ bounds, scale }) => `${bounds.width}x${bounds.height} at scale ${scale}`);
@@ -89,7 +103,9 @@ export const doctorCommands = [
           ? { name: 'keeper', status: 'ok', detail: `pid ${keeper.pid}, ${Object.keys(panes).length} panes` }
           : { name: 'keeper', status: 'failed', detail: 'not connected' },
         checkProbe(context),
+        ...checkKeeperVersion(keeper),
         { name: 'monitors', status: 'ok', detail: sizes.join(', ') },
+        ...agents,
         ...Object.entries(problems).map(([name, detail]): Check => ({ name, status: 'failed', detail })),
       ];
     },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { WIRED_AGENTS } from '../../agents';
 import { installShim } from '../../workspace/environment';
 import { applyChange } from '../../workspace/hooks/changes';
 import { planHooks, type HookSetup } from '../../workspace/hooks/plan';
@@ -8,24 +9,44 @@ import { anywhereCommand, type Context } from '../define';
 
 const Where = z.strictObject({
   folder: z.string().default('.').describe('A folder of the project.'),
+  agent: z
+    .array(
+      z
+        .string()
+        .trim()
+        .toLowerCase()
+        .pipe(z.enum(WIRED_AGENTS.map(({ id }) => id))),
+    )
+    .optional()
+    .describe('Only this agent, such as codex. Repeat it for several.'),
   user: z
     .boolean()
     .default(false)
-    .describe('Use your own Claude Code settings, which hold for every project.'),
+    .describe('Use your own settings of each agent, which hold for every project.'),
   dryRun: z.boolean().default(false).describe('List the files that would change, and change none.'),
 });
 
 interface Report {
   dry_run: boolean;
   changes: { action: string; file: string; to?: string }[];
+  skipped: string[];
+  advice: string[];
 }
 
 async function setUp(
-  { folder, user, dryRun }: z.output<typeof Where>,
+  { folder, agent, user, dryRun }: z.output<typeof Where>,
   wanted: HookSetup['wanted'],
   { paths, caller: { cwd, env } }: Context,
 ): Promise<Report> {
-  const changes = await planHooks({ paths, env, folder: existingFolder(folder, cwd), user, wanted });
+  const agents = WIRED_AGENTS.filter(({ id }) => agent?.includes(id) ?? true);
+  const { changes, skipped } = await planHooks({
+    paths,
+    env,
+    folder: existingFolder(folder, cwd),
+    agents,
+    user,
+    wanted,
+  });
   if (!dryRun) {
     if (wanted) {
       installShim(paths);
@@ -38,18 +59,27 @@ async function setUp(
     changes: changes.map((change) =>
       change.action === 'move' ? change : { action: change.action, file: change.file },
     ),
+    skipped,
+    advice: wanted ? agents.flatMap(({ integration }) => integration.byHandAdvice ?? []) : [],
   };
 }
 
-function print({ dry_run, changes }: Report): string {
-  if (changes.length === 0) return 'Nothing to change.';
+function print({ dry_run, changes, skipped, advice }: Report): string {
+  const notes = skipped.map((file) => `Git tracks ${file}, so it is left alone. Use --user for that agent.`);
+  if (changes.length === 0) return ['Nothing to change.', ...notes].join('\n');
   const lines = changes.map(({ action, file, to }) => `${action.padEnd(6)}  ${file}${to ? ` -> ${to}` : ''}`);
-  return [...lines, ...(dry_run ? ['This was a dry run: nothing was changed.'] : [])].join('\n');
+  return [
+    ...lines,
+    ...notes,
+    ...advice,
+    ...(dry_run ? ['This was a dry run: nothing was changed.'] : []),
+  ].join('\n');
 }
 
 const install = anywhereCommand({
   name: 'hooks.install',
-  summary: 'Make Claude Code and git respect reservations in a project, keeping the hooks that are there.',
+  summary:
+    'Make git, and agents that you start by hand, respect reservations in a project, keeping the hooks that are there.',
   grant: 'operator',
   openToPanes: () => true,
   input: Where.extend({

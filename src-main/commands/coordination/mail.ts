@@ -8,7 +8,8 @@ import { wireMessage } from '../../coordination/wire';
 import { MullionError } from '../../shared/errors';
 import { callApp } from '../app-client';
 import { anywhereCommand } from '../define';
-import { Scope, reading, writing } from './session';
+import { refuseIfCancelled, timeoutFlag, timeoutMsOf } from '../waiting';
+import { Scope, reading, writing, type Session } from './session';
 
 const Agent = z.string().optional().describe("Whose inbox. The caller's by default.");
 
@@ -59,6 +60,36 @@ const send = anywhereCommand({
     ].join('\n'),
 });
 
+interface InboxPage {
+  messages: (ReturnType<typeof wireMessage> & { from_name: string })[];
+  cursor: number;
+  has_more: boolean;
+  timed_out?: boolean;
+}
+
+function readInbox(
+  session: Session,
+  agent: string | undefined,
+  page: { unread?: boolean; since?: number; limit: number },
+): InboxPage {
+  const id = session.ownerId(agent);
+  const { store, project } = session;
+  const messages = inbox(store, project, id, page);
+  // Looking into another's inbox must not clear its unread mark.
+  if (agent === undefined) markShown(store, messages, id);
+  const cursor = messages.at(-1)?.cursor ?? page.since ?? 0;
+  return {
+    messages: messages.map((one) => ({
+      ...wireMessage(one),
+      from_name: nameOf(store, project.id, one.from),
+    })),
+    cursor,
+    has_more:
+      messages.length === page.limit &&
+      inbox(store, project, id, { ...page, since: cursor, limit: 1 }).length > 0,
+  };
+}
+
 const inboxCommand = anywhereCommand({
   name: 'mail.inbox',
   summary: 'Read an inbox, oldest first.',
@@ -69,27 +100,29 @@ const inboxCommand = anywhereCommand({
     unread: z.boolean().optional().describe('Only what has not been read.'),
     since: z.int().min(0).optional().describe('Start after this cursor.'),
     limit: z.int().min(1).max(LIMITS.pageSize).default(100).describe('How many at most.'),
+    wait: z
+      .boolean()
+      .default(false)
+      .describe('Wait for mail: any after --since, or else any that is unread.'),
+    timeout: timeoutFlag,
     scope: Scope,
   }),
-  run: ({ agent, scope, ...page }, context) =>
-    reading(context, scope, (session) => {
-      const id = session.ownerId(agent);
-      const { store, project } = session;
-      const messages = inbox(store, project, id, page);
-      // Looking into another's inbox must not clear its unread mark.
-      if (agent === undefined) markShown(store, messages, id);
-      const cursor = messages.at(-1)?.cursor ?? page.since ?? 0;
-      return {
-        messages: messages.map((one) => ({
-          ...wireMessage(one),
-          from_name: nameOf(store, project.id, one.from),
-        })),
-        cursor,
-        has_more:
-          messages.length === page.limit &&
-          inbox(store, project, id, { ...page, since: cursor, limit: 1 }).length > 0,
-      };
-    }),
+  async run({ agent, scope, wait, timeout, ...page }, context): Promise<InboxPage> {
+    const deadline = performance.now() + timeoutMsOf(timeout);
+    const wanted = wait && page.since === undefined ? { ...page, unread: true } : page;
+    for (;;) {
+      const [store, version, found] = await reading(
+        context,
+        scope,
+        (session) => [session.store, session.store.version(), readInbox(session, agent, wanted)] as const,
+      );
+      if (!wait || found.messages.length > 0) return found;
+      if (performance.now() >= deadline) return { ...found, timed_out: true };
+      await store.changed(version, context.signal, deadline - performance.now());
+      refuseIfCancelled(context.signal);
+    }
+  },
+  isNo: ({ timed_out }) => timed_out === true,
   print: ({ messages, cursor, has_more }) =>
     messages
       .map(({ id, from_name, created_at, subject, body }) => {

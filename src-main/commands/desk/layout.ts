@@ -131,7 +131,8 @@ export const layoutCommands = [
     }),
     positional: ['name'],
     async run({ name, focus, ...consent }, context) {
-      const { store, paths, caller, environment } = context;
+      const { store, paths, caller } = context;
+      const environment = await context.loginEnvironment();
       const library = new LayoutLibrary(paths);
       const source = library.locate(name, caller.cwd);
       const planned = read(source);

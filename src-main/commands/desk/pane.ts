@@ -5,10 +5,14 @@ import { MullionError } from '../../shared/errors';
 import { checkedPaneSpec } from '../../workspace/programs';
 import { isFolder } from '../../shared/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
-import { commandLine, focusFlag, idOf, keeperOf, panesStarted, wishOf } from '../common';
+import { commandLine, environmentFor, focusFlag, idOf, keeperOf, panesStarted, wishOf } from '../common';
 import { anywhereCommand } from '../define';
+import { restartFlags, restartOf } from '../restart';
+import { sequenceOf } from './keys';
+import { paneWaitCommand } from './pane-wait';
 import { besideRemote, checkedOnHost } from './remote';
 
+const MAX_KEYS = 100;
 const id = idOf('pane');
 
 /** Asks the keeper afresh, as the model hears of a `cd` only a moment later. */
@@ -35,10 +39,10 @@ export const paneCommands = [
     positional: ['id'],
     trailing: 'command',
     async run({ id: beside, direction, cwd, command, focus }, context) {
-      const { store, caller, environment } = context;
+      const { store, caller } = context;
       const neighbour = paneOf(store.state, beside);
       const launch = { cwd: cwd ?? (await currentFolder(context, neighbour)), command };
-      const asked = checkedPaneSpec(launch, caller.cwd, environment);
+      const asked = checkedPaneSpec(launch, caller.cwd, await environmentFor(context, command));
       const followsRemote = cwd === undefined && isRemote(neighbour.cwd);
       const spec = await (followsRemote
         ? besideRemote(context, asked, neighbour)
@@ -57,15 +61,24 @@ export const paneCommands = [
 
   appCommand({
     name: 'pane.send',
-    summary: 'Type text into a pane.',
+    summary: 'Type text into a pane, or press keys there.',
     grant: 'type',
     input: z.strictObject({
       id,
-      text: z.string().describe('The text, sent as it is.'),
+      text: z.string().optional().describe('The text, sent as it is.'),
+      key: z
+        .array(z.string())
+        .max(MAX_KEYS)
+        .default([])
+        .describe('A key to press after it, such as Escape, Down or Ctrl+C.'),
       enter: z.boolean().default(false).describe('Press Enter after it.'),
     }),
     positional: ['id', 'text'],
-    async run({ id: pane, text, enter }, context) {
+    async run({ id: pane, text, key, enter }, context) {
+      if (text === undefined && key.length === 0 && !enter) {
+        throw new MullionError('usage', 'Give some text, --key or --enter.');
+      }
+      const keys = key.map(sequenceOf);
       await panesStarted(context, [paneOf(context.store.state, pane).id]);
       if (paneOf(context.store.state, pane).status !== 'running') {
         throw new MullionError(
@@ -73,7 +86,10 @@ export const paneCommands = [
           `Nothing is running in pane ${pane}. Start it with: mullion pane restart ${pane}`,
         );
       }
-      await keeperOf(context).send(pane, text, { enter });
+      const keeper = keeperOf(context);
+      await keeper.send(pane, text ?? '', { enter: enter && keys.length === 0 });
+      // One request for each, so that a long run of keys is not taken for a keeper that hangs.
+      for (const each of enter && keys.length > 0 ? [...keys, '\r'] : keys) await keeper.press(pane, each);
       return {};
     },
   }),
@@ -93,6 +109,8 @@ export const paneCommands = [
     print: ({ text }) => text,
   }),
 
+  paneWaitCommand,
+
   appCommand({
     name: 'pane.inspect',
     summary: 'Say what runs in a pane, and where.',
@@ -102,10 +120,21 @@ export const paneCommands = [
     async run(input, context) {
       const pane = paneOf(context.store.state, input.id);
       const report = pane.status === 'running' ? await keeperOf(context).inspect(pane.id) : null;
+      const { agent } = pane;
       return {
         status: pane.status,
         program: report?.program ?? '',
         cwd: await currentFolder(context, pane),
+        /** What its program says that it is doing, if it says. */
+        reported: pane.programStatus?.state ?? null,
+        agent: agent
+          ? {
+              id: agent.id,
+              session: agent.session,
+              wired: agent.wired && !agent.obstacle,
+              obstacle: agent.obstacle ?? null,
+            }
+          : null,
         /** Closing it would end something other than an idle shell. */
         busy: report !== null && (report.busy || !isShell(pane) || isRemote(pane.cwd)),
       };
@@ -152,13 +181,10 @@ export const paneCommands = [
     name: 'pane.restart',
     summary: 'Run an ended pane again. One that was cut off resumes, if its preset knows how.',
     grant: 'start',
-    input: z.strictObject({
-      id,
-      fresh: z.boolean().default(false).describe('Start afresh rather than resume.'),
-    }),
+    input: z.strictObject({ id, ...restartFlags }),
     positional: ['id'],
-    async run({ id: pane, fresh }, context) {
-      context.store.dispatch({ kind: 'restartPane', pane, fresh });
+    async run({ id: pane, ...flags }, context) {
+      context.store.dispatch({ kind: 'restartPane', pane, ...restartOf(flags) });
       await panesStarted(context, [pane]);
       return {};
     },

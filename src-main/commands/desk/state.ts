@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { contentOf, layOutStrip, tabRect } from '../../model/chrome';
 import { translate, type Rect } from '../../model/geometry';
+import { needOf } from '../../model/pane-state';
 import {
   coveredBy,
   frameOf,
@@ -79,7 +80,7 @@ function summarisePane(pane: Pane, rect: Rect): PaneSummary {
     project,
     program,
     title,
-    attention: pane.attention !== null,
+    attention: needOf(pane) !== null,
     rect: { x, y, width, height },
   };
 }

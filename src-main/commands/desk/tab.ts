@@ -6,7 +6,16 @@ import { VIEWS, type TaskId } from '../../model/state';
 import { checkedPaneSpec } from '../../workspace/programs';
 import { label } from '../../workspace/text-schemas';
 import { appCommand, type AppContext } from '../app-context';
-import { commandLine, coordinate, focusFlag, idOf, panesStarted, windowSettled, wishOf } from '../common';
+import {
+  commandLine,
+  environmentFor,
+  coordinate,
+  focusFlag,
+  idOf,
+  panesStarted,
+  windowSettled,
+  wishOf,
+} from '../common';
 import { checkedOnHost } from './remote';
 
 const id = idOf('tab');
@@ -47,7 +56,7 @@ export const tabCommands = [
     trailing: 'command',
     async run({ cwd, command, focus, ...rest }, context) {
       const launch = { cwd: cwd ?? defaultFolder(context, rest.task), command };
-      const spec = checkedPaneSpec(launch, context.caller.cwd, context.environment);
+      const spec = checkedPaneSpec(launch, context.caller.cwd, await environmentFor(context, command));
       const layout = { leaf: await checkedOnHost(context, spec) };
       const { tab, window, panes } = context.store.dispatch({
         kind: 'openTab',

@@ -1,7 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { tasksCalled } from '../../model/tasks';
-import { coveredBy, find, focusedWindowBelongsToTask, waitingPanes, windowOf } from '../../model/queries';
+import {
+  coveredBy,
+  find,
+  focusedPane,
+  focusedWindowBelongsToTask,
+  waitingPanes,
+  windowOf,
+} from '../../model/queries';
 import { MullionError, messageOf } from '../../shared/errors';
 import { pathFrom } from '../../shared/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
@@ -148,7 +155,10 @@ export const windowCommands = [
     grant: 'arrange',
     input: z.strictObject({}),
     run(_, context) {
-      const [pane] = waitingPanes(context.store.state);
+      const { state } = context.store;
+      const waiting = waitingPanes(state);
+      // A blocked pane goes on waiting while it is looked at, so from there the next one is meant.
+      const pane = waiting[(waiting.findIndex((each) => each === focusedPane(state)) + 1) % waiting.length];
       const went =
         pane &&
         context.store.dispatch({

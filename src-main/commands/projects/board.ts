@@ -26,6 +26,7 @@ export interface BoardProject extends ProjectSummary {
   branch: string | null;
   /** What its last task was started with. */
   preset: string | null;
+  trusted: boolean;
   /** Worktrees that finished tasks left. */
   kept: string[];
 }
@@ -83,7 +84,9 @@ export async function* watchBoard(context: AppContext): AsyncGenerator<Board> {
 
   async function taskOnBoard(task: Task, watch: ProjectWatch): Promise<[TaskId, Board['tasks'][TaskId]]> {
     const watcher = watch.of(checkoutOf(task));
-    const { pane } = statusOf(store.state, task.id);
+    const status = statusOf(store.state, task.id);
+    // A program that reports has better words than its last line.
+    const pane = status.message === null ? status.pane : undefined;
     const stale = stirred.delete(task.id);
     if (stale) watcher?.poke();
     if (pane && (stale || !lines.has(pane))) lines.set(pane, await lastLineOf(context, pane.id));
@@ -106,6 +109,7 @@ export async function* watchBoard(context: AppContext): AsyncGenerator<Board> {
         isRepository,
         branch: watch.of(root)?.reading?.branch ?? null,
         preset: recent.find(root)?.preset ?? null,
+        trusted: recent.find(root)?.trusted ?? false,
         kept: worktreesOf(paths, root).filter((path) => !tasks.some((task) => task.worktree?.path === path)),
       });
     }
@@ -127,7 +131,9 @@ export async function* watchBoard(context: AppContext): AsyncGenerator<Board> {
     recent.onChange(lookout.wake),
     onWorktreesChanged(lookout.wake),
     store.subscribe(({ before, state }) => {
-      const stopped = ({ id, active }: Pane): boolean => !active && before.panes[id]?.active === true;
+      const stopped = ({ id, active, programStatus }: Pane): boolean =>
+        (!active && before.panes[id]?.active === true) ||
+        programStatus?.since !== before.panes[id]?.programStatus?.since;
       // The operator is back from another program, such as an editor.
       if (before.focus.window === null && state.focus.window !== null) stir(() => true);
       else if (before.panes !== state.panes || before.tasks !== state.tasks) {

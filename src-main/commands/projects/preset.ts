@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { isShell } from '../../model/queries';
 import type { PaneId } from '../../model/state';
-import { panesOfTask } from '../../model/task-status';
 import { launchOf, presetCalled } from '../../workspace/presets';
 import { checkedPaneSpec } from '../../workspace/programs';
 import { appCommand, type AppContext } from '../app-context';
@@ -54,11 +52,11 @@ export const presetCommands = [
       const { store } = context;
       const task = input.task === undefined ? undefined : requiredTask(context, input.task);
       const cwd = folderOf(context, input);
-      const preset = presetCalled(input.preset, presetsIn(context, cwd));
-      const alone = Boolean(task?.worktree && panesOfTask(store.state, task.id).every(isShell));
+      const preset = presetCalled(input.preset, await presetsIn(context, cwd));
+      const spec = checkedPaneSpec({ cwd, ...launchOf(preset) }, cwd, await context.loginEnvironment());
       const opened = store.dispatch({
         kind: 'openTab',
-        layout: { leaf: checkedPaneSpec({ cwd, ...launchOf(preset, { alone }) }, cwd, context.environment) },
+        layout: { leaf: spec },
         title: preset.kind === 'script' ? preset.name : undefined,
         task: task?.id,
         window: window ?? thisWindow(context),

@@ -154,6 +154,22 @@ export const projectVerbs = [
   }),
 
   appCommand({
+    name: 'project.trust',
+    summary: 'Tell agents that a project and its worktrees are trusted, so that they do not ask for each.',
+    grant: 'operator',
+    input: z.strictObject({
+      project: projectWord,
+      revoke: z.boolean().default(false).describe('Let them ask again.'),
+    }),
+    positional: ['project'],
+    run({ project, revoke }, context) {
+      const located = projectCalled(context, project);
+      RecentProjects.of(context.paths).remember(located, { trusted: !revoke });
+      return { project: located.root, trusted: !revoke };
+    },
+  }),
+
+  appCommand({
     ...internal,
     name: 'project.suggest',
     summary: "Complete a folder's path.",

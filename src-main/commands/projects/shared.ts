@@ -85,11 +85,11 @@ export function checkoutOf({ cwd, worktree }: Task): string | null {
   return identity?.isRepository ? identity.checkout : null;
 }
 
-export function presetsIn({ settings, environment }: AppContext, folder: string | null): Presets {
-  return presetsFor(folder, settings.current.presets, environment);
+export async function presetsIn(context: AppContext, folder: string | null): Promise<Presets> {
+  return presetsFor(folder, context.settings.current.presets, await context.loginEnvironment());
 }
 
-/** Ends tasks, and resolves once their holds are free. `pids` may take a moment longer to go. */
+/** Ends tasks, and resolves once their work has ended and their holds are free. On Windows `pids` may go later. */
 export async function endTasks(context: AppContext, tasks: Task[]): Promise<{ pids: number[] }> {
   const { store } = context;
   const panes = tasks.flatMap(({ id }) => panesOfTask(store.state, id));
@@ -100,6 +100,9 @@ export async function endTasks(context: AppContext, tasks: Task[]): Promise<{ pi
   // Closing the last tab would quit.
   if (!Object.keys(store.state.tabs).some(outlives)) store.dispatch({ kind: 'openView', view: 'launcher' });
   for (const { id } of tasks) store.dispatch({ kind: 'finishTask', task: id });
+  const keeper = context.keeper();
+  // A keeper that hangs must not keep the holds.
+  if (keeper) await Promise.allSettled(panes.map(({ id }) => keeper.close(id)));
   await context.call('coordination.release-panes', { panes: panes.map(({ id }) => id) });
   return { pids: panes.flatMap(({ pid }) => pid ?? []) };
 }

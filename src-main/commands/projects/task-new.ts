@@ -31,6 +31,10 @@ const input = z.strictObject({
   branch: gitName.describe("The worktree's branch. By default, task/NAME."),
   base: gitName.describe('Where the branch starts. By default, HEAD.'),
   reuse: z.boolean().default(false).describe('Carry on with the branch and its worktree if they exist.'),
+  wiring: z
+    .boolean()
+    .default(true)
+    .describe("With --no-wiring, start the agent without Mullion's hooks and tools."),
   ...destination,
   command: commandLine.describe('A program and its arguments, after --, in place of a preset.'),
 });
@@ -40,7 +44,7 @@ const wantsWorktree = ({ worktree, branch, base, reuse }: Input): boolean =>
   worktree || reuse || branch !== undefined || base !== undefined;
 
 /** All that can be refused before anything is made. */
-function checkedSpec(context: AppContext, project: Located, given: Input): PaneSpec {
+async function checkedSpec(context: AppContext, project: Located, given: Input): Promise<PaneSpec> {
   const { name, preset: word, prompt, command } = given;
   if (command && (word ?? prompt)) {
     throw new MullionError('usage', 'Give a preset and its prompt, or a command after --, not both.');
@@ -61,14 +65,13 @@ function checkedSpec(context: AppContext, project: Located, given: Input): PaneS
   }
   const launch = command
     ? { command }
-    : launchOf(presetCalled(word ?? 'shell', presetsIn(context, project.checkout)), {
-        prompt,
-        alone: wantsWorktree(given),
-      });
-  return checkedPaneSpec({ cwd: project.checkout, ...launch }, project.checkout, context.environment);
+    : launchOf(presetCalled(word ?? 'shell', await presetsIn(context, project.checkout)), prompt);
+  const env = await context.loginEnvironment();
+  const spec = checkedPaneSpec({ cwd: project.checkout, ...launch }, project.checkout, env);
+  return { ...spec, agent: spec.agent && { ...spec.agent, wired: given.wiring } };
 }
 
-function makeWorktree(context: AppContext, { root, checkout }: Located, given: Input): Promise<Made> {
+async function makeWorktree(context: AppContext, { root, checkout }: Located, given: Input): Promise<Made> {
   const slug = slugOf(given.name);
   const path = join(worktreesFolder(context.paths, root), slug);
   const user = tasksIn(context.store.state, root).find((task) => task.worktree?.path === path);
@@ -82,7 +85,7 @@ function makeWorktree(context: AppContext, { root, checkout }: Located, given: I
     branch: given.branch ?? BRANCH_PREFIX + slug,
     base: given.base ?? 'HEAD',
     reuse: given.reuse,
-    env: context.environment,
+    env: await context.loginEnvironment(),
     signal: context.signal,
   });
 }
@@ -97,7 +100,7 @@ export const newTaskCommand = appCommand({
   async run(given, context) {
     const { store } = context;
     const project = await reachProject(context, given.project);
-    const spec = checkedSpec(context, project, given);
+    const spec = await checkedSpec(context, project, given);
     const made = wantsWorktree(given) ? await makeWorktree(context, project, given) : undefined;
     const { name, newWindow } = given;
     const worktree = made?.worktree ?? null;

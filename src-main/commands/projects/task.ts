@@ -1,96 +1,21 @@
 import { z } from 'zod';
-import { paneAgentId } from '../../coordination/identity/panes';
-import { specOf } from '../../model/actions/lifecycle';
-import { lastSegment } from '../../model/queries';
-import type { Pane, PaneId, Task } from '../../model/state';
-import { mainPanesOf, panesOfTask, statusOf, taskTitle, type TaskState } from '../../model/task-status';
+import type { PaneId, Task } from '../../model/state';
+import { mainPanesOf, panesOfTask, statusOf } from '../../model/task-status';
 import { counted } from '../../shared/counted';
 import { MullionError, messageOf } from '../../shared/errors';
 import { existingFolder } from '../../shared/typed-paths';
-import { branchOf, changesIn } from '../../workspace/projects/checkout';
 import { atStake, refuseIfWorkIsAtStake, removeWorktree } from '../../workspace/worktrees/remove';
 import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from '../desk/arrange';
 import { focusFlag, panesStarted, wishOf } from '../common';
-import type { LockJson } from '../coordination/formats';
 import { processEnded } from '../process-ended';
-import { lastLineOf } from './last-line';
-import {
-  checkoutOf,
-  endTasks,
-  projectCalled,
-  projectWord,
-  requiredTask,
-  taskWord,
-  tasksIn,
-  thisWindow,
-} from './shared';
+import { restartFlags, restartOf } from '../restart';
+import { endTasks, projectCalled, projectWord, requiredTask, taskWord, tasksIn, thisWindow } from './shared';
+import { drivingCommands } from './task-drive';
 import { newTaskCommand } from './task-new';
+import { printTask, summarise } from './task-row';
 
-export interface TaskSummary {
-  id: string;
-  name: string;
-  project: string;
-  cwd: string;
-  state: TaskState;
-  branch: string | null;
-  worktree: boolean;
-  changed: string[];
-  holds: string[];
-  panes: PaneId[];
-  /** Null for a pane that asks about another task, as reading its text takes a grant. */
-  lastLine: string | null;
-}
-
-async function summarise(context: AppContext, task: Task, locks: LockJson[]): Promise<TaskSummary> {
-  const { state } = context.store;
-  const panes = panesOfTask(state, task.id).map(({ id }) => id);
-  const owners = panes.map(paneAgentId);
-  const status = statusOf(state, task.id);
-  const checkout = checkoutOf(task);
-  const mayRead = context.pane === null || panes.includes(context.pane);
-  // A task whose folder has gone is still listed, so that it can be finished.
-  const [branch, changes, lastLine] = await Promise.all([
-    checkout && branchOf(checkout, context.signal).catch(() => null),
-    checkout ? changesIn(checkout, context.signal).catch(() => []) : [],
-    mayRead && status.pane ? lastLineOf(context, status.pane.id) : null,
-  ]);
-  return {
-    id: task.id,
-    name: taskTitle(state, task),
-    project: task.project,
-    cwd: task.cwd,
-    state: status.state,
-    branch,
-    worktree: task.worktree !== null,
-    changed: changes.map(({ path }) => path),
-    holds: locks.filter(({ owner }) => owners.includes(owner)).map(({ pattern }) => pattern),
-    panes,
-    lastLine,
-  };
-}
-
-function printTask({ id, name, project, state, branch, changed, holds, lastLine }: TaskSummary): string {
-  const facts = [
-    lastSegment(project),
-    branch,
-    changed.length > 0 && `${changed.length} changed`,
-    holds.length > 0 && `holds ${holds.join(' ')}`,
-  ];
-  const heading = `${id}  ${state.replace('-', ' ').padEnd(9)}  ${name}  (${facts.filter(Boolean).join(', ')})`;
-  return lastLine ? `${heading}\n    ${lastLine}` : heading;
-}
-
-/** A running pane gives way to a new one, so that no late report of its end can be taken for the new one's. */
-function restart({ store }: AppContext, pane: Pane, fresh: boolean): PaneId {
-  if (pane.status === 'exited' || pane.status === 'waiting') {
-    store.dispatch({ kind: 'restartPane', pane: pane.id, fresh });
-    return pane.id;
-  }
-  const heir = store.dispatch({ kind: 'splitPane', pane: pane.id, direction: 'right', spec: specOf(pane) });
-  store.dispatch({ kind: 'closePane', pane: pane.id });
-  return heir;
-}
+const START_MS = 15_000;
 
 /** A task whose tabs were closed gets its last one back, or else a shell. */
 async function reopen(context: AppContext, task: Task): Promise<PaneId[]> {
@@ -125,16 +50,12 @@ export const taskCommands = [
     summary: 'List tasks, with their state, branch, changed files, holds and last line.',
     grant: 'read',
     input: z.strictObject({ project: projectWord.describe("Only this project's.") }),
-    async run({ project }, context) {
-      const locks = (await context.call('coordination.list', { active: true })) as LockJson[];
-      const summaries: TaskSummary[] = [];
-      // One at a time, since each starts git.
-      for (const task of tasksOf(context, project)) summaries.push(await summarise(context, task, locks));
-      return summaries;
-    },
+    run: ({ project }, context) => summarise(context, tasksOf(context, project)),
     print: (tasks) =>
       tasks.map(printTask).join('\n') || 'There are no tasks. Start one with: mullion task new',
   }),
+
+  ...drivingCommands,
 
   appCommand({
     name: 'task.select',
@@ -171,22 +92,25 @@ export const taskCommands = [
     name: 'task.restart',
     summary: "Run a task's program again. One that was cut off resumes, if its preset knows how.",
     grant: 'close',
-    input: z.strictObject({
-      id: taskWord,
-      fresh: z.boolean().default(false).describe('Start afresh rather than resume.'),
-    }),
+    input: z.strictObject({ id: taskWord, ...restartFlags }),
     positional: ['id'],
-    async run({ id, fresh }, context) {
+    async run({ id, ...flags }, context) {
+      const { store } = context;
       const task = requiredTask(context, id);
+      const restart = { ...restartOf(flags), replace: true };
       if (task.worktree) existingFolder(task.cwd, task.cwd);
-      const all = mainPanesOf(context.store.state, task.id);
+      await store.until(
+        (state) => mainPanesOf(state, task.id).every(({ status }) => status !== 'starting'),
+        START_MS,
+      );
+      const all = mainPanesOf(store.state, task.id);
       if (all.length === 0) return { panes: await reopen(context, task), resumed: false };
       // While some pane has ended, those that still run are left alone.
       const ended = all.filter(({ status }) => status === 'exited' || status === 'waiting');
-      const resumed = !fresh && ended.some(({ status, resume }) => status === 'waiting' && resume !== null);
-      const panes = (ended.length > 0 ? ended : all).map((pane) => restart(context, pane, fresh));
+      const panes = (ended.length > 0 ? ended : all).map((pane) => pane.id);
+      const resumes = panes.map((pane) => store.dispatch({ kind: 'restartPane', pane, ...restart }));
       await panesStarted(context, panes);
-      return { panes, resumed };
+      return { panes, resumed: resumes.includes(true) };
     },
     print: ({ resumed }) => (resumed ? 'Resumed.' : 'Started afresh.'),
   }),
@@ -235,10 +159,11 @@ export const taskCommands = [
       // A caller that ends with the task has not changed its mind.
       const endsCaller = panesOfTask(context.store.state, task.id).some((pane) => pane.id === context.pane);
       const { pids } = await endTasks(context, [task]);
-      if (!removes) return { kept: worktree?.path ?? null, removed: null };
+      // A program may still write as it ends, and Windows will not delete a folder that one is in.
+      const ended = Promise.all(pids.map((pid) => processEnded('Its program', pid)));
+      if (!removes) return ended.then(() => ({ kept: worktree?.path ?? null, removed: null }));
       try {
-        // A program may still write as it ends, and Windows will not delete a folder that one is in.
-        await Promise.all(pids.map((pid) => processEnded('Its program', pid)));
+        await ended;
         await removeWorktree(project, worktree, discard, endsCaller ? undefined : context.signal);
       } catch (cause) {
         throw new MullionError(

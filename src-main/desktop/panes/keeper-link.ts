@@ -64,10 +64,11 @@ export class KeeperLink {
     this.overtaking.set(pane, null);
     try {
       this.tell(await answer);
-    } finally {
+      // Had the request failed, this would be about the pane's last program.
       const later = this.overtaking.get(pane);
-      this.overtaking.delete(pane);
       if (later) this.tell(later);
+    } finally {
+      this.overtaking.delete(pane);
     }
   }
 

@@ -1,15 +1,27 @@
 import { homedir } from 'node:os';
-import type { SpawnSpec } from '../../keeper/port';
+import { wiredAgent } from '../../agents';
+import { remoteCommandsOf } from '../../agents/commands';
+import type { Keeper, PaneReport, SpawnSpec } from '../../keeper/port';
 import type { PaneMemo } from '../../model/actions/session';
 import { specOf } from '../../model/actions/lifecycle';
 import { contentOf } from '../../model/chrome';
 import type { Effect } from '../../model/effects';
-import { coveredBy, find, isRemote, taskOf, terminalTabOf, windowHolding } from '../../model/queries';
+import {
+  coveredBy,
+  find,
+  isRemote,
+  isShell,
+  paneOf,
+  taskOf,
+  terminalTabOf,
+  windowHolding,
+} from '../../model/queries';
 import { tile } from '../../model/splits';
 import type { Pane, PaneId, State } from '../../model/state';
 import type { Store } from '../../model/store';
 import { messageOf } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
+import { launchAgent } from '../../workspace/agent-launch';
 import { identityVariables, paneEnvironment, type Environment } from '../../workspace/environment';
 import type { PaneTokens } from '../../workspace/pane-tokens';
 import { loginShell } from '../../workspace/programs';
@@ -20,7 +32,7 @@ import type { KeeperLink } from './keeper-link';
 import { endRemoteSession } from './remote-sessions';
 
 export type PaneEffect = Extract<Effect, { pane: PaneId }>;
-type How = Extract<Effect, { kind: 'startPane' }>['how'];
+type Start = Extract<Effect, { kind: 'startPane' }>;
 
 interface Parts {
   store: Store;
@@ -29,6 +41,7 @@ interface Parts {
   tokens: PaneTokens;
   settings: SettingsFile;
   environment: Environment;
+  loginEnvironment(this: void): Promise<Environment>;
 }
 
 /** Without a keeper nothing is done: connecting to the next one matches its panes with the model's. */
@@ -43,10 +56,12 @@ export async function runPaneEffect(parts: Parts, effect: PaneEffect): Promise<v
   if (!keeper || !pane) return;
 
   if (effect.kind === 'clearAttention') keeper.clearAttention(pane.id);
-  else if (effect.kind === 'revivePane') await keeper.revive(spawnSpec(parts, pane, 'fresh'));
+  else if (effect.kind === 'markSeen') keeper.markSeen(pane.id, effect.since);
+  else if (effect.kind === 'revivePane')
+    await keeper.revive(spawnSpec(parts, pane, 'fresh', parts.environment));
   else if (effect.kind === 'startPane') {
     try {
-      await link.report(pane.id, keeper.spawn(spawnSpec(parts, pane, effect.how)));
+      await link.report(pane.id, start(parts, keeper, pane, effect));
     } catch (error) {
       if (link.keeper !== keeper) return;
       store.dispatch({ kind: 'paneFailedToStart', pane: pane.id, error: messageOf(error) });
@@ -54,7 +69,40 @@ export async function runPaneEffect(parts: Parts, effect: PaneEffect): Promise<v
   }
 }
 
-function spawnSpec({ store, paths, tokens, settings, environment }: Parts, pane: Pane, how: How): SpawnSpec {
+async function start(
+  parts: Parts,
+  keeper: Keeper,
+  pane: Pane,
+  { how, endsFirst }: Start,
+): Promise<PaneReport> {
+  const { store, paths } = parts;
+  if (endsFirst) await Promise.all([keeper.close(pane.id), endRemoteSession(store, parts, pane.id)]);
+  const agent = wiredAgent(pane.agent?.id);
+  const isHere = !isRemote(pane.cwd);
+  // A shell reads its own start-up files, and must not wait for another to.
+  const env = isShell(pane) || !isHere ? parts.environment : await parts.loginEnvironment();
+  const isFolderShared = Object.values(store.state.panes).some(
+    (other) => other.id !== pane.id && other.cwd === pane.cwd && other.agent?.id === agent?.id,
+  );
+  const launch =
+    agent && pane.agent && isHere && isFolder(pane.cwd)
+      ? await launchAgent({ paths, env, agent, pane, state: pane.agent, isFolderShared })
+      : undefined;
+
+  // The pane may have been closed or moved meanwhile.
+  const spec = spawnSpec(parts, paneOf(store.state, pane.id), how, launch?.env ?? env);
+  if (!launch) return keeper.spawn(spec);
+  const { command, session, question, obstacle } = launch;
+  if (obstacle) store.dispatch({ kind: 'wiringFailed', pane: pane.id, obstacle });
+  return keeper.spawn({ ...spec, command, session, question });
+}
+
+function spawnSpec(
+  { store, paths, tokens, settings }: Parts,
+  pane: Pane,
+  how: Start['how'],
+  environment: Environment,
+): SpawnSpec {
   const { state } = store;
   const task = taskOf(state, terminalTabOf(state, pane.tab).task);
   const memo: PaneMemo = { ...specOf(pane), name: pane.name, task: task.implicit ? undefined : task.name };
@@ -70,7 +118,13 @@ function spawnSpec({ store, paths, tokens, settings, environment }: Parts, pane:
     ...likelySize(state, pane, settings.current.fontSize),
   };
   if (!isRemote(pane.cwd)) return spec;
-  const link = remoteInvocation({ paths, pane, identity, environment, how });
+  const link = remoteInvocation({
+    paths,
+    pane: { ...pane, ...remoteCommandsOf(pane) },
+    identity,
+    environment,
+    how,
+  });
   return { ...spec, ...link, env: { ...spec.env, ...link.env } };
 }
 

@@ -13,12 +13,13 @@ const POLL_MS = 250;
 const RETRY_MS = 10_000;
 
 export function coordinateAgents(host: Host): void {
-  // A worker and a server that start at once would hold up the first window.
+  // A worker, a server and a login shell that start at once would hold up the first window.
   void host.app.store
     .until(({ frames }) => Object.values(frames).some((frame) => frame.painted), FIRST_PAINT_MS)
     .then(() => {
       void keepServerRunning(host);
       keepPaneIdentities(host);
+      void host.app.loginEnvironment();
       refreshHookProgram(host.paths, host.app.environment.MULLION_HOME);
     });
 }

@@ -2,14 +2,18 @@ import type { Host } from '../../commands/respond';
 import { endLeftoverSessions } from '../panes/remote-sessions';
 import { coordinateAgents } from './coordination';
 import { notifyOperator } from './notifications';
+import { reportPaneFocus } from './pane-focus';
 import { holdQuickLauncherKey } from './quick-launcher';
 import { keepHeapSmall } from './small-heap';
+import { restartAfterTrustAnswers } from './trust-answers';
 
 /** Each is started once the desk is restored, and runs for as long as the app does. */
 export const SERVICES: ((host: Host) => void)[] = [
   coordinateAgents,
   endLeftoverSessions,
   notifyOperator,
+  reportPaneFocus,
+  restartAfterTrustAnswers,
   holdQuickLauncherKey,
   keepHeapSmall,
 ];

@@ -1,34 +1,51 @@
 import { Notification } from 'electron';
 import type { Host } from '../../commands/respond';
-import { find, taskOf, terminalTabOf, titleOf } from '../../model/queries';
+import { needOf, type Reason } from '../../model/pane-state';
+import { find, focusedPane, taskOf, terminalTabOf, titleOf } from '../../model/queries';
 import type { Pane, PaneId } from '../../model/state';
 import type { Store } from '../../model/store';
+
+const HEADINGS: Partial<Record<Reason, string>> = {
+  permission: 'asks for permission',
+  question: 'has a question',
+  done: 'is done',
+  failed: 'has failed',
+};
 
 /** Shows a desktop notification for each pane that calls from outside the focused task, until it is looked at. */
 export function notifyOperator({ app: { store, settings } }: Host): void {
   const shown = new Map<PaneId, Notification>();
+  const close = (pane: PaneId): void => {
+    shown.get(pane)?.close();
+    shown.delete(pane);
+  };
   store.subscribe(({ effects }) => {
     for (const effect of effects) {
-      if (effect.kind !== 'notify' && effect.kind !== 'clearAttention' && effect.kind !== 'endPane') continue;
-      shown.get(effect.pane)?.close();
-      shown.delete(effect.pane);
-      const pane = find(store.state.panes, effect.pane);
-      if (effect.kind !== 'notify' || !pane || !settings.current.notifications) continue;
-      if (Notification.isSupported()) shown.set(pane.id, notify(store, pane));
+      const pane = effect.kind === 'notify' && find(store.state.panes, effect.pane);
+      if (!pane) continue;
+      close(pane.id);
+      if (settings.current.notifications && Notification.isSupported())
+        shown.set(pane.id, notify(store, pane));
+    }
+    for (const id of shown.keys()) {
+      const pane = find(store.state.panes, id);
+      if (!pane || !needOf(pane) || pane === focusedPane(store.state)) close(id);
     }
   });
 }
 
-function notify(store: Store, { id, tab, attention }: Pane): Notification {
-  const home = terminalTabOf(store.state, tab);
+function notify(store: Store, pane: Pane): Notification {
+  const { id } = pane;
+  const home = terminalTabOf(store.state, pane.tab);
   const task = taskOf(store.state, home.task);
+  const { reason, message } = needOf(pane) ?? {};
   const notification = new Notification({
-    title: `${task.implicit ? titleOf(store.state, home) : task.name} needs you`,
-    body: asText(attention?.message ?? ''),
+    title: `${task.implicit ? titleOf(store.state, home) : task.name} ${(reason && HEADINGS[reason]) ?? 'needs you'}`,
+    body: asText(message ?? ''),
   });
   notification.on('click', () => {
-    const pane = find(store.state.panes, id);
-    if (pane) store.dispatch({ kind: 'select', tab: pane.tab, pane: id, wish: 'operator', raise: true });
+    const tab = find(store.state.panes, id)?.tab;
+    if (tab) store.dispatch({ kind: 'select', tab, pane: id, wish: 'operator', raise: true });
   });
   notification.show();
   return notification;

@@ -1,7 +1,6 @@
 import type { Socket } from 'node:net';
 import { MullionError } from '../../shared/errors';
-import { FrameDecoder, encodeFrame } from '../frames';
-import { MAX_REPLY_BYTES, MAX_REQUEST_BYTES } from '../protocol';
+import { FrameDecoder, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, encodeFrame } from '../frames';
 import type { KeeperMessage, Method, Params, Result } from '../protocol';
 
 /** Measured from the keeper's last message, so that a long queue of calls is not taken for a hang. */

@@ -1,10 +1,10 @@
 import { MullionError, messageOf, systemCode } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
-import { dial } from '../../shared/sockets';
 import type { Keeper, KeeperEvents } from '../port';
 import { PROTOCOL_VERSION } from '../protocol';
 import { Connection } from './connection';
 import { reachKeeper } from './launch';
+import { requestOnce } from './request';
 
 const HUNG_AT_START =
   'The process that runs the terminals (keeper.cjs) is not answering. Nothing is lost while it is only stalled, ' +
@@ -23,15 +23,8 @@ export async function connectKeeper(paths: Paths, events: KeeperEvents): Promise
 
 /** Marks a pane as needing attention, also while the app is closed. Never starts a keeper. */
 export async function notifyPane(paths: Paths, pane: string, message: string): Promise<void> {
-  const socket = await dial(paths.socket('keeper'));
-  if (!socket) throw new MullionError('unknown-pane', `There is no pane "${pane}": no panes are running.`);
-  const ignore = (): void => undefined;
-  const connection = new Connection(socket, { message: ignore, hung: ignore, lost: ignore });
-  try {
-    await connection.call('notify', { pane, message });
-  } finally {
-    connection.close();
-  }
+  if ((await requestOnce(paths, 'notify', { pane, message })) !== null) return;
+  throw new MullionError('unknown-pane', `There is no pane "${pane}": no panes are running.`);
 }
 
 async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
@@ -48,22 +41,32 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
     hung: (isHung) => isAttached && events.hung(isHung),
     lost: () => isAttached && events.lost(),
   });
-  const { pid } = await connection.call('hello', { version: PROTOCOL_VERSION }).catch((error: unknown) => {
-    connection.close();
-    throw systemCode(error) === 'keeper-hung' ? new MullionError('keeper-hung', HUNG_AT_START) : error;
-  });
+  const { pid, version } = await connection
+    .call('hello', { version: PROTOCOL_VERSION })
+    .catch((error: unknown) => {
+      connection.close();
+      throw systemCode(error) === 'keeper-hung' ? new MullionError('keeper-hung', HUNG_AT_START) : error;
+    });
   isAttached = true;
 
   return {
     pid,
+    version,
     list: () => connection.call('list', {}),
     spawn: (spec) => connection.call('spawn', spec),
     revive: (spec) => connection.call('revive', spec),
     close: (pane) => connection.call('close', { pane }),
     send: (pane, text, options) => connection.call('send', { pane, text, enter: options?.enter }),
+    settle: (pane, sign) => connection.call('settle', { pane, sign }),
+    submit: (pane, text) => connection.call('submit', { pane, text }),
+    press: (pane, key) => connection.call('press', { pane, key }),
     read: (pane, lines) => connection.call('read', { pane, lines }),
     inspect: (pane) => connection.call('inspect', { pane }),
     clearAttention: (pane) => connection.tell('clearAttention', { pane }),
+    markSeen: (pane, since) => connection.tell('markSeen', { pane, since }),
+    focus(pane) {
+      if (version >= 2) connection.tell('focus', { pane });
+    },
     configure: (options) => connection.tell('configure', options),
     disconnect: () => connection.close(),
     openViewer(onMessage) {

@@ -1,26 +1,33 @@
 import { basename } from 'node:path';
 import { MullionError } from '../../shared/errors';
+import type { AgentSignal } from '../../shared/program-status';
 import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
 import type { Size } from '../protocol';
 import type { Launch } from '../pty/program';
 import { Pty } from '../pty/pty';
 import { clean } from '../screen/announcements';
 import { Screen } from '../screen/screen';
+import { StatusTracker } from '../status/tracker';
 import { Throttle } from '../throttle';
+import { pressed, typed } from './input';
 import { OutputLog } from './output-log';
+import { Prompter } from './prompter';
 import type { EndedPane, SavedPane } from './saved-text';
 import type { Typing } from './typing';
 
 const REPORT_MS = 250;
 const ACTIVE_MS = 3000;
-/** Agents take an Enter that arrives together with text for part of a paste. */
-const ENTER_PAUSE_MS = 30;
+const STATUS_REPORT_MS = 40;
 /** Lets the operator select the text of a program that died with mouse reporting on. */
 const MOUSE_OFF = '\x18\x1b[?1000l';
+
+const [FOCUS_IN, FOCUS_OUT] = ['\x1b[I', '\x1b[O'];
+export const FOCUS_REPORTS = [FOCUS_IN, FOCUS_OUT];
 
 interface PaneEvents {
   changed(report: PaneReport): void;
   textChanged(): void;
+  conversationChanged(): void;
   ended(): void;
 }
 
@@ -28,10 +35,16 @@ interface PaneEvents {
 export class Pane {
   readonly id: string;
   readonly screen: Screen;
+  readonly prompter: Prompter;
   readonly log = new OutputLog();
   private readonly state: PaneReport;
   private readonly reports = new Throttle(REPORT_MS, () => this.inspect());
+  private readonly statusReports = new Throttle(STATUS_REPORT_MS, () => this.publish());
   private lastReport = '';
+  private readonly tracker: StatusTracker;
+  /** The shell's foreground job, and whether it has been looked at for the output being parsed. */
+  private job = { id: null as number | null, isCurrent: false };
+  private hasFocus = false;
   /** One for each start. An earlier program may have left processes behind. */
   private readonly ptys: Pty[] = [];
   private activeTimer: NodeJS.Timeout | undefined;
@@ -57,12 +70,21 @@ export class Pane {
       attention: null,
       memo: spec.memo,
     };
+    const conversation = saved?.conversation ?? { session: null, turns: 0 };
+    this.tracker = new StatusTracker(conversation, () => this.statusReports.now());
     this.screen = new Screen(saved ?? spec, options, {
       reply: (text) => this.type(Buffer.from(text)),
-      title: (title) => (this.state.title = title),
+      title: (title) => {
+        this.state.title = title;
+        this.trackerOfJob().title(title);
+      },
       cwd: (cwd) => (this.state.cwd = cwd),
       attention: (message) => this.markAttention(message),
+      status: (change) => this.trackerOfJob().record(change),
+      programEnded: () => this.tracker.programEnded(),
+      focusReportsEnabled: () => this.hasFocus || this.type(Buffer.from(FOCUS_OUT)),
     });
+    this.prompter = new Prompter(this.screen, this.tracker, (pieces) => this.runningPty().input.send(pieces));
     if (saved) this.screen.replace(saved.text);
   }
 
@@ -78,7 +100,7 @@ export class Pane {
     return this.ptys.at(-1);
   }
 
-  start(launch: Launch, memo: string): PaneReport {
+  start(launch: Launch, { memo, session, question }: SpawnSpec): PaneReport {
     const pty = new Pty(launch, this.screen.size, {
       output: (text) => this.receive(text),
       exit: (exitCode) => this.finish(exitCode),
@@ -90,16 +112,21 @@ export class Pane {
     }
     const { cwd, name: program } = launch;
     Object.assign(this.state, { pid: pty.pid, exitCode: null, title: '', cwd, program, memo });
+    this.job.id = null;
+    this.tracker.start(session ?? null, question);
     return this.publish();
   }
 
   restoreExit({ exitCode, attention }: EndedPane): void {
     Object.assign(this.state, { exitCode, attention });
+    // It is not known, and an agent that never reported is taken to have refused its wiring.
+    this.tracker.hasReported = true;
   }
 
   /** Looks at the foreground program, and tells every client what has changed. */
   inspect(): PaneReport {
     if (this.isRunning) Object.assign(this.state, this.pty?.foreground(this.state.cwd));
+    this.checkJob();
     return this.publish();
   }
 
@@ -113,16 +140,37 @@ export class Pane {
     this.publish();
   }
 
+  signal(signal: AgentSignal): void {
+    // A hook may outlive its agent.
+    if (!this.isRunning) return;
+    this.checkJob();
+    const { session } = this.tracker.conversation;
+    this.tracker.signal(signal);
+    if (session !== this.tracker.conversation.session) this.events.conversationChanged();
+    this.publish();
+  }
+
+  markSeen(since: number): void {
+    this.tracker.seen(since);
+  }
+
+  setFocus(hasFocus: boolean): void {
+    if (hasFocus === this.hasFocus) return;
+    this.hasFocus = hasFocus;
+    if (this.screen.modes.sendFocusMode) this.type(Buffer.from(hasFocus ? FOCUS_IN : FOCUS_OUT));
+  }
+
   /** Input that nobody waits for. It is dropped when nothing runs. */
   type(bytes: Buffer): void {
     if (this.isRunning) this.pty?.input.type(bytes);
   }
 
   async send(text: string, enter: boolean): Promise<void> {
-    if (!this.isRunning || !this.pty) throw new MullionError('pane-ended', `Pane "${this.id}" has ended.`);
-    const pieces = [{ bytes: Buffer.from(text), pauseMs: 0 }];
-    if (enter) pieces.push({ bytes: Buffer.from('\r'), pauseMs: text ? ENTER_PAUSE_MS : 0 });
-    await this.pty.input.send(pieces);
+    await this.runningPty().input.send(typed(text, enter));
+  }
+
+  async press(key: string): Promise<void> {
+    await this.runningPty().input.send(pressed(key, this.screen.modes));
   }
 
   resize(wanted: Size): void {
@@ -132,17 +180,37 @@ export class Pane {
   }
 
   toSaved(): SavedPane {
-    return { ...this.screen.size, title: this.state.title, text: this.screen.history() };
+    const { conversation } = this.tracker;
+    return { ...this.screen.size, title: this.state.title, text: this.screen.history(), conversation };
   }
 
   dispose(): void {
     this.isDisposed = true;
     this.reports.cancel();
+    this.statusReports.cancel();
     clearTimeout(this.activeTimer);
   }
 
   async endProcesses(): Promise<void> {
-    await Promise.all(this.ptys.map((pty) => pty.end()));
+    const withChildren = this.tracker.status !== null;
+    await Promise.all(this.ptys.map((pty) => pty.end({ withChildren })));
+  }
+
+  private runningPty(): Pty {
+    if (this.isRunning && this.pty) return this.pty;
+    throw new MullionError('pane-ended', `Pane "${this.id}" has ended.`);
+  }
+
+  /** A job that has left the foreground, however it did, no longer speaks for the pane. */
+  private checkJob(): void {
+    const [before, id] = [this.job.id, this.isRunning ? (this.pty?.job() ?? null) : null];
+    this.job = { id, isCurrent: true };
+    if (before !== null && before !== id) this.tracker.programEnded();
+  }
+
+  private trackerOfJob(): StatusTracker {
+    if (!this.job.isCurrent) this.checkJob();
+    return this.tracker;
   }
 
   private markAttention(message: string): void {
@@ -152,8 +220,10 @@ export class Pane {
 
   private receive(text: string): void {
     if (this.isDisposed) return;
+    this.job.isCurrent = false;
     this.screen.write(text);
     this.log.append(text);
+    this.prompter.noteOutput();
     this.events.textChanged();
     this.state.active = true;
     this.activeTimer ??= setTimeout(() => {
@@ -169,12 +239,14 @@ export class Pane {
     this.screen.write(MOUSE_OFF);
     this.log.append(MOUSE_OFF);
     Object.assign(this.state, { pid: null, exitCode, busy: false, active: false });
+    this.tracker.programEnded();
     this.publish();
     this.events.ended();
   }
 
   private publish(): PaneReport {
-    const report = { ...this.state };
+    const { status: programStatus, conversation, hasReported } = this.tracker;
+    const report = { ...this.state, programStatus, conversation, hasReported };
     const json = JSON.stringify(report);
     if (json !== this.lastReport) this.events.changed(report);
     this.lastReport = json;

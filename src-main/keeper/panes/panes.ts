@@ -22,7 +22,8 @@ export class Panes {
   readonly typing = new Typing();
   private readonly panes = new Map<string, Pane>();
   private readonly saves = new SaveSchedule((pane) => this.save(pane));
-  private closing = 0;
+  private readonly closing = new Map<Pane, Promise<void>>();
+  private focused: string | null = null;
   private options: KeeperOptions = {
     scrollback: 10_000,
     colours: { foreground: '#ffffff', background: '#000000', palette: [] },
@@ -34,7 +35,7 @@ export class Panes {
   ) {}
 
   get hasProcesses(): boolean {
-    return this.closing > 0 || [...this.panes.values()].some((pane) => pane.isRunning);
+    return this.closing.size > 0 || [...this.panes.values()].some((pane) => pane.isRunning);
   }
 
   list(): PaneReport[] {
@@ -57,7 +58,7 @@ export class Panes {
     const launch = resolveLaunch(spec);
     const pane = known ?? this.create(spec);
     try {
-      return pane.start(launch, spec.memo);
+      return pane.start(launch, spec);
     } catch (error) {
       if (!known) this.drop(pane);
       throw error;
@@ -68,18 +69,24 @@ export class Panes {
     return (this.find(spec.id) ?? this.create(spec)).inspect();
   }
 
+  /** Resolves once its processes are gone, also if it is being closed already. */
   async close(id: string): Promise<void> {
     const pane = this.find(id);
     this.saved.forget(id);
-    if (!pane) return;
-    this.drop(pane);
-    this.closing++;
-    try {
-      await pane.endProcesses();
-    } finally {
-      this.closing--;
-      this.events.ended();
+    if (pane) {
+      this.drop(pane);
+      const ended = pane.endProcesses().finally(() => {
+        this.closing.delete(pane);
+        this.events.ended();
+      });
+      this.closing.set(pane, ended);
     }
+    await Promise.all([...this.closing].flatMap(([closed, ended]) => (closed.id === id ? ended : [])));
+  }
+
+  focus(id: string | null): void {
+    this.focused = id;
+    for (const pane of this.panes.values()) pane.setFocus(pane.id === id);
   }
 
   configure(options: KeeperOptions): void {
@@ -109,8 +116,10 @@ export class Panes {
     const pane: Pane = new Pane(spec, this.options, this.saved.load(spec.id), this.typing, {
       changed: (report) => this.events.changed(report),
       textChanged: () => this.markUnsaved(pane),
+      conversationChanged: () => this.saves.saveNow(pane),
       ended: () => this.events.ended(),
     });
+    pane.setFocus(spec.id === this.focused);
     this.panes.set(spec.id, pane);
     this.events.created(pane);
     return pane;

@@ -60,7 +60,7 @@ export class SaveSchedule {
     return !mayWait || performance.now() - change.since > MAX_PAUSE_MS;
   }
 
-  private saveNow(pane: Pane): void {
+  saveNow(pane: Pane): void {
     this.unsaved.delete(pane);
     this.save(pane);
   }

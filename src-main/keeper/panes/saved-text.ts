@@ -14,7 +14,13 @@ import * as z from 'zod/mini';
 import { messageOf, systemCode } from '../../shared/errors';
 import { ensurePrivateFolder } from '../../shared/paths';
 
-const savedPane = z.object({ cols: z.int(), rows: z.int(), title: z.string(), text: z.string() });
+const savedPane = z.object({
+  cols: z.int(),
+  rows: z.int(),
+  title: z.string(),
+  text: z.string(),
+  conversation: z.optional(z.object({ session: z.nullable(z.string()), turns: z.int() })),
+});
 const endedPanes = z.array(
   z.object({
     id: z.string(),

@@ -8,6 +8,7 @@ import type { Foreground } from './program';
 interface ProcessInfo {
   pid: number;
   name: string;
+  parent: number;
   session: number;
   foregroundGroup: number;
   /** With the pid, this names one process for good. */
@@ -51,10 +52,16 @@ function processInfo(pid: number): ProcessInfo | undefined {
   return {
     pid,
     name: stat.slice(stat.indexOf('(') + 1, nameEnd),
+    parent: Number(fields[1]),
     session: Number(fields[3]),
     foregroundGroup: Number(fields[5]),
     startTime: fields[19] ?? '',
   };
+}
+
+export function linuxJob(pid: number): number | null {
+  const group = processInfo(pid)?.foregroundGroup ?? 0;
+  return group > 0 && group !== pid ? group : null;
 }
 
 /** What runs in the foreground of the session led by `pid`. `knownCwd` is kept if it names the same folder. */
@@ -83,24 +90,39 @@ function programName({ pid, name }: ProcessInfo): string {
 let nextScan: Promise<ProcessInfo[]> | undefined;
 
 /** Callers share one pass over /proc, so that closing many panes does not cost a pass for each. */
-export async function sessionMembers(session: number): Promise<ProcessInfo[]> {
+function allProcesses(): Promise<ProcessInfo[]> {
   nextScan ??= sleep(SCAN_MS).then(() => {
     nextScan = undefined;
     return readdirSync('/proc').flatMap((entry) => (/^\d+$/.test(entry) && processInfo(Number(entry))) || []);
   });
-  return (await nextScan).filter((info) => info.session === session);
+  return nextScan;
+}
+
+export async function sessionMembers(session: number): Promise<ProcessInfo[]> {
+  return (await allProcesses()).filter((info) => info.session === session);
+}
+
+/** The other sessions that descend from this one. A daemon, whose parent has exited, is in none of them. */
+export async function sessionsBelow(session: number): Promise<number[]> {
+  const processes = await allProcesses();
+  const sessionOf = new Map(processes.map((info) => [info.pid, info.session]));
+  const found = new Set([session]);
+  for (const known of found) {
+    for (const info of processes) if (sessionOf.get(info.parent) === known) found.add(info.session);
+  }
+  return [...found].slice(1);
 }
 
 export function isAlive({ pid, startTime }: ProcessInfo): boolean {
   return processInfo(pid)?.startTime === startTime;
 }
 
-/** Hangs up on every process in a session, then kills those that stay. Its leader has been hung up on already. */
-export async function endSession(session: number): Promise<void> {
+/** Hangs up on every process in a session, then kills those that stay. */
+export async function endSession(session: number, hungUpAlready?: number): Promise<void> {
   const signal = (pid: number, name: NodeJS.Signals): unknown => unlessGone(() => process.kill(pid, name));
   const start = performance.now();
   // A second SIGHUP would make bash exit without saving its history.
-  const warned = new Set([session]);
+  const warned = new Set([hungUpAlready]);
   for (let members; (members = await sessionMembers(session)).length > 0;) {
     const waitedMs = performance.now() - start;
     for (const { pid } of members) {

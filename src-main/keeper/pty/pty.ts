@@ -6,7 +6,15 @@ import { MullionError, messageOf } from '../../shared/errors';
 import type { Size } from '../protocol';
 import { Throttle } from '../throttle';
 import { InputQueue } from './input-queue';
-import { closeDescriptorsOnExec, endSession, isAlive, linuxForeground, sessionMembers } from './linux';
+import {
+  closeDescriptorsOnExec,
+  endSession,
+  isAlive,
+  linuxForeground,
+  linuxJob,
+  sessionMembers,
+  sessionsBelow,
+} from './linux';
 import type { Foreground, Launch } from './program';
 import { windowsForeground } from './windows';
 
@@ -71,8 +79,14 @@ export class Pty {
     return IS_WINDOWS ? windowsForeground(this.pid) : linuxForeground(this.pid, knownCwd);
   }
 
-  /** Ends everything that was started on this terminal and did not leave its session. */
-  async end(): Promise<void> {
+  /** Names the job that a shell has put in the foreground. Null while the pane's own program is there. */
+  job(): number | null {
+    // Windows has no foreground, and an agent's children would pass for jobs.
+    return IS_WINDOWS ? null : linuxJob(this.pid);
+  }
+
+  /** Ends everything in this terminal's session. Agents run each command in a session of its own: see `withChildren`. */
+  async end({ withChildren }: { withChildren: boolean }): Promise<void> {
     this.input.close();
     if (IS_WINDOWS) {
       // Closes the console, and ends each process attached to it.
@@ -83,8 +97,10 @@ export class Pty {
     }
     // Once a session is empty its number can be given to a stranger.
     const isOurs = this.survivors ? (await this.survivors).some(isAlive) : true;
+    const children = isOurs && withChildren ? await sessionsBelow(this.pid) : [];
     if (!this.survivors) this.pty.kill('SIGHUP');
-    if (isOurs) await endSession(this.pid);
+    if (isOurs)
+      await Promise.all([endSession(this.pid, this.pid), ...children.map((child) => endSession(child))]);
   }
 
   /** node-pty's own write spins while the pty is full, which would stop every pane. */

@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Terminal } from '@xterm/headless';
+import { SUPPORT_REPLY, parseReport, type RecordChange } from '../status/osc-7501';
 
 export interface Announcements {
   /** An answer to type into the program. */
@@ -11,10 +12,15 @@ export interface Announcements {
   cwd(cwd: string): void;
   /** The message is empty for a bell. */
   attention(message: string): void;
+  status(change: RecordChange): void;
+  /** A shell shows its prompt, so whatever ran before has ended. */
+  programEnded(): void;
+  focusReportsEnabled(): void;
 }
 
 const MAX_TEXT_LENGTH = 500;
 const MAX_PATH_LENGTH = 4096;
+const FOCUS_MODE = 1004;
 const CONTROLS = /[\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu;
 
 export const clean = (text: string): string =>
@@ -48,6 +54,17 @@ export function listenForAnnouncements(terminal: Terminal, to: Announcements): v
     if (kind === 'notify') to.attention(joinMessage(title, body.join(';')));
   });
   onOsc(99, kittyNotifications(to));
+  onOsc(7501, (data) => {
+    if (data === '?') return to.reply(SUPPORT_REPLY);
+    const change = parseReport(data);
+    if (change) to.status(change);
+  });
+  onOsc(133, (data) => /^A(;|$)/.test(data) && to.programEnded());
+  terminal.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (modes) => {
+    if (modes.includes(FOCUS_MODE) && !terminal.modes.sendFocusMode) to.focusReportsEnabled();
+    // xterm still has to set the modes.
+    return false;
+  });
   terminal.parser.registerCsiHandler({ prefix: '>', final: 'q' }, ([kind]) => {
     if (!kind) to.reply('\x1bP>|Mullion\x1b\\');
     return true;

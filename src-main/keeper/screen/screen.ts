@@ -1,4 +1,4 @@
-import type { Terminal } from '@xterm/headless';
+import type { IModes, Terminal } from '@xterm/headless';
 import type { KeeperOptions } from '../port';
 import type { Size } from '../protocol';
 import { listenForAnnouncements, type Announcements } from './announcements';
@@ -47,6 +47,14 @@ export class Screen {
 
   get size(): Size {
     return { cols: this.terminal.cols, rows: this.terminal.rows };
+  }
+
+  get modes(): IModes {
+    return this.terminal.modes;
+  }
+
+  get showsCursor(): boolean {
+    return !coreOf(this.terminal).coreService.isCursorHidden;
   }
 
   get isSmall(): boolean {

@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
 import type * as z from 'zod/mini';
 import { MullionError, errorBody, messageOf } from '../../shared/errors';
-import { FrameDecoder, encodeFrame } from '../frames';
+import { FrameDecoder, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, encodeFrame } from '../frames';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
-import { MAX_REPLY_BYTES, MAX_REQUEST_BYTES, PROTOCOL_VERSION, methodParams, request } from '../protocol';
+import { PROTOCOL_VERSION, methodParams, request } from '../protocol';
 import type { KeeperMessage, Method, Params, Result } from '../protocol';
 import { Viewer } from './viewer';
 
@@ -13,6 +13,7 @@ type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Resu
 /** The keeper's end of one client's connection. */
 export class Session {
   private readonly viewers = new Map<number, Viewer>();
+  private hasFocus = false;
 
   private readonly handlers: Handlers = {
     hello: () => ({ version: PROTOCOL_VERSION, pid: process.pid }),
@@ -22,10 +23,19 @@ export class Session {
     revive: (spec) => this.panes.revive(spec),
     close: ({ pane }) => this.panes.close(pane),
     send: ({ pane, text, enter }) => this.panes.get(pane).send(text, enter ?? false),
+    settle: ({ pane, sign }) => this.panes.get(pane).prompter.settle(sign),
+    submit: ({ pane, text }) => this.panes.get(pane).prompter.submit(text),
+    press: ({ pane, key }) => this.panes.get(pane).press(key),
     read: ({ pane, lines }) => this.panes.get(pane).screen.read(lines),
     inspect: ({ pane }) => this.panes.get(pane).inspect(),
     notify: ({ pane, message }) => this.panes.get(pane).notify(message),
+    signal: ({ pane, ...signal }) => this.panes.get(pane).signal(signal),
     clearAttention: ({ pane }) => this.panes.find(pane)?.clearAttention(),
+    markSeen: ({ pane, since }) => this.panes.find(pane)?.markSeen(since),
+    focus: ({ pane }) => {
+      this.hasFocus = pane !== null;
+      this.panes.focus(pane);
+    },
     configure: (options) => this.panes.configure(options),
     view: ({ viewer, message }) => this.viewer(viewer).receive(message),
     closeViewer: ({ viewer }) => {
@@ -48,7 +58,10 @@ export class Session {
       }
     });
     socket.on('error', () => socket.destroy());
-    socket.once('close', () => this.viewers.forEach((viewer) => viewer.close()));
+    socket.once('close', () => {
+      this.viewers.forEach((viewer) => viewer.close());
+      if (this.hasFocus) panes.focus(null);
+    });
   }
 
   post(message: KeeperMessage): void {

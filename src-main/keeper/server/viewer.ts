@@ -1,4 +1,4 @@
-import type { Pane } from '../panes/pane';
+import { FOCUS_REPORTS, type Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import { viewerRequest, type Position, type Size, type ViewerEvent } from '../protocol';
 import { Feed } from './feed';
@@ -40,6 +40,8 @@ export class Viewer {
         pane?.resize(request.size);
         break;
       case 'input':
+        // A pane reports focus itself, as it must also while no window shows it.
+        if (FOCUS_REPORTS.includes(request.text)) break;
         this.panes.typing.noteIn(request.pane);
         pane?.type(Buffer.from(request.text, request.binary ? 'latin1' : 'utf8'));
         break;

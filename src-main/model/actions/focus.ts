@@ -1,6 +1,8 @@
+import { isResult } from '../../shared/program-status';
+import { needOf } from '../pane-state';
 import {
-  activePaneIn,
   find,
+  focusedPane,
   focusedWindowBelongsToTask,
   paneOf,
   tabOf,
@@ -39,27 +41,32 @@ export function activatePane(state: State, pane: PaneId): void {
   tab.activePane = pane;
 }
 
-function lookedAt(state: State): Pane | undefined {
-  const window = find(state.windows, state.focus.window);
-  return window && activePaneIn(state, window);
-}
-
-/** A pane that is marked already keeps its place in the queue, and makes no second notice. */
-export function callForAttention(step: Step, pane: Pane, { at, message }: Attention): void {
-  if (lookedAt(step.state)?.id === pane.id) return emit(step, { kind: 'clearAttention', pane: pane.id });
-  const isNew = pane.attention === null;
-  pane.attention = { at: pane.attention?.at ?? at, message };
-  if (!isNew) return;
+/** Logs that a pane has a new need, and notifies the operator unless they are in its task. */
+export function announceNeed(step: Step, pane: Pane): void {
+  if (focusedPane(step.state)?.id === pane.id) return;
   log(step, 'pane.attention', { pane: pane.id, tab: pane.tab });
   const { task } = terminalTabOf(step.state, pane.tab);
   if (!focusedWindowBelongsToTask(step.state, task)) emit(step, { kind: 'notify', pane: pane.id });
 }
 
+/** A pane that is marked already keeps its place in the queue, and makes no second notice. */
+export function callForAttention(step: Step, pane: Pane, { at, message }: Attention): void {
+  if (focusedPane(step.state)?.id === pane.id) return emit(step, { kind: 'clearAttention', pane: pane.id });
+  const isNew = needOf(pane) === null;
+  pane.attention = { at: pane.attention?.at ?? at, message };
+  if (isNew) announceNeed(step, pane);
+}
+
 export function clearSeenAttention(step: Step, state: State): void {
-  const pane = lookedAt(state);
-  if (!pane?.attention) return;
-  paneOf(step.state, pane.id).attention = null;
-  emit(step, { kind: 'clearAttention', pane: pane.id });
+  const { id = '', attention, programStatus: status } = focusedPane(state) ?? {};
+  if (attention) {
+    paneOf(step.state, id).attention = null;
+    emit(step, { kind: 'clearAttention', pane: id });
+  }
+  if (status && isResult(status)) {
+    paneOf(step.state, id).programStatus = { ...status, state: 'idle' };
+    emit(step, { kind: 'markSeen', pane: id, since: status.since });
+  }
 }
 
 export function setFocus(step: Step, frame: FrameId | null): void {
@@ -84,7 +91,7 @@ export const focusActions = {
     return honoured;
   },
 
-  /** Makes a tab, or a pane and its tab, the active one. `raise` gives its window the keyboard too. */
+  /** Makes a tab, or a pane and its tab, the active one. `raise` makes it a jump, which also focuses its window. */
   select(step: Step, input: { tab: TabId; pane?: PaneId; wish: FocusWish; raise: boolean }): boolean {
     const window = windowHolding(step.state, tabOf(step.state, input.tab).id);
     // In the focused window, changing the active tab changes where the operator's keys go.
@@ -93,6 +100,7 @@ export const focusActions = {
     if (input.pane) activatePane(step.state, input.pane);
     window.activeTab = input.tab;
     if (input.raise) requestFocus(step, window);
+    if (input.raise && input.pane) emit(step, { kind: 'scrollToEnd', pane: input.pane });
     return true;
   },
 };

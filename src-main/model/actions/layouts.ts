@@ -12,6 +12,7 @@ import {
 import type { Rect } from '../geometry';
 import { checkRoom } from '../limits';
 import { find, paneOf, recentWindows, tabOf, terminalTabOf, windowHolding } from '../queries';
+import { resumeStartOf } from '../resuming';
 import { leavesOf, mapLeaves, withoutLeaf, type Tree } from '../splits';
 import type { PaneId, PaneSpec, State, Tab, TabId, TaskId, TerminalTab, Window, WindowId } from '../state';
 import { emit, log, type Step } from '../step';
@@ -101,7 +102,9 @@ function setLayout(tab: TerminalTab, layout: Tree<PaneId>): void {
 /** A pane that failed or was cut off runs again. One that finished its work does not do it twice. */
 function fill({ step, applied }: Building, tab: TabId, slot: FilledSlot): PaneId {
   const pane = 'pane' in slot ? paneOf(step.state, slot.pane) : addPane(step, tab, slot);
-  const hasStopped = pane.status === 'waiting' || (pane.status === 'exited' && pane.exitCode !== 0);
+  // An agent whose conversation is not known goes on waiting, and asks.
+  const resumes = pane.status === 'waiting' && resumeStartOf(pane) !== null;
+  const hasStopped = resumes || (pane.status === 'exited' && pane.exitCode !== 0);
   if (pane.tab !== tab) release(step, pane.id);
   pane.tab = tab;
   if (hasStopped) paneActions.restartPane(step, { pane: pane.id });

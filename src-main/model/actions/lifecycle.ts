@@ -5,6 +5,7 @@ import { mintName } from '../names';
 import { isShell, paneOf, panesOf, recentWindows, tabOf, windowHolding, windowOf } from '../queries';
 import { leavesOf, mapLeaves, type Tree } from '../splits';
 import type {
+  AgentStart,
   Pane,
   PaneId,
   PaneSpec,
@@ -47,10 +48,14 @@ export const NOT_RUNNING = {
   program: '',
   busy: false,
   active: false,
+  programStatus: null,
+  turns: 0,
+  reservationWait: null,
 };
 
-export function specOf({ command, resume, cwd, project }: PaneSpec): PaneSpec {
-  return { command: command && [...command], resume: resume && [...resume], cwd, project };
+export function specOf({ command, resume, agent, cwd, project }: PaneSpec): PaneSpec {
+  const commands = { command: command && [...command], resume: resume && [...resume] };
+  return { ...commands, ...(agent && { agent: { ...agent } }), cwd, project };
 }
 
 /** Adds a pane that is not started yet. `known` gives it the id and name that it had before. */
@@ -67,11 +72,19 @@ export function addPane(step: Step, tab: TabId, spec: PaneSpec, known?: Pick<Pan
     tab,
     name,
     status: 'starting',
+    changedAt: step.now,
     attention: null,
     heardAt: 0,
   };
   panes[id] = pane;
   return pane;
+}
+
+/** Forgets what was true only of the agent's last start. */
+export function prepareAgent({ agent }: Pane, start: AgentStart): void {
+  if (!agent) return;
+  Object.assign(agent, { start, failure: undefined, obstacle: undefined });
+  if (start !== 'session') Object.assign(agent, { session: null, prompted: start === 'choose' });
 }
 
 export function mintTabId(step: Step): TabId {
@@ -155,7 +168,10 @@ export function openTab(
   const panes = mapLeaves(layout, (spec) => {
     const pane = addPane(step, id, spec);
     if (cautious && !isShell(pane)) pane.status = 'waiting';
-    else emit(step, { kind: 'startPane', pane: pane.id, how: 'fresh' });
+    else {
+      prepareAgent(pane, 'fresh');
+      emit(step, { kind: 'startPane', pane: pane.id, how: 'fresh' });
+    }
     return pane.id;
   });
   return { ...addTab(step, terminalTab(id, task.id, title ?? null, panes), to), panes: leavesOf(panes) };

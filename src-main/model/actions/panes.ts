@@ -1,9 +1,11 @@
 import type { PaneNews } from '../../shared/pane-news';
+import { describeEnding } from '../ending';
 import { clamp } from '../geometry';
 import { checkRoom } from '../limits';
-import { find, isRemote, isShell, paneOf, terminalTabOf, windowHolding } from '../queries';
+import { find, isShell, paneOf, terminalTabOf, windowHolding } from '../queries';
+import { resumeStartOf } from '../resuming';
 import { leavesOf, splitAt, splitLeaf, withoutLeaf, type SplitDirection, type SplitPath } from '../splits';
-import type { Pane, PaneId, PaneSpec, TabId, TerminalTab } from '../state';
+import type { AgentStart, Pane, PaneId, PaneSpec, TabId, TerminalTab } from '../state';
 import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
 import { bringToFront, callForAttention, isHonoured, type FocusWish } from './focus';
@@ -14,9 +16,11 @@ import {
   closeTab,
   endPane,
   mintTabId,
+  prepareAgent,
   terminalTab,
   type Opened,
 } from './lifecycle';
+import { applyProgress, startFailureOf } from './pane-news';
 
 const SMALLEST_SHARE = 0.05;
 
@@ -36,29 +40,43 @@ function closePane(step: Step, { id, tab }: Pane): void {
   else closeTab(step, tab);
 }
 
-function noteExit(step: Step, pane: Pane, exitCode: number): void {
-  pane.status = 'exited';
-  pane.exitCode = exitCode;
+function noteExit(step: Step, pane: Pane, news: PaneNews): void {
+  const { exitCode } = news;
+  Object.assign(pane, { status: 'exited', exitCode, changedAt: step.now });
+  if (pane.agent) pane.agent.failure = startFailureOf(pane, news);
   log(step, 'pane.exited', { pane: pane.id, exitCode });
   cancelDrag(step, pane.tab);
   // Leaving a shell means "close this". Any other program's last words are worth reading.
   if (exitCode === 0 && isShell(pane)) closePane(step, pane);
-  else if (exitCode !== 0)
-    callForAttention(step, pane, { at: step.now, message: `Exited with code ${exitCode}` });
+  else if (exitCode !== 0) callForAttention(step, pane, { at: step.now, message: describeEnding(pane) });
 }
 
 export function applyNews(step: Step, pane: Pane, news: PaneNews): void {
-  const { pid, title, program, busy, active, attention, exitCode } = news;
-  if (pid !== null && pid !== pane.pid) log(step, 'pane.started', { pane: pane.id, pid });
-  Object.assign(pane, { pid, title, program, busy, active });
-  if (news.cwd && !isRemote(pane.cwd)) pane.cwd = news.cwd;
-  if (attention && attention.at > pane.heardAt) {
-    pane.heardAt = attention.at;
-    callForAttention(step, pane, attention);
-  } else if (attention && pane.attention) pane.attention.message = attention.message;
+  applyProgress(step, pane, news);
+  if (news.pid !== null) Object.assign(pane, { status: 'running', exitCode: null, error: null });
+  else if (news.exitCode !== null && pane.status !== 'exited') noteExit(step, pane, news);
+}
 
-  if (pid !== null) Object.assign(pane, { status: 'running', exitCode: null, error: null });
-  else if (exitCode !== null && pane.status !== 'exited') noteExit(step, pane, exitCode);
+export interface Restart {
+  /** By default a pane that was cut off resumes, and any other starts afresh. `again` repeats its last start. */
+  how?: 'fresh' | 'resume' | 'choose' | 'again';
+  wired?: boolean;
+  /** End its program first, if it is running. `again` always does. */
+  replace?: boolean;
+  /** Recordings of earlier releases say this for `how: 'fresh'`. */
+  fresh?: boolean;
+}
+
+function startOf(pane: Pane, { fresh, how = fresh ? 'fresh' : undefined }: Restart): AgentStart {
+  if (how === 'again') return pane.agent?.start ?? 'fresh';
+  if (how === 'fresh' || (!how && (pane.status !== 'waiting' || !pane.resume))) return 'fresh';
+  if (!pane.resume) refuse('cannot-resume', `Pane "${pane.id}" runs nothing that can be resumed.`);
+  const start = how === 'choose' ? how : resumeStartOf(pane);
+  const advice = 'Choose it in the agent with --choose, or start afresh with --fresh.';
+  return (
+    start ??
+    refuse('no-session', `No session id was recorded for this ${pane.agent?.name} conversation. ${advice}`)
+  );
 }
 
 export const paneActions = {
@@ -108,16 +126,32 @@ export const paneActions = {
     if (split) split.ratio = clamp(input.ratio, SMALLEST_SHARE, 1 - SMALLEST_SHARE);
   },
 
-  /** A pane that was cut off resumes, if it knows how, unless `fresh` says otherwise. */
-  restartPane(step: Step, input: { pane: PaneId; fresh?: boolean }): void {
+  /** The pane keeps its id, and so its identity, inbox and grants. Says whether it resumes. */
+  restartPane(step: Step, input: { pane: PaneId } & Restart): boolean {
     const pane = paneOf(step.state, input.pane);
-    if (pane.status === 'running' || pane.status === 'starting') {
+    const endsFirst = (pane.status === 'running' && (input.replace || input.how === 'again')) || undefined;
+    if (pane.status === 'starting' || (pane.status === 'running' && !endsFirst)) {
       refuse('still-running', `Pane "${pane.id}" is still running.`);
     }
-    const resumes = pane.status === 'waiting' && pane.resume !== null && !input.fresh;
-    Object.assign(pane, NOT_RUNNING, { status: 'starting', attention: null });
+    const start = startOf(pane, input);
+    prepareAgent(pane, start);
+    if (pane.agent) pane.agent.wired = input.wired ?? pane.agent.wired;
+    Object.assign(pane, NOT_RUNNING, { status: 'starting', attention: null, changedAt: step.now });
+    emit(step, { kind: 'startPane', pane: pane.id, how: start === 'fresh' ? 'fresh' : 'resume', endsFirst });
     emit(step, { kind: 'clearAttention', pane: pane.id });
-    emit(step, { kind: 'startPane', pane: pane.id, how: resumes ? 'resume' : 'fresh' });
+    return start !== 'fresh';
+  },
+
+  wiringFailed(step: Step, { pane, obstacle }: { pane: PaneId; obstacle: string }): void {
+    const agent = find(step.state.panes, pane)?.agent;
+    if (agent) agent.obstacle = obstacle;
+  },
+
+  reservationWaitsChanged(step: Step, { waits }: { waits: Record<PaneId, Pane['reservationWait']> }): void {
+    for (const pane of Object.values(step.state.panes)) {
+      const wait = find(waits, pane.id);
+      pane.reservationWait = wait ? { ...wait } : null;
+    }
   },
 
   paneReported(step: Step, { news }: { news: PaneNews }): void {

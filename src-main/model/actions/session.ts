@@ -41,7 +41,8 @@ function adopt(step: Step, { news, memo }: KeptPane): void {
 /** The pane's process is gone without a word. A shell starts again; nothing else runs twice unasked. */
 function recover(step: Step, pane: Pane): void {
   const hadExited = pane.status === 'exited';
-  if (!hadExited) Object.assign(pane, NOT_RUNNING, { status: isShell(pane) ? 'starting' : 'waiting' });
+  if (!hadExited)
+    Object.assign(pane, NOT_RUNNING, { status: isShell(pane) ? 'starting' : 'waiting', changedAt: step.now });
   if (pane.status === 'starting') emit(step, { kind: 'startPane', pane: pane.id, how: 'afterLoss' });
   else emit(step, { kind: 'revivePane', pane: pane.id });
 }
@@ -60,7 +61,7 @@ export const sessionActions = {
     Object.assign(state, { monitors, knowsPositions });
     state.pool.size = poolSize;
     // A copy, since handlers change what is in the state and an action must stay as it was given.
-    loadLayout(state, JSON.parse(JSON.stringify(saved)) as SavedLayout);
+    loadLayout(state, JSON.parse(JSON.stringify(saved)) as SavedLayout, step.now);
     // Back to front, so that the most recent window ends up on top.
     for (const window of recentWindows(state).reverse()) {
       window.bounds = intendedBounds(monitors, window);

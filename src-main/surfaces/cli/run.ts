@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { CommanderError } from 'commander';
+import { sandboxingAgent } from '../../agents';
 import { isStream, type Command } from '../../commands/define';
 import { execute } from '../../commands/execute';
 import { MullionError, errorBody, systemCode } from '../../shared/errors';
@@ -35,7 +36,7 @@ export async function runCli(commands: readonly Command[], argv: string[], versi
     return command.isNo?.(output) ? EXIT.no : EXIT.yes;
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return EXIT.yes;
-    const error = errorBody(thrown instanceof CommanderError ? usageError(thrown) : thrown);
+    const error = errorBody(thrown instanceof CommanderError ? usageError(thrown) : explainSandbox(thrown));
     if (json) await writeLine(JSON.stringify({ error }));
     else process.stderr.write(`mullion: ${withoutControls(error.message)}\n`);
     return error.code === 'usage' ? EXIT.usage : EXIT.error;
@@ -46,6 +47,18 @@ function usageError({ code, message }: CommanderError): MullionError {
   return new MullionError(
     'usage',
     code === 'commander.help' ? 'Name a command.' : message.replace(/^error: /, ''),
+  );
+}
+
+/** An agent's sandbox refuses sockets, and writes outside the project. Its MCP server runs outside the sandbox. */
+function explainSandbox(error: unknown): unknown {
+  const agent = sandboxingAgent(process.env);
+  const codes = [error, (error as Error | undefined)?.cause].map(systemCode).join();
+  if (!agent || !/EPERM|EROFS|SQLITE_(READONLY|CANTOPEN)/.test(codes)) return error;
+  const advice = "Use Mullion's MCP tools instead, such as reserve_files and task_list.";
+  return new MullionError(
+    'sandboxed',
+    `The sandbox of ${agent.name} does not let this command reach Mullion. ${advice}`,
   );
 }
 

@@ -2,6 +2,7 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { Command } from '../../commands/define';
 import { commands } from '../../commands/registry';
+import { CORE_TOOLS } from '../../shared/core-tools';
 import { agentTools } from './tools/agents';
 import { messageTools } from './tools/messages';
 import { reservationTools } from './tools/reservations';
@@ -12,6 +13,10 @@ export function toolCommands(registry: readonly Command[] = commands): Map<strin
     ({ place, hidden, mcp, grant }) => place !== 'cli' && !hidden && mcp !== false && grant !== 'operator',
   );
   return new Map(offered.map((command) => [command.mcp || command.name.replace(/[.-]/g, '_'), command]));
+}
+
+export function coreTools(): Map<string, Command> {
+  return new Map([...toolCommands()].filter(([name]) => CORE_TOOLS.includes(name)));
 }
 
 export function describeTool(name: string, command: Command): Tool {

@@ -5,7 +5,7 @@ import {
   type CallToolResult,
 } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../../package.json';
-import { isStream, type Command, type Context } from '../../commands/define';
+import { isStream, type Context } from '../../commands/define';
 import { execute } from '../../commands/execute';
 import { identifyCaller, scopeOf } from '../../coordination/identity/caller';
 import { ensureProject } from '../../coordination/scopes';
@@ -23,8 +23,7 @@ const INSTRUCTIONS =
 const STREAM = { items: 200, ms: 2000 };
 
 /** An MCP server that acts as one caller. */
-export function createMcpServer(who: Omit<Context, 'signal'>, registry?: readonly Command[]): Server {
-  const tools = toolCommands(registry);
+export function createMcpServer(who: Omit<Context, 'signal'>, tools = toolCommands()): Server {
   const server = new Server(
     { name: 'mullion', version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },

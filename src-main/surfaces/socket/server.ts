@@ -16,6 +16,7 @@ const requestSchema = z.object({
   input: z.unknown().optional(),
   cwd: z.string().optional(),
   token: z.string().optional(),
+  preapproved: z.boolean().optional(),
 });
 
 export async function serveCommands(address: string, respond: Responder): Promise<Server> {
@@ -27,6 +28,8 @@ export async function serveCommands(address: string, respond: Responder): Promis
 async function converse(socket: Socket, respond: Responder): Promise<void> {
   const gone = new AbortController();
   socket.on('error', () => gone.abort()).on('close', () => gone.abort());
+  // A client may close only its own half. Writing nothing fails if it has gone for good, which ends its waits.
+  socket.on('end', () => socket.writable && socket.write(''));
   const send = async (reply: Reply): Promise<void> => {
     if (!socket.write(`${JSON.stringify(reply)}\n`)) await once(socket, 'drain', { signal: gone.signal });
   };

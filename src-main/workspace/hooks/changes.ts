@@ -1,5 +1,6 @@
 import { mkdirSync, renameSync, rmSync, readdirSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { WIRED_AGENTS } from '../../agents';
 import { MullionError, messageOf } from '../../shared/errors';
 import { replaceFile } from '../../shared/replace-file';
 
@@ -8,6 +9,9 @@ export type Change =
   | { action: 'create' | 'update'; file: string; content: string | Buffer; executable?: boolean }
   | { action: 'remove'; file: string }
   | { action: 'move'; file: string; to: string };
+
+/** An agent's folder in a project, its plugins, and the hooks that run husky's. */
+const OURS_WHEN_EMPTY = [...WIRED_AGENTS.map(({ id }) => `.${id}`), 'plugins', 'mullion-hooks'];
 
 export function applyChange(change: Change): void {
   const { file } = change;
@@ -23,8 +27,10 @@ export function applyChange(change: Change): void {
 
 function remove(file: string): void {
   rmSync(file);
-  const folder = dirname(file);
-  if (basename(folder) === '.claude' && readdirSync(folder).length === 0) rmdirSync(folder);
+  for (let folder = dirname(file); OURS_WHEN_EMPTY.includes(basename(folder)); folder = dirname(folder)) {
+    if (readdirSync(folder).length > 0) return;
+    rmdirSync(folder);
+  }
 }
 
 /** A file that exists keeps its mode. */

@@ -1,11 +1,8 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { MullionError } from '../../shared/errors';
 import type { Change } from './changes';
+import { BLOCK, linesInBlock, markedBlock, withoutBlock } from './marked-block';
 
-export const GIT_HOOKS = ['pre-commit', 'post-commit'] as const;
-
-const [BEGIN, END] = ['# >>> mullion >>>', '# <<< mullion <<<'];
-const BLOCK = new RegExp(`^${BEGIN}\\r?\\n[^]*?^${END}\\r?\\n`, 'm');
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|k|z)?sh\b[^\r\n]*\n/;
 const OUR_SHEBANG = '#!/bin/sh\n';
 const MOVED = '.before-mullion';
@@ -22,13 +19,13 @@ export function gitHookChanges(file: string, line: string | null): Change[] {
 
   if (line === null) {
     if (!BLOCK.test(text)) return [];
-    const rest = text.replace(BLOCK, '');
+    const rest = withoutBlock(text);
     if (rest !== OUR_SHEBANG) return [update(file, rest)];
     return [hasMoved ? { action: 'move', file: moved, to: file } : { action: 'remove', file }];
   }
 
   const callMoved = `if [ -x "$0${MOVED}" ]; then "$0${MOVED}" "$@" || exit; fi`;
-  const ours = (chained: boolean): string => block(chained ? [line, callMoved] : [line]);
+  const ours = (chained: boolean): string => markedBlock(chained ? [line, callMoved] : [line]);
   if (BLOCK.test(text)) {
     const refreshed = text.replace(BLOCK, () => asBytes(ours(hasMoved)));
     return refreshed === text ? [] : [update(file, refreshed)];
@@ -51,16 +48,19 @@ export function gitHookChanges(file: string, line: string | null): Change[] {
   return [...aside, { action: 'create', file, content, executable: true }];
 }
 
-/** Keeps files that name paths on this machine out of commits. With no patterns, undoes that. */
-export function excludeChanges(file: string, patterns: string[]): Change[] {
+/** Edits the lines of our block in one of git's own files. With none left, the block goes. */
+export function blockChanges(
+  file: string,
+  edit: (lines: string[]) => string[],
+  place: 'first' | 'last',
+): Change[] {
   const text = existsSync(file) ? bytesOf(file) : '';
-  const wanted = (patterns.length > 0 ? block(patterns) : '') + text.replace(BLOCK, '');
-  if (wanted === text) return [];
-  return [existsSync(file) ? update(file, wanted) : { action: 'create', file, content: wanted }];
-}
-
-function block(lines: string[]): string {
-  return `${[BEGIN, ...lines, END].join('\n')}\n`;
+  const before = linesInBlock(text).map((line) => Buffer.from(line, 'latin1').toString());
+  const lines = edit(before);
+  if (lines.join('\n') === before.join('\n')) return [];
+  const [ours, theirs] = [lines.length > 0 ? asBytes(markedBlock(lines)) : '', withoutBlock(text)];
+  const wanted = place === 'first' ? ours + theirs : theirs.replace(/[^\n]$/, '$&\n') + ours;
+  return [{ ...update(file, wanted), action: existsSync(file) ? 'update' : 'create' }];
 }
 
 // The user's file is handled as one character for each byte, so whatever its encoding, it comes back the same.
@@ -73,6 +73,6 @@ function asBytes(text: string): string {
   return Buffer.from(text).toString('latin1');
 }
 
-function update(file: string, bytes: string): Change {
+function update(file: string, bytes: string): Extract<Change, { content: unknown }> {
   return { action: 'update', file, content: Buffer.from(bytes, 'latin1') };
 }

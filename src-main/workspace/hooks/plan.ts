@@ -1,111 +1,145 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { COMMIT_REFUSED } from '../../coordination/gates';
+import { isAbsolute, relative, sep } from 'node:path';
+import { WIRED_AGENTS } from '../../agents';
+import type { ConfigFile, Environment, WiredAgent } from '../../agents/adapter';
 import { entriesOf, git } from '../../coordination/git';
 import { checkoutsOf, identifyProject } from '../../coordination/project';
 import type { Paths } from '../../shared/paths';
-import { decodeText } from '../../shared/text-file';
 import type { Change } from './changes';
-import { serverChanges, settingsChanges, type McpEntry } from './claude';
-import { GIT_HOOKS, excludeChanges, gitHookChanges } from './git';
-import { HOOK_PROGRAM, hookProgram, shellWord } from './program';
+import { commitGateChanges, gitPath } from './commit-gate';
+import { configChanges, textOf } from './config-files';
+import { blockChanges } from './git';
+import { HOOK_PROGRAM, hookProgram, shellWord, wiringOf } from './program';
 
-export interface HookSetup {
+interface Instance {
   paths: Paths;
-  env: Record<string, string | undefined>;
+  env: Environment;
+}
+
+export interface HookSetup extends Instance {
   /** Any folder of the project. */
   folder: string;
-  /** Claude Code's part goes in the user's own settings, for every project. */
+  agents: WiredAgent[];
+  /** The agents' part goes in the user's own settings, for every project. */
   user: boolean;
   /** Null takes the hooks out. */
   wanted: { strict: boolean } | null;
 }
 
-const LOCAL_SETTINGS = '.claude/settings.local.json';
-const PROJECT_SERVERS = '.mcp.json';
+export interface Plan {
+  changes: Change[];
+  /** Files that git tracks, which would take this machine's paths to others. */
+  skipped: string[];
+}
+
+const joined = (plans: Plan[]): Plan => ({
+  changes: plans.flatMap((plan) => plan.changes),
+  skipped: plans.flatMap((plan) => plan.skipped),
+});
+
+function filesOf(
+  { paths, env }: Instance,
+  agent: WiredAgent,
+  folder: string | null,
+  strict = false,
+): ConfigFile[] {
+  return agent.integration.files(folder, wiringOf(paths, env, agent.id, strict));
+}
+
+/** Whether this instance's hooks are in an agent's files: a folder's, or with null the user's own. */
+export function installedHooks(
+  instance: Instance,
+  agent: WiredAgent,
+  folder: string | null,
+): { strict: boolean } | null {
+  const text = textOf(filesOf(instance, agent, folder)[0]?.path ?? '');
+  const program = hookProgram(instance.paths);
+  const isThere = [shellWord(program), `${program}.cmd`].some((word) =>
+    text.includes(JSON.stringify(word).slice(1, -1)),
+  );
+  return isThere ? { strict: new RegExp(`${HOOK_PROGRAM}.* --strict`).test(text) } : null;
+}
 
 /** What must change for every worktree of a project to have the hooks, or to be rid of them. */
-export async function planHooks(setup: HookSetup): Promise<Change[]> {
+export async function planHooks(setup: HookSetup): Promise<Plan> {
+  const { agents, user, wanted } = setup;
   const { root, isRepository } = identifyProject(setup.folder);
   const checkouts = isRepository ? checkoutsOf(root) : [root];
-  const claude = setup.user
-    ? userChanges(setup)
-    : (await Promise.all(checkouts.map((checkout) => checkoutChanges(setup, checkout, isRepository)))).flat();
-  return isRepository ? [...claude, ...(await repositoryChanges(setup, checkouts))] : claude;
+  const filesIn = (folder: string | null): ConfigFile[] =>
+    agents.flatMap((agent) => filesOf(setup, agent, folder, wanted?.strict));
+  const plan = user
+    ? { changes: filesIn(null).flatMap((file) => configChanges(file, wanted !== null)), skipped: [] }
+    : joined(
+        await Promise.all(
+          checkouts.map((checkout) => planFiles(checkout, filesIn(checkout), wanted !== null)),
+        ),
+      );
+  if (!isRepository) return plan;
+
+  // Other agents still need the commit gate.
+  const keepsGate = !wanted && agents.length < WIRED_AGENTS.length;
+  const gate = keepsGate ? [] : await commitGateChanges(setup.paths, checkouts, wanted);
+  const excludes = user
+    ? []
+    : await excludeChanges(checkouts[0] ?? root, filesIn(checkouts[0] ?? root), wanted !== null);
+  return { ...plan, changes: [...plan.changes, ...gate, ...excludes] };
 }
 
-/**
- * What a new worktree needs to have the hooks that `source` has. Git's own are shared already. A tracked
- * file is left as it was committed, or the worktree would start with uncommitted work.
- */
+/** What a new worktree needs to have the hooks that `source` has. Git's own are shared already. */
 export async function planInheritedHooks(
-  where: Pick<HookSetup, 'paths' | 'env' | 'folder'>,
+  where: Instance & { folder: string },
   source: string,
 ): Promise<Change[]> {
-  const settings = join(source, LOCAL_SETTINGS);
-  const text = existsSync(settings) ? decodeText(readFileSync(settings)) : '';
-  const installed = new RegExp(`${HOOK_PROGRAM}' PreToolUse( --strict)?`).exec(text);
-  if (!installed) return [];
-  const { folder } = where;
-  const setup = { ...where, user: false, wanted: { strict: installed[1] !== undefined } };
-  const tracked = entriesOf(await git(folder, ['ls-files', '-z', '--', LOCAL_SETTINGS, PROJECT_SERVERS]));
-  const changes = await checkoutChanges(setup, folder, true);
-  return changes.filter(({ file }) => !tracked.some((name) => join(folder, name) === file));
+  const files = WIRED_AGENTS.flatMap((agent) => {
+    const installed = installedHooks(where, agent, source);
+    return installed ? filesOf(where, agent, where.folder, installed.strict) : [];
+  });
+  return (await planUntracked(where.folder, files)).changes;
 }
 
-function userChanges(setup: HookSetup): Change[] {
-  const own = setup.env.CLAUDE_CONFIG_DIR;
-  const settings = join(own || join(homedir(), '.claude'), 'settings.json');
-  return [
-    ...settingsChanges(settings, commandsOf(setup), { approveServer: false }),
-    ...serverChanges(join(own || homedir(), '.claude.json'), setup.wanted && serverOnThisMachine(setup)),
-  ];
+/** Writes files so that `git status` stays as it is: tracked ones are skipped, and the rest excluded. */
+export async function planUntracked(folder: string, files: ConfigFile[]): Promise<Plan> {
+  const skipped = await trackedAmong(folder, files);
+  const ours = files.filter(({ path }) => !skipped.includes(path));
+  const changes = ours.flatMap((file) => configChanges(file, true));
+  return { changes: [...(await excludeChanges(folder, ours, true)), ...changes], skipped };
 }
 
-async function checkoutChanges(setup: HookSetup, checkout: string, isRepository: boolean): Promise<Change[]> {
-  // A tracked file reaches other machines, where only the command's name means anything.
-  const isShared = isRepository && (await git(checkout, ['ls-files', '--', PROJECT_SERVERS])) !== '';
-  const entry: McpEntry = isShared
-    ? { type: 'stdio', command: 'mullion', args: ['mcp'] }
-    : serverOnThisMachine(setup);
-  return [
-    ...settingsChanges(join(checkout, LOCAL_SETTINGS), commandsOf(setup), { approveServer: true }),
-    ...serverChanges(join(checkout, PROJECT_SERVERS), setup.wanted && entry),
-  ];
+async function planFiles(checkout: string, files: ConfigFile[], isWanted: boolean): Promise<Plan> {
+  const tracked = await trackedAmong(checkout, files);
+  return joined(
+    files.map((file): Plan => {
+      if (!isWanted || !tracked.includes(file.path))
+        return { changes: configChanges(file, isWanted), skipped: [] };
+      if (file.format !== 'json' || !file.portableServer) return { changes: [], skipped: [file.path] };
+      return { changes: configChanges({ ...file, server: file.portableServer }, true), skipped: [] };
+    }),
+  );
 }
 
-async function repositoryChanges(setup: HookSetup, checkouts: string[]): Promise<Change[]> {
-  // Worktrees share these, unless `core.hooksPath` is relative.
-  const gitPaths = async (name: string): Promise<string[]> => {
-    const inCheckout = async (checkout: string): Promise<string> =>
-      resolve(checkout, (await git(checkout, ['rev-parse', '--git-path', name])).trim());
-    return [...new Set(await Promise.all(checkouts.map(inCheckout)))];
-  };
-  const commandFor = commandsOf(setup);
-  const program = shellWord(hookProgram(setup.paths));
-  // Commits must go on working after Mullion is gone, and for others who share the hooks' folder.
-  const lineFor = (hook: string): string | null =>
-    commandFor &&
-    `if [ -x ${program} ]; then ${commandFor(hook)} || [ $? != ${COMMIT_REFUSED} ] || exit 1; fi`;
-  const personal = setup.wanted ? [`/${LOCAL_SETTINGS}`, `/${PROJECT_SERVERS}`] : [];
-  return [
-    ...(await gitPaths('hooks')).flatMap((folder) =>
-      GIT_HOOKS.flatMap((hook) => gitHookChanges(join(folder, hook), lineFor(hook))),
-    ),
-    ...(setup.user ? [] : await gitPaths('info/exclude')).flatMap((file) => excludeChanges(file, personal)),
-  ];
+/** Each file in the repository that `folder` is in, by the name that git has for it. */
+function namesInRepository(folder: string, files: ConfigFile[]): Map<string, string> {
+  const { checkout, isRepository } = identifyProject(folder);
+  const names = files.map(({ path }): [string, string] => [
+    relative(checkout, path).replaceAll(sep, '/'),
+    path,
+  ]);
+  return new Map(names.filter(([name]) => isRepository && !name.startsWith('../') && !isAbsolute(name)));
 }
 
-function commandsOf({ paths, wanted }: HookSetup): ((hook: string) => string) | null {
-  return wanted && ((hook) => `${shellWord(hookProgram(paths))} ${hook}${wanted.strict ? ' --strict' : ''}`);
+async function trackedAmong(folder: string, files: ConfigFile[]): Promise<string[]> {
+  const names = namesInRepository(folder, files);
+  if (names.size === 0) return [];
+  const literal = [...names.keys()].map((name) => `:(top,literal)${name}`);
+  const listed = await git(folder, ['ls-files', '-z', '--full-name', '--', ...literal]);
+  return entriesOf(listed).flatMap((name) => names.get(name) ?? []);
 }
 
-function serverOnThisMachine({ paths, env }: HookSetup): McpEntry {
-  const shim = join(paths.data, 'bin', 'mullion');
-  const program =
-    process.platform === 'win32'
-      ? { command: 'cmd', args: ['/c', `${shim}.cmd`, 'mcp'] }
-      : { command: shim, args: ['mcp'] };
-  return { type: 'stdio', ...program, ...(env.MULLION_HOME && { env: { MULLION_HOME: paths.data } }) };
+async function excludeChanges(folder: string, files: ConfigFile[], isWanted: boolean): Promise<Change[]> {
+  const patterns = [...namesInRepository(folder, files).keys()].map(
+    (name) => `/${name.replace(/[*?[\\]/g, '\\$&')}`,
+  );
+  if (patterns.length === 0) return [];
+  const edit = (lines: string[]): string[] =>
+    isWanted ? [...new Set([...lines, ...patterns])] : lines.filter((line) => !patterns.includes(line));
+  return blockChanges(await gitPath(folder, 'info/exclude'), edit, 'first');
 }

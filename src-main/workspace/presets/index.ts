@@ -1,9 +1,10 @@
+import { agentRunBy } from '../../agents';
 import { isRemote } from '../../coordination/project';
 import { MullionError, messageOf } from '../../shared/errors';
 import type { Environment } from '../environment';
 import { findProgram, type Launch } from '../programs';
 import type { Settings } from '../settings/schema';
-import { AGENTS, DEFAULT_SHELL, SHELLS, type Preset } from './preset';
+import { AGENT_PRESETS, DEFAULT_SHELL, SHELLS, type Preset } from './preset';
 import { makeTargets, packageScripts } from './scripts';
 
 export type { Preset };
@@ -18,15 +19,26 @@ const same = (a: string, b: string): boolean =>
   a.trim().localeCompare(b.trim(), 'en', { sensitivity: 'accent' }) === 0;
 const isCalled = (word: string) => (preset: Preset) => same(preset.id, word) || same(preset.name, word);
 
+/** One that runs a known agent resumes, and takes a first prompt, as that agent does. */
+function customPreset(own: Settings['presets'][number]): Preset {
+  const agent = agentRunBy(own.command);
+  const usual = agent && {
+    resume: [...own.command, ...agent.resumeArguments],
+    prompt: agent.promptArguments,
+    asksForTrust: agent.integration.takesTrust,
+  };
+  return { ...usual, ...own, id: own.name, kind: 'custom' };
+}
+
 /** All that can be started in a folder. A preset of the operator's replaces a built-in one of its name. */
 export function presetsFor(folder: string | null, own: Settings['presets'], env: Environment): Presets {
-  const custom = own.map((preset): Preset => ({ ...preset, id: preset.name, kind: 'custom' }));
+  const custom = own.map(customPreset);
   const remote = folder !== null && isRemote(folder);
   const installed = ({ id }: Preset): boolean => findProgram(id, env) !== null;
   // What another host has installed shows only when it is run.
   const found = remote
-    ? [...AGENTS, DEFAULT_SHELL]
-    : [...AGENTS.filter(installed), DEFAULT_SHELL, ...SHELLS.filter(installed)];
+    ? [...AGENT_PRESETS, DEFAULT_SHELL]
+    : [...AGENT_PRESETS.filter(installed), DEFAULT_SHELL, ...SHELLS.filter(installed)];
   const presets = [
     ...custom,
     ...found.filter((preset) => !custom.some(({ name }) => isCalled(name)(preset))),
@@ -47,7 +59,7 @@ export function presetsFor(folder: string | null, own: Settings['presets'], env:
 export function presetCalled(word: string, { presets, problems }: Presets): Preset {
   const preset = presets.find(({ id }) => id === word) ?? presets.find(isCalled(word));
   if (preset) return preset;
-  const builtIn = [...AGENTS, ...SHELLS].find(isCalled(word));
+  const builtIn = [...AGENT_PRESETS, ...SHELLS].find(isCalled(word));
   const replacement = builtIn && presets.find(({ name }) => isCalled(name)(builtIn));
   if (replacement) return replacement;
   if (builtIn) {
@@ -60,12 +72,8 @@ export function presetCalled(word: string, { presets, problems }: Presets): Pres
   throw new MullionError('unknown-preset', [advice, ...problems].join('\n'));
 }
 
-/** `alone` says that no other task works in the folder. */
-export function launchOf(
-  preset: Preset,
-  { prompt, alone }: { prompt?: string; alone: boolean },
-): Omit<Launch, 'cwd'> {
-  const resume = (alone ? undefined : preset.resumeByChoice) ?? preset.resume;
+export function launchOf(preset: Preset, prompt?: string): Omit<Launch, 'cwd'> {
+  const { resume } = preset;
   if (prompt === undefined) return { command: preset.command, resume };
   if (!preset.command || !preset.prompt) {
     throw new MullionError('usage', `${preset.name} takes no first prompt. Start it, and type there.`);

@@ -1,3 +1,5 @@
+import { AGENTS } from '../../agents';
+
 export interface Preset {
   /** What `--preset` takes. */
   id: string;
@@ -5,43 +7,27 @@ export interface Preset {
   kind: 'agent' | 'custom' | 'shell' | 'script';
   /** Null runs the operator's shell. */
   command: string[] | null;
-  /** Runs in place of the command after a reboot. */
+  /** Runs in place of the command after a reboot. An agent's session id is added to it. */
   resume?: string[];
-  /** Resumes where other tasks share the folder, so that its latest conversation may be another's. */
-  resumeByChoice?: string[];
   /** Arguments that hand over a first prompt, which stands in them as `{prompt}`. */
   prompt?: string[];
+  /** It asks whether to trust a folder, unless the operator has trusted the project. */
+  asksForTrust?: boolean;
   /** What a script does. */
   detail?: string;
 }
 
-const agent = (id: string, name: string, more: Partial<Preset>): Preset => ({
-  id,
-  name,
-  kind: 'agent',
-  command: [id],
-  ...more,
-});
-
-/** Each form keeps a prompt that starts with a dash from being read as a flag. */
-export const AGENTS: Preset[] = [
-  agent('claude', 'Claude Code', {
-    resume: ['claude', '--continue'],
-    resumeByChoice: ['claude', '--resume'],
-    prompt: ['--', '{prompt}'],
+export const AGENT_PRESETS = AGENTS.map(
+  ({ id, name, promptArguments, resumeArguments, integration }): Preset => ({
+    id,
+    name,
+    kind: 'agent',
+    command: [id],
+    resume: [id, ...resumeArguments],
+    prompt: promptArguments,
+    asksForTrust: integration?.takesTrust,
   }),
-  agent('codex', 'Codex', {
-    resume: ['codex', 'resume', '--last'],
-    resumeByChoice: ['codex', 'resume'],
-    prompt: ['--', '{prompt}'],
-  }),
-  agent('gemini', 'Gemini CLI', {
-    resume: ['gemini', '--resume', 'latest'],
-    prompt: ['--prompt-interactive={prompt}'],
-  }),
-  agent('opencode', 'OpenCode', { resume: ['opencode', '--continue'], prompt: ['--prompt={prompt}'] }),
-  agent('aider', 'Aider', { resume: ['aider', '--restore-chat-history'] }),
-];
+);
 
 export const DEFAULT_SHELL: Preset = { id: 'shell', name: 'Shell', kind: 'shell', command: null };
 

@@ -15,6 +15,8 @@ const entries = z.array(
     address: z.string().optional(),
     /** What its last task was started with. */
     preset: z.string().optional(),
+    /** The operator has said that agents may trust it and its worktrees. */
+    trusted: z.boolean().optional(),
   }),
 );
 
@@ -47,7 +49,7 @@ export class RecentProjects {
     return this.list.find((project) => project.root === root);
   }
 
-  remember({ root, checkout }: Located, more?: Pick<RecentProject, 'preset'>): void {
+  remember({ root, checkout }: Located, more?: Pick<RecentProject, 'preset' | 'trusted'>): void {
     const known = this.find(root);
     const project = { root, address: isRemote(root) ? checkout : undefined, ...more };
     this.save([{ ...known, ...project }, ...this.list.filter((other) => other !== known)]);

@@ -31,5 +31,5 @@ export const AGENT: PaneSpec = { ...SHELL, command: ['agent'], resume: ['agent',
 
 export function news(id: string, more: Partial<PaneNews> = {}): PaneNews {
   const quiet = { title: '', cwd: '', program: 'sh', busy: false, active: false, attention: null };
-  return { id, pid: 100, exitCode: null, ...quiet, ...more };
+  return { id, pid: 100, exitCode: null, ...quiet, conversation: { session: null, turns: 0 }, ...more };
 }

@@ -1,0 +1,147 @@
+// All that Mullion knows about one agent. The keeper and the hook program load adapters too, so an adapter only
+// describes: it imports no library, and reads and writes no file itself.
+import type { ReadySign, StatusReport } from '../shared/program-status';
+
+export interface AgentAdapter {
+  /** The name of its program, and of its preset. */
+  id: string;
+  name: string;
+  /** Hand over a first prompt, which stands in them as `{prompt}` and may start with a dash. */
+  promptArguments?: string[];
+  /** Resume it when no session id is known. They must not take the latest conversation of another task. */
+  resumeArguments: string[];
+  /** What it sets for the programs that it runs. A pane that inherited one would pass for its child. */
+  privateVariables?: string[];
+  /** Set in the commands that it runs in a sandbox, which cannot reach Mullion. */
+  sandboxVariable?: string;
+  integration?: Integration;
+}
+
+export interface Integration {
+  /** The version that `npm run test:agents` installs. */
+  tested: { package: string; version: string };
+  /** Which of its signals tell its state, for `doctor`. */
+  statusFrom: string;
+  /** Its `app` in OSC 7501, and the questions of the records that it sends without one, by id. */
+  protocol?: { app: string; questions: Record<string, string> };
+  titles?: [RegExp, TitleState][];
+  /** Its wiring tells the keeper its state, so its hooks need not. */
+  signalsItself?: boolean;
+  /** It reports that it is idle before it can take a prompt. This says when it can. */
+  readyWhen?: ReadySign;
+
+  resumeSession(id: string): string[];
+  /** Other ways to resume, which a saved command or a preset may hold. The longest first. */
+  otherResumeArguments: string[][];
+  /** What to type to choose a conversation, where `resumeArguments` open no list of them. */
+  chooseCommand?: string;
+
+  /** All the wiring that it gets on another host, where there are no hooks to run. */
+  remoteArguments?: string[];
+
+  /** By the agent's name for each event. */
+  hooks: Record<string, Hook>;
+  /** What a hook prints. It never allows an edit, as that would skip the user's own permission prompt. */
+  reply(event: string, answer: HookAnswer): object;
+  /** The files that wire it for good, in a folder or with null in the user's own settings. Hooks are in the first. */
+  files(folder: string | null, wiring: Wiring): [ConfigFile, ...ConfigFile[]];
+  /** What those files cannot do. */
+  byHandAdvice?: string;
+  launch(launch: Launch): LaunchWiring;
+  /** `launch` can spare it the question whether to trust a folder. */
+  takesTrust?: boolean;
+  /** For an agent that asks whether to trust a folder, and does not report that it is asking. */
+  trust?: { question: string; file(env: Environment): string; of(folder: string, from: Sources): Trust };
+}
+
+export type WiredAgent = AgentAdapter & { integration: Integration };
+export type Environment = Record<string, string | undefined>;
+/** `stopped` is a title that looks the same at rest and at a question. */
+export type TitleState = 'working' | 'blocked' | 'idle' | 'stopped';
+export type Trust = 'trusted' | 'untrusted' | 'undecided';
+
+export interface Hook {
+  /** The tools that it runs for. */
+  matcher?: string;
+  /** The input is untrusted. Null means nothing to do. */
+  read(input: Record<string, unknown>): HookEvent | null;
+}
+
+export type HookEvent =
+  | { kind: 'start'; resumed: boolean }
+  | { kind: 'prompt'; text: string }
+  | { kind: 'edit'; files: string[] }
+  | { kind: 'status' | 'stop'; status: StatusReport };
+
+export interface HookAnswer {
+  /** For the model. */
+  context?: string;
+  /** Refuses an edit, and tells the model why. */
+  refusal?: string;
+  /** For the user. */
+  warning?: string;
+}
+
+export interface McpServer {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
+}
+
+export interface Sources {
+  env: Environment;
+  /** A JSON file of the agent's, or undefined if it is missing or damaged. */
+  readJson(file: string): unknown;
+}
+
+/** How an agent reaches this Mullion. */
+export interface Wiring {
+  env: Environment;
+  /** For a POSIX shell, or for the system's own, which differs only on Windows. */
+  hookCommand(event: string, shell: 'posix' | 'system'): string;
+  server(tools: 'core' | 'all'): McpServer;
+  /** What the MCP server needs of a pane's environment. */
+  serverVariables: string[];
+  keeperSocket: string;
+}
+
+export interface Launch extends Wiring {
+  folder: string;
+  /** The root of the project, if the operator has said that its worktrees are trusted. */
+  trustedProject: string | null;
+  /** `hooks install` has covered this folder, so more hooks would run twice. */
+  installed: 'folder' | 'user' | null;
+  /** Another pane runs this agent in the folder. */
+  isFolderShared: boolean;
+  /** For files of Mullion's own. */
+  dataFolder: string;
+  parseJson(text: string): unknown;
+}
+
+export interface LaunchWiring {
+  args?: string[];
+  env?: Record<string, string>;
+  files?: ConfigFile[];
+  /** Starts a session with this id, for when the files cannot be written and so no hook will tell it. */
+  nameSession?(id: string): string[];
+}
+
+export type HookGroup = { matcher?: string; hooks: object[] };
+
+/** Mullion's part of a file that the user may have more in. */
+export type ConfigFile = { path: string } & (
+  | {
+      format: 'json';
+      hooks?: Record<string, HookGroup[]>;
+      /** Its entry in `mcpServers`. */
+      server?: object;
+      /** Takes the place of `server` in a file that git tracks. Any other tracked file is left alone. */
+      portableServer?: object;
+      /** A list that names the servers that may start. */
+      approvedServers?: string;
+      /** A setting that is there only while it applies, and never in place of the user's. Its value marks it as ours. */
+      override?: { path: string[]; value: string; applies: boolean };
+    }
+  | { format: 'toml'; tables: Record<string, object> }
+  | { format: 'text'; text: string }
+);

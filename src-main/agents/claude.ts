@@ -1,0 +1,85 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { CORE_TOOLS } from '../shared/core-tools';
+import type { Hook, HookGroup, WiredAgent, Wiring } from './adapter';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  hookGroups,
+  onPrompt,
+  onSessionStart,
+  onStop,
+  standardReply,
+  textAt,
+} from './hook-format';
+
+const hooks: Record<string, Hook> = {
+  SessionStart: onSessionStart,
+  UserPromptSubmit: onPrompt,
+  PreToolUse: {
+    matcher: 'Edit|Write|MultiEdit|NotebookEdit',
+    read: ({ tool_input: edit }) => ({
+      kind: 'edit',
+      files: [textAt(edit, 'file_path') || textAt(edit, 'notebook_path')],
+    }),
+  },
+  Stop: onStop,
+};
+
+// It runs hooks in a POSIX shell on Windows too: the one that comes with git.
+const groupsOf = (wiring: Wiring): Record<string, HookGroup[]> =>
+  hookGroups(hooks, (event) => ({
+    command: wiring.hookCommand(event, 'posix'),
+    timeout: HOOK_TIMEOUT_SECONDS,
+  }));
+
+export const claude: WiredAgent = {
+  id: 'claude',
+  name: 'Claude Code',
+  promptArguments: ['--', '{prompt}'],
+  resumeArguments: ['--resume'],
+  // Not all of CLAUDE_CODE_*: most are the user's settings. With CHILD_SESSION it saves no transcript.
+  privateVariables: ['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_ENV_FILE'],
+  integration: {
+    tested: { package: '@anthropic-ai/claude-code', version: '2.1.358' },
+    statusFrom: 'OSC 7501',
+    // It marks its title only where its query goes unanswered, as in a version that does not ask.
+    titles: [
+      [/^[◐◑◒◓] /, 'working'],
+      [/^✳ /, 'stopped'],
+    ],
+
+    resumeSession: (id) => ['--resume', id],
+    otherResumeArguments: [['--continue'], ['-c'], ['-r']],
+
+    // Under tmux it reports nothing and its title stands still, but it can notify.
+    remoteArguments: ['--settings', JSON.stringify({ preferredNotifChannel: 'ghostty' })],
+
+    hooks,
+    reply: standardReply,
+    files(folder, wiring) {
+      const [ours, server] = [groupsOf(wiring), { type: 'stdio', ...wiring.server('all') }];
+      if (folder === null) {
+        const own = wiring.env.CLAUDE_CONFIG_DIR;
+        return [
+          { format: 'json', path: join(own || join(homedir(), '.claude'), 'settings.json'), hooks: ours },
+          { format: 'json', path: join(own || homedir(), '.claude.json'), server },
+        ];
+      }
+      const settings = join(folder, '.claude', 'settings.local.json');
+      const portableServer = { type: 'stdio', command: 'mullion', args: ['mcp'] };
+      return [
+        { format: 'json', path: settings, hooks: ours, approvedServers: 'enabledMcpjsonServers' },
+        { format: 'json', path: join(folder, '.mcp.json'), server, portableServer },
+      ];
+    },
+    launch(launch) {
+      const settings = {
+        hooks: launch.installed ? undefined : groupsOf(launch),
+        permissions: { allow: CORE_TOOLS.map((tool) => `mcp__mullion__${tool}`) },
+      };
+      const servers = { mcpServers: { mullion: launch.server('core') } };
+      // `--mcp-config` takes a list, so another flag has to follow it.
+      return { args: ['--mcp-config', JSON.stringify(servers), '--settings', JSON.stringify(settings)] };
+    },
+  },
+};

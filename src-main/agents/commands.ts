@@ -1,0 +1,65 @@
+// A pane keeps its command as the preset gave it. These work out the command line of each start.
+import type { AgentState, PaneSpec } from '../model/state';
+import type { WiredAgent } from './adapter';
+import { agentRunBy, wiredAgent } from './index';
+
+type Commands = Pick<PaneSpec, 'command' | 'resume'>;
+
+/** Only a preset or a layout gives a pane a way to resume. A command that was given word for word runs as it is. */
+export function agentStateOf({ command, resume }: Commands): AgentState | undefined {
+  const agent = command && agentRunBy(command);
+  if (!agent || !resume || agentRunBy(resume) !== agent) return undefined;
+  const hasFirstPrompt = command.join('\0') !== withoutResuming(agent, resume).join('\0');
+  const {
+    id,
+    name,
+    integration: { chooseCommand },
+  } = agent;
+  return {
+    id,
+    name,
+    chooseCommand,
+    wired: true,
+    hasFirstPrompt,
+    start: 'fresh',
+    session: null,
+    prompted: false,
+  };
+}
+
+/** The command that starts an agent with the preset's options, but no conversation and no prompt. */
+export function withoutResuming({ resumeArguments, integration }: WiredAgent, resume: string[]): string[] {
+  for (const words of [...integration.otherResumeArguments, resumeArguments]) {
+    const start = resume.findIndex(
+      (_, at) => at > 0 && words.every((word, offset) => resume[at + offset] === word),
+    );
+    if (start > 0) return resume.toSpliced(start, words.length);
+  }
+  return resume;
+}
+
+export function commandToStart(
+  agent: WiredAgent,
+  { command, resume }: Commands,
+  { start, session }: Pick<AgentState, 'start' | 'session'>,
+  wiring: string[],
+): string[] {
+  // After a first prompt's `--` the wiring would be part of the prompt.
+  if (start === 'fresh') return (command ?? []).toSpliced(1, 0, ...wiring);
+  const resuming = {
+    empty: [],
+    choose: agent.resumeArguments,
+    session: session === null ? agent.resumeArguments : agent.integration.resumeSession(session),
+  }[start];
+  return [...withoutResuming(agent, resume ?? []), ...resuming, ...wiring];
+}
+
+/** No session id is recorded on another host, so there the operator chooses the conversation. */
+export function remoteCommandsOf(pane: PaneSpec): Commands {
+  const agent = wiredAgent(pane.agent?.id);
+  if (!agent) return { command: pane.command, resume: pane.resume };
+  const wiring = pane.agent?.wired ? (agent.integration.remoteArguments ?? []) : [];
+  const toStart = (start: AgentState['start']): string[] =>
+    commandToStart(agent, pane, { start, session: null }, wiring);
+  return { command: toStart('fresh'), resume: toStart('choose') };
+}

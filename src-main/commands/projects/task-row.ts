@@ -1,0 +1,87 @@
+// A task as `task list` shows it.
+import { paneAgentId } from '../../coordination/identity/panes';
+import type { Reason, TaskState } from '../../model/pane-state';
+import { lastSegment } from '../../model/queries';
+import type { PaneId, Task } from '../../model/state';
+import { panesOfTask, statusOf, taskTitle } from '../../model/task-status';
+import { branchOf, changesIn } from '../../workspace/projects/checkout';
+import type { AppContext } from '../app-context';
+import { mayReadTask } from '../authorise';
+import type { LockJson } from '../coordination/formats';
+import { lastLineOf } from './last-line';
+import { checkoutOf } from './shared';
+
+export interface TaskSummary {
+  id: string;
+  name: string;
+  project: string;
+  cwd: string;
+  state: TaskState;
+  reason: Reason | null;
+  /** When it entered that state, in RFC 3339. Null once its tabs are closed. */
+  since: string | null;
+  branch: string | null;
+  worktree: boolean;
+  changed: string[];
+  holds: string[];
+  panes: PaneId[];
+  /** Its question or reply, or else its last line. Null for a pane that lacks the grant to read that task. */
+  lastLine: string | null;
+}
+
+/** The states are those of the moment of the call, however long git takes. */
+export async function summarise(context: AppContext, tasks: Task[]): Promise<TaskSummary[]> {
+  const { state } = context.store;
+  const locks = (await context.call('coordination.list', { active: true })) as LockJson[];
+  const summaries: TaskSummary[] = [];
+  // One at a time, since each starts git.
+  for (const task of tasks) {
+    const panes = panesOfTask(state, task.id).map(({ id }) => id);
+    const owners = panes.map(paneAgentId);
+    const { pane, message, since, ...status } = statusOf(state, task.id);
+    const checkout = checkoutOf(task);
+    // A task whose folder has gone is still listed, so that it can be finished.
+    const [branch, changes, lastLine] = await Promise.all([
+      checkout && branchOf(checkout, context.signal).catch(() => null),
+      checkout ? changesIn(checkout, context.signal).catch(() => []) : [],
+      pane && mayReadTask(context, task.id) ? (message ?? lastLineOf(context, pane.id)) : null,
+    ]);
+    summaries.push({
+      id: task.id,
+      name: taskTitle(state, task),
+      project: task.project,
+      cwd: task.cwd,
+      ...status,
+      since: since === null ? null : new Date(since).toISOString(),
+      branch,
+      worktree: task.worktree !== null,
+      changed: changes.map(({ path }) => path),
+      holds: locks.filter(({ owner }) => owners.includes(owner)).map(({ pattern }) => pattern),
+      panes,
+      lastLine,
+    });
+  }
+  return summaries;
+}
+
+export function printTask({
+  id,
+  name,
+  project,
+  state,
+  reason,
+  branch,
+  changed,
+  holds,
+  lastLine,
+}: TaskSummary): string {
+  const facts = [
+    reason,
+    lastSegment(project),
+    branch,
+    changed.length > 0 && `${changed.length} changed`,
+    holds.length > 0 && `holds ${holds.join(' ')}`,
+  ];
+  const heading = `${id}  ${state.replace('-', ' ').padEnd(9)}  ${name}  (${facts.filter(Boolean).join(', ')})`;
+  return lastLine ? `${heading}\n    ${lastLine}` : heading;
+}

@@ -1,0 +1,19 @@
+import { resumeStartOf } from './resuming';
+import type { Pane } from './state';
+
+/** Why nothing runs in a pane, in the operator's words. */
+export function describeEnding(pane: Pane): string {
+  const { status, error, exitCode, command, agent } = pane;
+  if (status === 'waiting') {
+    if (agent && !resumeStartOf(pane))
+      return `No session id was recorded for this ${agent.name} conversation`;
+    return `${agent?.name ?? command?.join(' ') ?? 'The shell'} is not running, and waits for you`;
+  }
+  if (error) return `Could not start: ${error}`;
+  if (exitCode === 0) return 'Finished';
+  const exited = `Exited with code ${exitCode}`;
+  if (agent?.failure === 'resume') return `${exited}: ${agent.name} did not resume its conversation`;
+  if (agent?.failure === 'wiring')
+    return `${exited} as it started: this ${agent.name} may not accept Mullion's wiring`;
+  return exited;
+}

@@ -1,0 +1,61 @@
+// What a pane is doing, and whether it needs the operator. What its program says counts before its output.
+import type { Pane } from './state';
+
+export const TASK_STATES = ['needs-you', 'working', 'paused', 'idle', 'exited'] as const;
+export const REASONS = ['permission', 'question', 'done', 'failed', 'notice', 'reservation'] as const;
+
+/** A `paused` task was cut off, as by a reboot, and waits to be resumed. */
+export type TaskState = (typeof TASK_STATES)[number];
+export type Reason = (typeof REASONS)[number];
+
+export interface PaneState {
+  state: TaskState;
+  reason: Reason | null;
+  /** When it entered that state, in Unix milliseconds. */
+  since: number;
+  /** The question, the reply or the like. Null when only the pane's text can tell. */
+  message: string | null;
+}
+
+/** Being blocked lasts until the program goes on. Every other need lasts until it is seen. */
+export function needOf({ programStatus: status, attention, exitCode, error }: Pane): PaneState | null {
+  const need = (reason: Reason, since: number, message = ''): PaneState => ({
+    state: 'needs-you',
+    reason,
+    since,
+    message: message || null,
+  });
+  if (status?.state === 'blocked') {
+    return need(status.kind === 'permission' ? 'permission' : 'question', status.since, status.message);
+  }
+  if (status?.state === 'error')
+    return need('failed', status.since, status.message || 'It reported an error.');
+  if (attention && (exitCode || error)) return need('failed', attention.at, attention.message);
+  if (status?.state === 'done') return need('done', status.since, status.message);
+  return attention && need('notice', attention.at, attention.message);
+}
+
+/** An agent reports that it is idle just before it takes up its first prompt. */
+export function awaitsFirstPrompt({ agent, active, turns, programStatus }: Pane): boolean {
+  return (
+    agent?.start === 'fresh' &&
+    agent.hasFirstPrompt &&
+    turns === 0 &&
+    active &&
+    programStatus?.state === 'idle'
+  );
+}
+
+export function stateOfPane(pane: Pane): PaneState {
+  const { status, active, programStatus, reservationWait, changedAt: since } = pane;
+  const plain = (state: TaskState): PaneState => ({ state, reason: null, since, message: null });
+  if (status === 'waiting') return plain('paused');
+  const need = needOf(pane);
+  if (need) return need;
+  if (status !== 'running') return plain(status === 'starting' ? 'working' : 'exited');
+  if (reservationWait) return { state: 'idle', reason: 'reservation', ...reservationWait };
+  if (!programStatus) return plain(active ? 'working' : 'idle');
+  const state = awaitsFirstPrompt(pane) || programStatus.state === 'working' ? 'working' : 'idle';
+  // Its last line would be its footer.
+  return { state, reason: null, since: programStatus.since, message: programStatus.message ?? '' };
+}

@@ -1,0 +1,6 @@
+/** Bracketed-paste markers, and any other control that could end a paste early or act as a key. */
+const UNSAFE_IN_PASTE = /\x1b\[20[01]~|[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
+
+export function safeToPaste(text: string): string {
+  return text.replace(UNSAFE_IN_PASTE, '');
+}

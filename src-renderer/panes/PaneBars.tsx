@@ -1,0 +1,55 @@
+// The bars below a terminal.
+import { X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { describeEnding } from '../../src-main/model/ending';
+import type { AgentState, Pane } from '../../src-main/model/state';
+import { attempt } from '../host/commands';
+import { restartChoicesOf } from './restart-choices';
+
+export function Ending({ pane }: { pane: Pane }): ReactNode {
+  const { id, status, exitCode } = pane;
+  const words = describeEnding(pane);
+  return (
+    <div
+      className="pane-bar"
+      role="status"
+      data-failed={status === 'exited' && exitCode !== 0}
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      <span title={words}>{words}</span>
+      {restartChoicesOf(pane).map(({ label, flags }, index) => (
+        <button
+          key={label}
+          className={index === 0 ? 'button primary' : 'button'}
+          onClick={() => void attempt('pane.restart', { id, ...flags })}
+        >
+          {index === 0 ? `${label} (Enter)` : label}
+        </button>
+      ))}
+      <button className="button" onClick={() => void attempt('pane.close', { id })}>
+        Close
+      </button>
+    </div>
+  );
+}
+
+export function AgentNotice({ agent, turns }: { agent: AgentState; turns: number }): ReactNode {
+  const [isDismissed, setDismissed] = useState(false);
+  const { name, obstacle, start, session, chooseCommand } = agent;
+  const isChoosing = start === 'choose' && !session && turns === 0;
+  const text = [
+    isChoosing && chooseCommand && `Type ${chooseCommand} to choose its conversation.`,
+    obstacle && `${name} is not wired, so its edits are not checked against reservations. ${obstacle}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (isDismissed || !text) return null;
+  return (
+    <div className="pane-bar" role="status" onMouseDown={(event) => event.preventDefault()}>
+      <span>{text}</span>
+      <button className="icon-button" aria-label="Dismiss" title="Dismiss" onClick={() => setDismissed(true)}>
+        <X size={14} aria-hidden />
+      </button>
+    </div>
+  );
+}

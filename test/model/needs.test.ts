@@ -1,0 +1,99 @@
+import { describe, expect, test } from 'vitest';
+import { agentStateOf } from '../../src-main/agents/commands';
+import { terminalTabOf } from '../../src-main/model/queries';
+import { statusOf } from '../../src-main/model/task-status';
+import type { PaneNews } from '../../src-main/shared/pane-news';
+import { SHELL, news, rect } from './support/fixtures';
+import { Simulation } from './support/simulation';
+
+function agentTask(command = ['claude']) {
+  const sim = new Simulation();
+  const commands = { command, resume: ['claude', '--resume'] };
+  const layout = { leaf: { ...SHELL, ...commands, agent: agentStateOf(commands) } };
+  const { window, tab, panes } = sim.openWindow(rect(0, 0), { task: 'work', layout });
+  const pane = panes[0]!;
+  const look = (isLooking: boolean) => {
+    sim.os.focus(isLooking ? sim.frameOf(window) : null);
+    sim.run();
+  };
+  look(false);
+  const report = (more: Partial<PaneNews>) => sim.dispatch({ kind: 'paneReported', news: news(pane, more) });
+  const status = () => statusOf(sim.state, terminalTabOf(sim.state, tab).task);
+  const reboot = () => sim.dispatch({ kind: 'keeperConnected', kept: [] });
+  const restart = (more = {}) => {
+    sim.dispatch({ kind: 'restartPane', pane, ...more });
+    return sim.state.panes[pane]!.agent;
+  };
+  return { sim, tab, pane, look, report, status, reboot, restart };
+}
+
+test('a look ends "done", but only the agent ends "blocked", and its bell goes with it', () => {
+  const { look, report, status } = agentTask();
+  const attention = { at: 1, message: '' };
+  report({
+    active: true,
+    attention,
+    programStatus: { state: 'blocked', kind: 'permission', message: 'May I?', since: 5 },
+  });
+  expect(status()).toMatchObject({ state: 'needs-you', reason: 'permission', message: 'May I?', since: 5 });
+  report({ attention, programStatus: { state: 'working', since: 6 } });
+  expect(status()).toMatchObject({ state: 'working', reason: null });
+
+  report({ programStatus: { state: 'blocked', since: 7 } });
+  look(true);
+  look(false);
+  expect(status()).toMatchObject({ state: 'needs-you', reason: 'question' });
+
+  report({ active: true, programStatus: { state: 'done', message: 'Fixed', since: 8 } });
+  expect(status()).toMatchObject({ state: 'needs-you', reason: 'done' });
+  look(true);
+  expect(status()).toMatchObject({ state: 'idle', message: 'Fixed' });
+});
+
+test("a server's output beside an idle agent is not the agent's work", () => {
+  const { sim, pane, report, status } = agentTask();
+  const server = sim.dispatch({
+    kind: 'splitPane',
+    pane,
+    direction: 'right',
+    spec: { ...SHELL, command: ['vite'] },
+  });
+  sim.dispatch({ kind: 'paneReported', news: news(server, { active: true }) });
+  expect(status().state).toBe('working');
+  report({ programStatus: { state: 'idle', since: 1 } });
+  expect(status().state).toBe('idle');
+});
+
+describe('after a reboot', () => {
+  test.each<[string, string[], Partial<PaneNews>, string | null]>([
+    ['a recorded session', ['claude'], { conversation: { session: 'abc', turns: 1 } }, 'session'],
+    ['no prompt yet', ['claude'], {}, 'empty'],
+    ['a turn with no id', ['claude'], { conversation: { session: null, turns: 1 } }, null],
+    ['a first prompt that may have run', ['claude', '--', 'Go'], {}, null],
+    ['a keeper of protocol 1', ['claude'], { conversation: undefined }, null],
+  ])('%s', (_, command, said, start) => {
+    const { report, reboot, restart } = agentTask(command);
+    report(said);
+    reboot();
+    if (start) return expect(restart()).toMatchObject({ start });
+    expect(restart).toThrow(/No session id was recorded.*--choose/);
+    expect(restart({ how: 'choose' })).toMatchObject({ start: 'choose' });
+  });
+
+  test('starting afresh forgets the session', () => {
+    const { report, reboot, restart } = agentTask();
+    report({ conversation: { session: 'abc', turns: 1 } });
+    reboot();
+    expect(restart({ how: 'fresh' })).toMatchObject({ session: null, prompted: false });
+  });
+});
+
+test.each([
+  [{ exitCode: 2, hasReported: false }, /^Exited with code 2 .*may not accept Mullion's wiring/],
+  [{ exitCode: 2, hasReported: true }, /^Exited with code 2$/],
+  [{ exitCode: 137, hasReported: false }, /^Exited with code 137$/],
+])('an exit with %j reads %s', (said, words) => {
+  const { report, status } = agentTask();
+  report({ pid: null, ...said });
+  expect(status()).toMatchObject({ reason: 'failed', message: expect.stringMatching(words) });
+});
