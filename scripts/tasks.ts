@@ -1,6 +1,7 @@
 import type { Purpose } from '../src-main/runtime/system-packages';
 import { MullionError } from '../src-main/shared/errors';
 import { build } from './build';
+import { runWithAgents } from './real-agents';
 import { prepare } from './support/prepare';
 import { run, tools, typeScriptProgram } from './support/tools';
 
@@ -24,6 +25,10 @@ const TASKS: Record<string, Task> = {
     await prepare('test', 'desktops');
     await run(tools.playwright(['--config', 'e2e/desktops/playwright.config.ts', ...args]));
   },
+  'test:agents': async (args) => {
+    await prepare('test', 'agents');
+    await runWithAgents(tools.playwright(['--config', 'e2e/agents/playwright.config.ts', ...args]));
+  },
   'test:wine': async (args) => run(typeScriptProgram(await prepare('test', 'wine'), 'e2e/wine/run.ts', args)),
   'test:install': async (args) => {
     await run(
@@ -35,7 +40,8 @@ const TASKS: Record<string, Task> = {
     );
   },
   bench: (args) => measure('bench', 'bench/run.ts', args),
-  pictures: async (args) => run(typeScriptProgram(await prepare('test'), 'e2e/pictures/run.ts', args)),
+  pictures: async (args) =>
+    runWithAgents(typeScriptProgram(await prepare('test', 'agents'), 'e2e/pictures/run.ts', args)),
   soak: (args) => measure('soak', 'bench/soak/run.ts', args),
 };
 
