@@ -1,42 +1,21 @@
-// Makes the pictures in docs/pictures from the real app. The agents in them are stand-ins that print what they are told.
+// Makes the pictures in docs/pictures from the real app. The agents in them are the real ones, with a mock model.
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withBench, type Bench } from '../../bench/support';
-import { createRepository } from '../../test/projects/repository';
+import { SHOP_FILES, startFourTasks } from '../agents/four-tasks';
+import { Rig } from '../agents/rig';
 import type { App } from '../support/app';
 import { offset, type Point } from '../support/geometry';
-import { installAgents } from '../support/launcher';
 import { handleOf } from '../support/painter';
 import { Animation } from './animation';
 
 const FOLDER = process.argv[2] ?? 'docs/pictures';
 const WINDOW = { x: 60, y: 60, width: 1100, height: 640 };
-const FILES = [
-  'src/auth/login.ts',
-  'src/auth/session.ts',
-  'src/cart/totals.ts',
-  'src/cart/tax.ts',
-  'src/search/index.ts',
-  'src/theme.css',
-  'docs/guide.md',
-  'README.md',
-];
-const reserve = (pattern: string, more = '') =>
-  `mullion coordination reserve --pattern '${pattern}' ${more} >/dev/null`;
-const TASKS = {
-  'Fix login': `${reserve('src/auth/**', '--reason "session expiry"')}; echo x > src/auth/login.ts; while :; do echo "Running auth tests, pass $((n += 1))"; sleep 1; done`,
-  'Cart totals': `${reserve('src/cart/totals.ts')}; echo x > src/cart/tax.ts; echo 'Waiting for src/auth/session.ts'; ${reserve('src/auth/session.ts', '--wait 600')}`,
-  'Dark mode': `${reserve('src/theme.css')}; echo x > src/theme.css; printf '\\033]9;May I install postcss?\\007'`,
-  'Write docs': `${reserve('docs/', '--exclusive=false')}; echo 'The guide is up to date.'`,
-};
-
-async function startDark(
-  { createApp, desktop }: Bench,
-  prepare: (app: App) => void = () => {},
-): Promise<App> {
+async function startDark({ createApp, desktop }: Bench, prepare = async (_: App) => {}): Promise<App> {
   execFileSync('xsetroot', ['-solid', '#39404f'], { env: { ...process.env, ...desktop.env } });
-  const app = createApp({ settings: { theme: 'dark' }, pages: true });
-  prepare(app);
+  // Inside HOME, so that the pictures show ~ and no folder of this machine.
+  const app = createApp({ settings: { theme: 'dark' }, pages: true, homeName: 'user/.mullion' });
+  await prepare(app);
   await app.start();
   return app;
 }
@@ -83,49 +62,40 @@ async function filmTearOff(bench: Bench): Promise<void> {
 }
 
 async function photographViews(bench: Bench): Promise<void> {
-  const { screen, outside, monitors, input } = bench.desktop;
-  let shop = '';
-  const app = await startDark(bench, (stopped) => {
-    installAgents(stopped, 'claude', 'codex');
-    shop = createRepository(
-      `${stopped.userHome}/code/shop`,
-      Object.fromEntries(FILES.map((file) => [file, ''])),
-    );
-  });
+  const { desktop } = bench;
+  const { screen, outside, monitors, input } = desktop;
+  let rig!: Rig;
+  const app = await startDark(bench, async (stopped) => void (rig = await Rig.around(stopped, SHOP_FILES)));
+  bench.defer(() => rig.model.stop());
   const [hub, first] = [await app.window(), await app.tab()];
   await app.run('window.move', { id: hub.id, ...WINDOW });
-  await app.run('open', { folder: shop });
+  await app.run('open', { folder: rig.shop });
   await app.run('tab.close', { id: first.id });
+  await app.run('view.open', { view: 'launcher', focus: true });
+  const { tasks } = await startFourTasks(rig, desktop, await app.page(hub.id), new Promise(() => {}));
+  const shoot = async (name: string, region = WINDOW) => {
+    await input.move({ x: 2, y: 1070 });
+    await sleep(2000);
+    screen.capture(region).save(`${FOLDER}/${name}.png`);
+  };
+  await shoot('launcher');
+
   const others: string[] = [];
-  for (const [index, [name, work]] of Object.entries(TASKS).entries()) {
-    const { pane, tab } = await app.run('task.new', {
-      name,
-      project: shop,
-      preset: index < 2 ? 'claude' : 'codex',
-      worktree: true,
-    });
-    await app.send(pane, work);
-    await sleep(1500);
-    if (index === 0) continue;
+  for (const [index, { tab }] of Object.values(tasks).entries()) {
     const { window } = await app.run('tab.tear-off', { id: tab });
-    await app.run('window.move', {
-      id: window,
-      x: 1220 + 800 * (index - 1),
-      y: 120 * index,
-      width: 660,
-      height: 560,
-    });
+    const [x, y] = [1920 + 800 * (index % 2), 480 * Math.floor(index / 2)];
+    await app.run('window.move', { id: window, x, y, width: 800, height: 480 });
     others.push(window);
   }
+  await shoot('agents', { x: 1920, y: 0, width: 1600, height: 960 });
+  await app.run('window.move', { id: others[0], x: 1220, y: 120, width: 660, height: 560 });
 
   const photograph = async (view: string, prepare = async () => {}) => {
     const { tab } = await app.run('view.open', { view, window: hub.id, focus: true });
     await prepare();
-    await sleep(2000);
-    screen.capture(WINDOW).save(`${FOLDER}/${view}.png`);
+    await shoot(view);
     await app.run('tab.close', { id: tab });
   };
-  await photograph('launcher');
   await photograph('reservations');
   await app.run('window.pin', { id: others[0] });
   await photograph('windows');
@@ -143,7 +113,6 @@ async function photographViews(bench: Bench): Promise<void> {
   await photograph('drift', async () => {
     const row = (await app.page(hub.id)).getByRole('option').filter({ hasText: 'BoundsDiverged' }).first();
     await row.click();
-    await input.move({ x: 2, y: 1070 });
   });
 }
 
