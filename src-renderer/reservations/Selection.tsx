@@ -47,8 +47,8 @@ function NotHeld({ row, project }: Omit<Props, 'now'>): ReactNode {
   return (
     <>
       <p className="view-hint">
-        Nothing is held. With hooks, Claude Code reserves each file that it edits, and git refuses to commit
-        another agent's.
+        Nothing is held. Agents reserve each file that they edit. With hooks, so do those that you start by
+        hand, and git refuses to commit another agent's.
       </p>
       {root && !isRemote(root) && (
         <button type="button" className="view-chip" onClick={() => void installHooks(root)}>

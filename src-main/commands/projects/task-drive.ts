@@ -86,6 +86,8 @@ function hasStarted(pane: Pane | undefined): boolean {
 async function readyPaneOf(context: AppContext, task: Task): Promise<Pane> {
   const { store, signal } = context;
   const { id } = agentPaneOf(store.state, task);
+  // An older keeper hears no agent start, and says for itself that it takes no prompts.
+  if (keeperOf(context).version < 2) return paneOf(store.state, id);
   for (const deadline = performance.now() + READY_MS; performance.now() < deadline;) {
     const started = await store.until(
       ({ panes }) => hasStarted(find(panes, id)),
