@@ -9,7 +9,7 @@ export const ON_WINDOWS = [
 const files =
   process.platform === 'win32'
     ? { include: ON_WINDOWS }
-    : { include: ['test/**/*.test.ts'], exclude: ['test/windows/**'] };
+    : { include: ['test/**/*.test.ts'], exclude: ['test/win32/**'] };
 
 export default defineConfig({
   cacheDir: '.cache/vitest',

@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { listLocks } from '../src-main/coordination/holds/locks';
-import { releaseLock } from '../src-main/coordination/holds/release';
-import { reserve } from '../src-main/coordination/holds/reserve';
+import { listReservations } from '../src-main/coordination/reservations/records';
+import { releaseReservation } from '../src-main/coordination/reservations/release';
+import { reserve } from '../src-main/coordination/reservations/reserve';
 import { ensureProject } from '../src-main/coordination/scopes';
 import { openStore, storeFile } from '../src-main/coordination/store';
 import { stress } from '../test/coordination/stress/run';
@@ -57,7 +57,7 @@ async function storeWith(folder: string, holds: number) {
   });
   return {
     grant: (pattern: string) => grant('me', pattern),
-    release: (id: string) => releaseLock(store, id),
+    release: (id: string) => releaseReservation(store, id),
   };
 }
 
@@ -136,7 +136,7 @@ async function hook(bench: Bench): Promise<Figure> {
     () => msEach(1, edit),
     () => msEach(1, () => execFileSync(process.execPath, [bare, database], { cwd, env })),
   );
-  const held = listLocks(await openStore(database), { active: true }).length;
+  const held = listReservations(await openStore(database), { active: true }).length;
   if (held !== edits) throw new Error(`${edits} edits left ${held} holds.`);
   return {
     name: 'The pre-edit hook, as a whole process',

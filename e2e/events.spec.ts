@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { resolvePaths } from '../src-main/shared/paths';
-import { PaneTokens } from '../src-main/workspace/pane-tokens';
+import { PaneTokens } from '../src-main/permissions/pane-tokens';
 import { expect, test, until } from './support';
 
 /** More than the ring, the socket and the pipe hold together. */

@@ -20,7 +20,7 @@ export interface NativeWindow {
   bounds: PixelRect;
 }
 
-export interface Survey {
+export interface WindowSnapshot {
   /** The windows asked about. One that no longer exists is absent. */
   windows: Map<number, NativeWindow>;
   /** The top-level window that has the keyboard, ours or not; null when none does. */
@@ -43,7 +43,7 @@ export interface Probe {
   /** The window manager's name, such as `Openbox` or `i3`; null when there is none. */
   windowManager(): string | null;
   /** One batched round of questions. Never throws for a window that has gone, only when the server has. */
-  survey(ids: readonly number[]): Survey;
+  survey(ids: readonly number[]): WindowSnapshot;
   /**
    * Calls back soon after any of these windows moves, maps, unmaps, changes state or is destroyed, or the
    * foreground or virtual desktop changes. Each call replaces the one before.

@@ -6,11 +6,11 @@ import { keepChildrenOpen } from './host/children';
 import { onTerminalsPort } from './host/port';
 import { driveTerminals } from './panes/drive-terminals';
 import { FrameContent, answerMain } from './shell/FrameContent';
-import { drawStills } from './tabs/still';
+import { drawDragPreviews } from './tabs/drag-preview';
 import { connectTerminals } from './terminal';
 
 onTerminalsPort(connectTerminals);
 driveTerminals();
-drawStills();
+drawDragPreviews();
 answerMain();
 keepChildrenOpen(FrameContent);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { DriftRecord } from '../../src-main/journal/entries';
 import { sameRect } from '../../src-main/model/geometry';
 import { ROUNDING } from '../../src-main/model/monitors';
-import { CONFIRM_MS } from '../../src-main/model/reconcile/patience';
+import { CONFIRM_MS } from '../../src-main/model/reconcile/delays';
 import type { App } from '../support/app';
 import type { Desktop, SeenWindow } from '../support/desktop';
 import { centre, offset, type Point, type Rect } from '../support/geometry';

@@ -3,7 +3,7 @@ import type {
   StateSummary,
   TabSummary,
   WindowSummary,
-} from '../../src-main/commands/desk/state';
+} from '../../src-main/commands/windows/state';
 
 export type State = StateSummary;
 export type WindowState = WindowSummary;

@@ -2,7 +2,7 @@ import type { Koffi, Pointer } from '../koffi';
 import { Notifier } from '../notifier';
 import type { Probe } from '../probe';
 import { bindWin32 } from './api';
-import { survey } from './survey';
+import { snapshotWindows } from './snapshot';
 
 type EventRange = readonly [first: number, last: number];
 
@@ -54,7 +54,7 @@ export function openWin32Probe(koffi: Koffi): Probe {
   return {
     backend: 'win32',
     windowManager: () => 'Desktop Window Manager',
-    survey: (ids) => survey(win32, ids),
+    survey: (ids) => snapshotWindows(win32, ids),
     watch(ids, onChange) {
       if (closed) throw new Error('The probe is closed.');
       watched = new Set(ids);

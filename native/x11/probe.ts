@@ -3,7 +3,7 @@ import { Notifier } from '../notifier';
 import type { Probe } from '../probe';
 import { internAtoms } from './atoms';
 import { Connection, EventMask } from './connection';
-import { readManager, survey } from './survey';
+import { readManager, snapshotWindows } from './snapshot';
 
 export function openX11Probe(koffi: Koffi, display: string): Probe {
   const x = new Connection(koffi, display);
@@ -36,7 +36,7 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
   return {
     backend: 'x11',
     windowManager: () => ask(() => readManager(x, atoms)?.name ?? null),
-    survey: (ids) => ask(() => survey(x, atoms, ids)),
+    survey: (ids) => ask(() => snapshotWindows(x, atoms, ids)),
     pointer: () => ask(x.pointer()),
     isMapped: (id) => ask(x.viewable(id)) === true,
     setBackdrop: (id, colour, picture) =>

@@ -3,9 +3,9 @@ import type { Keeper } from '../keeper/port';
 import type { Point } from '../model/geometry';
 import type { PaneId, WindowId } from '../model/state';
 import type { Store } from '../model/store';
-import type { Environment } from '../workspace/environment';
-import type { GrantBook } from '../workspace/grants';
-import type { SettingsFile } from '../workspace/settings/file';
+import type { Environment } from '../shared/environment';
+import type { GrantStore } from '../permissions/grant-store';
+import type { SettingsFile } from '../settings/file';
 import { definer, type Context } from './define';
 
 export interface MenuItem {
@@ -18,7 +18,7 @@ export interface MenuItem {
 }
 
 /** What only Electron can do. */
-export interface Desktop {
+export interface ElectronServices {
   pids(): { main: number; renderer: number | null };
   /** The native probe's back end and the window manager, or why there is no probe. */
   probe(): { backend: string; windowManager: string | null } | { error: string };
@@ -37,8 +37,8 @@ export interface App {
   store: Store;
   journal: Journal;
   settings: SettingsFile;
-  grants: GrantBook;
-  desktop: Desktop;
+  grants: GrantStore;
+  electron: ElectronServices;
   /** What every pane's environment starts from. */
   environment: Environment;
   /** The same with what the login shell adds, for programs that are started with no shell. It is read once. */

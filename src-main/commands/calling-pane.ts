@@ -1,5 +1,5 @@
 import { MullionError } from '../shared/errors';
-import { PaneTokens } from '../workspace/pane-tokens';
+import { PaneTokens } from '../permissions/pane-tokens';
 import type { Context } from './define';
 
 export const FROM_ELSEWHERE = 'from the command palette, or from a terminal outside Mullion';

@@ -1,15 +1,15 @@
 // Inputs and waits that several commands share.
 import { z } from 'zod';
 import type { Keeper } from '../keeper/port';
-import type { FocusWish } from '../model/actions/focus';
+import type { FocusRequest } from '../model/actions/focus';
 import { find, isSettled } from '../model/queries';
 import type { PaneId, WindowId } from '../model/state';
 import { MullionError } from '../shared/errors';
-import type { Environment } from '../workspace/environment';
-import { systemText } from '../workspace/text-schemas';
+import type { Environment } from '../shared/environment';
+import { systemText } from '../shared/text-schemas';
 import type { AppContext } from './app-context';
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 /** X11 counts in sixteen bits. */
 const FARTHEST = 32_000;
 
@@ -25,7 +25,7 @@ export const commandLine = z
   .optional()
   .describe('The program and its arguments, after --. By default, your shell.');
 
-export function wishOf({ pane }: AppContext, wanted = true): FocusWish {
+export function focusRequestOf({ pane }: AppContext, wanted = true): FocusRequest {
   if (!wanted) return null;
   return pane === null ? 'operator' : { pane };
 }
@@ -44,7 +44,7 @@ export function keeperOf(context: AppContext): Keeper {
 
 /** Waits until each pane has a pid, and fails with the reason if one could not start. */
 export async function panesStarted({ store }: AppContext, ids: PaneId[]): Promise<void> {
-  await store.until(({ panes }) => ids.every((id) => panes[id]?.status !== 'starting'), PATIENCE_MS);
+  await store.until(({ panes }) => ids.every((id) => panes[id]?.status !== 'starting'), TIMEOUT_MS);
   for (const id of ids) {
     const pane = store.state.panes[id];
     if (pane?.error) throw new MullionError('start-failed', `Pane ${id} could not start: ${pane.error}`);
@@ -57,7 +57,7 @@ export async function windowSettled({ store }: AppContext, id: WindowId): Promis
   await store.until((state) => {
     const window = find(state.windows, id);
     return !window || isSettled(state, window);
-  }, PATIENCE_MS);
+  }, TIMEOUT_MS);
 }
 
 /** The system may refuse focus, so this waits only briefly. */

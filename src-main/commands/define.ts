@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { MullionError } from '../shared/errors';
 import type { Grantable } from '../shared/grants';
 import type { Paths } from '../shared/paths';
-import { plainWords } from '../shared/plain-words';
+import { zodErrorMessage } from '../shared/zod-errors';
 
 /**
  * What a pane needs before it may run a command. Every pane has `read` and `coordinate`; `operator`
@@ -15,7 +15,7 @@ export type Grant = 'read' | 'coordinate' | Grantable | 'operator';
  * - `anywhere`: in the caller's process, with the app open or closed. The app runs it off its main thread.
  * - `cli`: only in the `mullion` process.
  */
-export type Place = 'app' | 'anywhere' | 'cli';
+export type RunLocation = 'app' | 'anywhere' | 'cli';
 
 export interface Caller {
   /** Relative paths in the input start here. */
@@ -72,13 +72,13 @@ export type Command<
   Input extends z.ZodObject = z.ZodObject,
   Output = unknown,
   Ctx = never,
-> = Spec<Name, Input, Output, Ctx> & { place: Place };
+> = Spec<Name, Input, Output, Ctx> & { place: RunLocation };
 
 export type Definer<Ctx> = <const Name extends string, Input extends z.ZodObject, Output>(
   spec: Spec<Name, Input, Output, Ctx>,
 ) => Command<Name, Input, Output, Ctx>;
 
-export function definer<Ctx>(place: Place): Definer<Ctx> {
+export function definer<Ctx>(place: RunLocation): Definer<Ctx> {
   return (spec) => ({ ...spec, place });
 }
 
@@ -94,7 +94,7 @@ export function isStream(output: unknown): output is AsyncIterable<unknown> {
 
 /** Checks input from any surface against the command's schema. */
 export function parseInput(command: Command, input: unknown): Record<string, unknown> {
-  const parsed = command.input.safeParse(input ?? {}, { error: plainWords });
+  const parsed = command.input.safeParse(input ?? {}, { error: zodErrorMessage });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) =>
     path.length > 0 ? `${path.join('.')}: ${message}` : message,

@@ -3,19 +3,19 @@ import { MullionError } from '../shared/errors';
 import { completionsCommand } from './app/completions';
 import { doctorCommands } from './app/doctor';
 import { grantCommands } from './app/grant';
-import { interfaceCommands } from './app/interface';
+import { uiCommands } from './app/ui';
 import { journalCommands } from './app/journal';
 import { lifecycleCommands } from './app/lifecycle';
 import { paletteCommands } from './app/palette';
 import { settingsCommands } from './app/settings';
 import { coordinationCommands } from './coordination';
 import type { Command, Item } from './define';
-import { arrangeCommands } from './desk/arrange';
-import { layoutCommands } from './desk/layout';
-import { paneCommands } from './desk/pane';
-import { stateCommand } from './desk/state';
-import { tabCommands } from './desk/tab';
-import { windowCommands } from './desk/window';
+import { arrangeCommands } from './windows/arrange';
+import { layoutCommands } from './windows/layout';
+import { paneCommands } from './windows/pane';
+import { stateCommand } from './windows/state';
+import { tabCommands } from './windows/tab';
+import { windowCommands } from './windows/window';
 import { projectCommands } from './projects';
 
 const all = [
@@ -34,7 +34,7 @@ const all = [
   ...doctorCommands,
   completionsCommand((): readonly Command[] => commands),
   ...paletteCommands((): readonly Command[] => commands),
-  ...interfaceCommands,
+  ...uiCommands,
 ] as const;
 
 type Named<Name extends CommandName> = Extract<(typeof all)[number], { name: Name }>;

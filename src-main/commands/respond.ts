@@ -3,8 +3,8 @@ import { find } from '../model/queries';
 import { MullionError, errorBody } from '../shared/errors';
 import type { Paths } from '../shared/paths';
 import type { Reply, Request } from '../shared/wire';
-import { identityVariables } from '../workspace/environment';
-import type { PaneTokens } from '../workspace/pane-tokens';
+import { identityVariables } from '../launch/environment';
+import type { PaneTokens } from '../permissions/pane-tokens';
 import type { App, AppContext } from './app-context';
 import { authorise } from './authorise';
 import { isStream, parseInput, type Command, type Context } from './define';
@@ -14,7 +14,7 @@ export interface Host {
   paths: Paths;
   tokens: PaneTokens;
   /** Runs an `anywhere` command off the main thread, as it may wait for a busy database. */
-  runAside(command: string, input: unknown, context: Context): Promise<unknown>;
+  runInWorker(command: string, input: unknown, context: Context): Promise<unknown>;
   /** Resolves once start-up is far enough along for commands to run. */
   ready: Promise<void>;
   /** Writes the layout. No reply goes out before this, so an acknowledged change survives a crash. */
@@ -68,7 +68,7 @@ async function run(
     case 'app':
       return await command.run(input, context as never);
     case 'anywhere':
-      return host.runAside(command.name, input, context);
+      return host.runInWorker(command.name, input, context);
     case 'cli':
       throw new MullionError('usage', `"${command.name}" runs only from the command line.`);
   }

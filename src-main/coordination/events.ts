@@ -1,4 +1,4 @@
-import { patiently, type Store } from './store';
+import { retryWhileBusy, type CoordinationStore } from './store';
 
 export type EventType =
   | `coordination.${'acquired' | 'renewed' | 'released' | 'conflict' | 'expired' | 'transferred' | 'waiting'}`
@@ -18,7 +18,12 @@ export interface CoordinationEvent {
 const BATCH = 500;
 
 /** Call it in the transaction that makes the change. Returns the event's cursor. */
-export function recordEvent(store: Store, type: EventType, project: number, details: object): number {
+export function recordEvent(
+  store: CoordinationStore,
+  type: EventType,
+  project: number,
+  details: object,
+): number {
   return store.insert(
     'INSERT INTO events (at, type, project, details) VALUES (?, ?, ?, ?)',
     store.now(),
@@ -28,11 +33,11 @@ export function recordEvent(store: Store, type: EventType, project: number, deta
   );
 }
 
-export function latestCursor(store: Store): number {
+export function latestCursor(store: CoordinationStore): number {
   return store.value<number | null>('SELECT max(cursor) FROM events') ?? 0;
 }
 
-export function eventsAfter(store: Store, cursor: number, limit = BATCH): CoordinationEvent[] {
+export function eventsAfter(store: CoordinationStore, cursor: number, limit = BATCH): CoordinationEvent[] {
   const rows = store.all<{ cursor: number; at: number; type: EventType; scope: string; details: string }>(
     `SELECT cursor, at, type, name AS scope, details FROM events JOIN projects ON projects.id = project
      WHERE cursor > ? ORDER BY cursor LIMIT ?`,
@@ -48,13 +53,15 @@ export function eventsAfter(store: Store, cursor: number, limit = BATCH): Coordi
 
 /** Every event after `since`, and with `follow` each later one until the signal fires. */
 export async function* streamEvents(
-  store: Store,
+  store: CoordinationStore,
   { since, follow }: { since: number; follow: boolean },
   signal: AbortSignal,
 ): AsyncGenerator<CoordinationEvent> {
   let cursor = since;
   while (!signal.aborted) {
-    const [version, events] = await patiently(() => [store.version(), eventsAfter(store, cursor)] as const);
+    const [version, events] = await retryWhileBusy(
+      () => [store.version(), eventsAfter(store, cursor)] as const,
+    );
     yield* events;
     cursor = events.at(-1)?.cursor ?? cursor;
     if (events.length === BATCH) continue;

@@ -1,17 +1,17 @@
-import { entriesOf, git } from './git';
-import { locksOver, targetOfFile } from './holds/locks';
-import { checkoutsOf, identifyProject } from './project';
+import { entriesOf, git } from '../git/run';
+import { reservationsOver, targetOfFile } from './reservations/records';
+import { checkoutsOf, identifyProject } from '../git/project-identity';
 import type { Project } from './scopes';
-import { patiently, type Store } from './store';
+import { retryWhileBusy, type CoordinationStore } from './store';
 
-export interface UnheldChange {
+export interface UnreservedChange {
   path: string;
   status: 'added' | 'deleted' | 'modified';
   /** The working tree that it is in. */
   checkout: string;
 }
 
-export interface Entry {
+export interface TreeEntry {
   path: string;
   isFolder: boolean;
   /** The ids of the holds that cover a file. */
@@ -22,11 +22,11 @@ const MAX_ENTRIES_IN_A_FOLDER = 2000;
 
 /** What git tracks, or would, directly in each of the folders. The root is `''`. */
 export async function filesIn(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   folders: string[],
   signal: AbortSignal,
-): Promise<Entry[]> {
+): Promise<TreeEntry[]> {
   const [checkout] = repositoryFolders(project);
   if (!checkout) return [];
   const listed = await git(
@@ -45,7 +45,7 @@ export async function filesIn(
     }
   }
   const entries = [...contents.values()].flatMap((siblings) => [...siblings]);
-  return patiently(() =>
+  return retryWhileBusy(() =>
     entries.map(([path, isFolder]) => ({
       path,
       isFolder,
@@ -55,12 +55,12 @@ export async function filesIn(
 }
 
 /** Uncommitted changes that no hold covers, as agents also write through the shell, past every hook. */
-export async function unheldChanges(
-  store: Store,
+export async function unreservedChanges(
+  store: CoordinationStore,
   project: Project,
   signal: AbortSignal,
-): Promise<UnheldChange[]> {
-  const changes: UnheldChange[] = [];
+): Promise<UnreservedChange[]> {
+  const changes: UnreservedChange[] = [];
   for (const checkout of repositoryFolders(project)) {
     const output = await git(
       checkout,
@@ -71,7 +71,7 @@ export async function unheldChanges(
       const path = entry.slice(3);
       // Git lists a repository or worktree inside this one as a folder.
       if (path.endsWith('/')) continue;
-      const holds = await patiently(() => holdsOver(store, project, path));
+      const holds = await retryWhileBusy(() => holdsOver(store, project, path));
       if (holds.length === 0) changes.push({ path, status: statusOf(entry.slice(0, 2)), checkout });
     }
   }
@@ -82,11 +82,11 @@ function repositoryFolders({ root }: Project): string[] {
   return (root === null ? [] : checkoutsOf(root)).filter((folder) => identifyProject(folder).isRepository);
 }
 
-function holdsOver(store: Store, project: Project, path: string): string[] {
-  return locksOver(store, project, targetOfFile(path)).map(({ lock }) => String(lock.id));
+function holdsOver(store: CoordinationStore, project: Project, path: string): string[] {
+  return reservationsOver(store, project, targetOfFile(path)).map(({ lock }) => String(lock.id));
 }
 
-function statusOf(code: string): UnheldChange['status'] {
+function statusOf(code: string): UnreservedChange['status'] {
   if (code.includes('D')) return 'deleted';
   return /[A?]/.test(code) ? 'added' : 'modified';
 }

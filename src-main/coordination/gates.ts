@@ -1,15 +1,21 @@
 import { identifyCaller, scopeOf, type Caller } from './identity/caller';
-import { entriesOf, git } from './git';
-import { conflictWith, type Conflict } from './holds/conflicts';
-import { listLocks, locksOver, overlapOf, targetOfFile, type Lock } from './holds/locks';
-import { releaseOwned } from './holds/release';
-import { EDITING_REASON, reserve } from './holds/reserve';
+import { entriesOf, git } from '../git/run';
+import { conflictWith, type Conflict } from './reservations/conflicts';
+import {
+  listReservations,
+  reservationsOver,
+  overlapOf,
+  targetOfFile,
+  type Reservation,
+} from './reservations/records';
+import { releaseOwned } from './reservations/release';
+import { EDITING_REASON, reserve } from './reservations/reserve';
 import { inboxCounts } from './mail/messages';
 import { broadcast } from './mail/send';
 import { isPlain } from './patterns/syntax';
-import { identifyProject, pathInProject } from './project';
+import { identifyProject, pathInProject } from '../git/project-identity';
 import { ensureProject, findProject, type Project } from './scopes';
-import { patiently, type Store } from './store';
+import { retryWhileBusy, type CoordinationStore } from './store';
 
 // What the hooks decide. They run on every edit and commit, so nothing here may import a large library.
 
@@ -28,7 +34,7 @@ const MAX_FILES_LISTED = 100;
 
 /** The gate for an edit is one reserve, in the project that the file is in. A file in none needs no hold. */
 export function gateEdit(
-  store: Store,
+  store: CoordinationStore,
   caller: Caller,
   file: string,
 ): { conflict?: Conflict; unread: number } {
@@ -51,11 +57,11 @@ export function gateEdit(
 }
 
 /** One conflict for each file that another agent holds and the caller does not. */
-export function gateCommit(store: Store, caller: Caller, files: string[]): Conflict[] {
+export function gateCommit(store: CoordinationStore, caller: Caller, files: string[]): Conflict[] {
   const scope = scopeOf(caller);
   const project = findProject(store, scope);
   const held = files
-    .map((file) => locksOver(store, project, targetOfFile(file)))
+    .map((file) => reservationsOver(store, project, targetOfFile(file)))
     .filter((holds) => holds.length > 0);
   if (held.length === 0) return [];
 
@@ -67,7 +73,7 @@ export function gateCommit(store: Store, caller: Caller, files: string[]): Confl
 }
 
 /** Frees the single files that a commit finished, and tells the others. A wider hold may cover more work, and stays. */
-export function settleCommit(store: Store, caller: Caller, commit: Commit): Lock[] {
+export function settleCommit(store: CoordinationStore, caller: Caller, commit: Commit): Reservation[] {
   return store.write(() => {
     const project = ensureProject(store, scopeOf(caller));
     const me = identifyCaller(store, project, caller.env);
@@ -91,10 +97,14 @@ export function settleCommit(store: Store, caller: Caller, commit: Commit): Lock
 }
 
 /** Frees the files that an agent's edits reserved and that it has since committed, where no git hook has. */
-export async function releaseCommitted(store: Store, project: Project, owner: string): Promise<void> {
-  const isForEdit = (lock: Lock): boolean => lock.reason === EDITING_REASON && isPlain(lock.glob);
+export async function releaseCommitted(
+  store: CoordinationStore,
+  project: Project,
+  owner: string,
+): Promise<void> {
+  const isForEdit = (lock: Reservation): boolean => lock.reason === EDITING_REASON && isPlain(lock.glob);
   const { checkout } = project;
-  const edited = listLocks(store, { project, owner, active: true }).filter(isForEdit);
+  const edited = listReservations(store, { project, owner, active: true }).filter(isForEdit);
   if (!checkout || edited.length === 0) return;
   const files = ['-z', '--', ...edited.map(({ pattern }) => `:(literal)${pattern}`)];
   // Git fails where there is no repository or no commit yet, and then nothing is committed.
@@ -103,7 +113,7 @@ export async function releaseCommitted(store: Store, project: Project, owner: st
     git(checkout, ['diff', 'HEAD', '--name-only', '--no-renames', ...files]).then(entriesOf),
   ]).catch(() => []);
   const committed = new Set(tracked.filter((file) => !changed.includes(file)));
-  await patiently(() =>
+  await retryWhileBusy(() =>
     store.write(() =>
       releaseOwned(store, { project, owner }, (lock) => isForEdit(lock) && committed.has(lock.pattern)),
     ),

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ACTIVE_MS, OPERATOR, listAgents } from './identity/agents';
-import { lapseOf, listLocks, type LockType } from './holds/locks';
-import { probeOwner } from './holds/processes';
-import { holdersBlocking, waitersAhead, waitersIn } from './holds/queue';
+import { expiryCauseOf, listReservations, type ReservationType } from './reservations/records';
+import { probeOwner } from './reservations/processes';
+import { holdersBlocking, waitersAhead, waitersIn } from './reservations/queue';
 import { inboxCounts, latestMail } from './mail/messages';
 import { describeStep } from './mail/negotiation';
 import { isPaneAgent } from './identity/panes';
 import { fixedPart } from './patterns/syntax';
 import { allProjects, type Project } from './scopes';
-import { patiently, type Store } from './store';
+import { retryWhileBusy, type CoordinationStore } from './store';
 import { listWindows } from './identity/windows';
 
 /** Everything that the Reservations view and the tab badges show. Times are Unix milliseconds. */
@@ -17,16 +17,16 @@ export interface Overview {
 }
 
 /** An owner's id, its name, and its window key, which for a pane is the pane's id. */
-export interface Who {
+export interface AgentRef {
   id: string;
   name: string;
   windowKey: string | null;
 }
 
-export interface Letter {
+export interface MessagePreview {
   id: string;
   at: number;
-  from: Who;
+  from: AgentRef;
   /** Its subject and body, cut short. */
   text: string;
   read: boolean;
@@ -38,8 +38,8 @@ export interface ProjectOverview {
   root: string | null;
   holds: {
     id: string;
-    type: LockType;
-    owner: Who;
+    type: ReservationType;
+    owner: AgentRef;
     pattern: string;
     /** The names up to the first wildcard, and what follows them: nothing for a file, `**` for a folder. */
     path: string[];
@@ -51,32 +51,32 @@ export interface ProjectOverview {
   }[];
   waiters: {
     id: string;
-    owner: Who;
+    owner: AgentRef;
     pattern: string;
     exclusive: boolean;
     reason: string;
     since: number;
-    waitsFor: Who[];
+    waitsFor: AgentRef[];
   }[];
   /** Newest first. */
   conflicts: {
     cursor: number;
     at: number;
-    owner: Who;
+    owner: AgentRef;
     pattern: string;
-    blocker: Who;
+    blocker: AgentRef;
     blockerPattern: string;
     example: string;
     deadlock: boolean;
   }[];
-  agents: (Who & {
+  agents: (AgentRef & {
     lastActiveAt: number;
     active: boolean;
     unread: number;
     /** Newest first. */
-    mail: Letter[];
+    mail: MessagePreview[];
   })[];
-  operatorMail: Letter[];
+  operatorMail: MessagePreview[];
 }
 
 interface ConflictDetails {
@@ -98,18 +98,21 @@ const RECHECK_MS = { soonest: 1000, latest: 30_000 };
 /** However large and busy the store, taking pictures uses at most about a fifth of a core. */
 const REST_FACTOR = 4;
 
-export function overview(store: Store): Overview {
+export function overview(store: CoordinationStore): Overview {
   return store.read(() => ({
     projects: allProjects(store).map((project) => projectOverview(store, project)),
   }));
 }
 
 /** The overview now, and again each time that it is different. */
-export async function* watchOverview(store: Store, signal: AbortSignal): AsyncGenerator<Overview> {
+export async function* watchOverview(
+  store: CoordinationStore,
+  signal: AbortSignal,
+): AsyncGenerator<Overview> {
   let last = '';
   while (!signal.aborted) {
     const started = performance.now();
-    const [version, current] = await patiently(() => [store.version(), overview(store)] as const);
+    const [version, current] = await retryWhileBusy(() => [store.version(), overview(store)] as const);
     const text = JSON.stringify(current);
     const cost = performance.now() - started;
     if (text !== last) yield current;
@@ -131,7 +134,7 @@ function staysTrueFor({ projects }: Overview, now: number): number {
   return Math.min(firstExpiry - now, restsOnProcesses ? RECHECK_MS.soonest : RECHECK_MS.latest);
 }
 
-function projectOverview(store: Store, project: Project): ProjectOverview {
+function projectOverview(store: CoordinationStore, project: Project): ProjectOverview {
   const now = store.now();
   const agents = listAgents(store, project);
   const names = new Map(agents.map((agent) => [agent.id, agent.name]));
@@ -140,10 +143,16 @@ function projectOverview(store: Store, project: Project): ProjectOverview {
       .reverse()
       .map((window) => [window.agentId, window.windowKey]),
   );
-  const who = (id: string): Who => ({ id, name: names.get(id) ?? id, windowKey: windows.get(id) ?? null });
-  const locks = listLocks(store, { project, active: true }).filter((lock) => !lapseOf(lock, now));
+  const who = (id: string): AgentRef => ({
+    id,
+    name: names.get(id) ?? id,
+    windowKey: windows.get(id) ?? null,
+  });
+  const locks = listReservations(store, { project, active: true }).filter(
+    (lock) => !expiryCauseOf(lock, now),
+  );
   const holders = new Set(locks.map((lock) => lock.owner));
-  const mailOf = (agent: string): Letter[] =>
+  const mailOf = (agent: string): MessagePreview[] =>
     latestMail(store, project, agent, RECENT_MAIL).map((message) => ({
       id: message.id,
       at: message.createdAt,
@@ -192,9 +201,9 @@ function projectOverview(store: Store, project: Project): ProjectOverview {
 }
 
 function recentConflicts(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
-  who: (id: string) => Who,
+  who: (id: string) => AgentRef,
 ): ProjectOverview['conflicts'] {
   const rows = store.all<{ cursor: number; at: number; details: string }>(
     `SELECT cursor, at, details FROM events WHERE type = 'coordination.conflict' AND project = ?

@@ -1,8 +1,15 @@
 import { basename, isAbsolute } from 'node:path';
 import { LIMITS, checkName } from './limits';
-import { checkoutsOf, identifyProject, isRemote, nameInKey, projectKey, volumeFoldsCase } from './project';
-import type { Location } from './project';
-import type { Store } from './store';
+import {
+  checkoutsOf,
+  identifyProject,
+  nameInKey,
+  projectKey,
+  volumeFoldsCase,
+} from '../git/project-identity';
+import { isRemote } from '../shared/is-remote';
+import type { Location } from '../git/project-identity';
+import type { CoordinationStore } from './store';
 
 /** A project as the store knows it. A scope is any way to name one: its name, its key or a path in it. */
 export interface Project extends Location {
@@ -16,11 +23,11 @@ type Row = Omit<Project, 'foldsCase'> & { foldsCase: number };
 
 const SELECT = 'SELECT id, name, key, root, folds_case AS foldsCase FROM projects';
 
-export function allProjects(store: Store): Project[] {
+export function allProjects(store: CoordinationStore): Project[] {
   return store.all<Row>(`${SELECT} ORDER BY name`).map(fromRow);
 }
 
-export function projectById(store: Store, id: number): Project {
+export function projectById(store: CoordinationStore, id: number): Project {
   const project = projectWhere(store, 'id = ?', id);
   if (!project) throw new Error(`Project ${id} is missing from the store.`);
   return project;
@@ -30,7 +37,7 @@ export function projectById(store: Store, id: number): Project {
  * Finds the project that a scope names, and writes nothing. Existing clients send a bare folder name, which
  * two projects may share; `agent`, the id or name of who is asking, then settles it.
  */
-export function findProject(store: Store, scope: string, agent?: string): Project {
+export function findProject(store: CoordinationStore, scope: string, agent?: string): Project {
   const text = checkName('project', scope, isPath(scope) ? LIMITS.pathLength : LIMITS.nameLength + 12);
   if (isPath(scope)) {
     const { root, name, checkout } = identifyProject(scope);
@@ -52,7 +59,7 @@ export function findProject(store: Store, scope: string, agent?: string): Projec
 }
 
 /** As `findProject`, and records the project, or what this scope adds to what was known of it. */
-export function ensureProject(store: Store, scope: string, agent?: string): Project {
+export function ensureProject(store: CoordinationStore, scope: string, agent?: string): Project {
   const isRecorded = ({ id, key, root }: Project): boolean =>
     store.get('SELECT 1 FROM projects WHERE id = ? AND key IS ? AND root IS ?', id, key, root) !== undefined;
   const found = findProject(store, scope, agent);
@@ -75,7 +82,7 @@ export function ensureProject(store: Store, scope: string, agent?: string): Proj
 }
 
 /** The projects where an agent of this id or name is registered, the latest it was seen in first. */
-export function projectsOfAgent(store: Store, agent: string): Project[] {
+export function projectsOfAgent(store: CoordinationStore, agent: string): Project[] {
   return store
     .all<{ project: number }>(
       'SELECT project FROM agents WHERE id = ? OR name = ? ORDER BY last_seen DESC',
@@ -90,7 +97,7 @@ function isPath(scope: string): boolean {
 }
 
 /** A project so far known only by name is claimed by the first folder of that name. A second goes by its key. */
-function byKey(store: Store, key: string, name: string): Project {
+function byKey(store: CoordinationStore, key: string, name: string): Project {
   const known = projectWhere(store, 'key = ?', key);
   if (known) return known;
   const namesake = projectWhere(store, 'name = ?', name);
@@ -108,7 +115,11 @@ function unsaved(name: string): Project {
   return { id: 0, name, key: null, root: null, foldsCase: volumeFoldsCase(null) };
 }
 
-function projectWhere(store: Store, condition: string, value: string | number): Project | undefined {
+function projectWhere(
+  store: CoordinationStore,
+  condition: string,
+  value: string | number,
+): Project | undefined {
   const row = store.get<Row>(`${SELECT} WHERE ${condition}`, value);
   return row && fromRow(row);
 }

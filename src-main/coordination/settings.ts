@@ -1,19 +1,22 @@
-import type { Store } from './store';
+import type { CoordinationStore } from './store';
 
 /** Kept in the store, so that every process follows them, with the app open or closed. */
-export interface Settings {
+export interface CoordinationSettings {
   identityTtlSeconds: number;
   liveDelivery: boolean;
 }
 
-const DEFAULTS: Settings = { identityTtlSeconds: 30 * 24 * 3600, liveDelivery: false };
+const DEFAULTS: CoordinationSettings = { identityTtlSeconds: 30 * 24 * 3600, liveDelivery: false };
 
-export function readSettings(store: Store): Settings {
+export function readSettings(store: CoordinationStore): CoordinationSettings {
   const rows = store.all<{ name: string; value: string }>('SELECT name, value FROM settings');
   return { ...DEFAULTS, ...Object.fromEntries(rows.map(({ name, value }) => [name, JSON.parse(value)])) };
 }
 
-export function changeSettings(store: Store, changes: Partial<Settings>): Settings {
+export function changeSettings(
+  store: CoordinationStore,
+  changes: Partial<CoordinationSettings>,
+): CoordinationSettings {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   if (given.length > 0) {
     store.write(() => {

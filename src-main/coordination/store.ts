@@ -10,14 +10,14 @@ type Value = string | number | null;
 type Parameters = Value[] | [Record<string, Value>];
 
 /** How long a busy database is waited for. */
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 /** SQLite's own wait blocks the thread, so it is kept short, and the rest is spent on a timer. */
 const BLOCKING_WAIT_MS = 25;
 /** A commit shows a moment after its write, and others often follow it. */
 const SETTLE_MS = 30;
 
 /** One connection to the coordination database. The rest of the library is functions over it. */
-export class Store {
+export class CoordinationStore {
   readonly #statements = new Map<string, Statement>();
 
   constructor(
@@ -122,16 +122,18 @@ export function storeFile(paths: Pick<Paths, 'data'>): string {
   return join(paths.data, 'coordination.db');
 }
 
-export async function openStore(file: string, now = (): number => Date.now()): Promise<Store> {
+export async function openStore(file: string, now = (): number => Date.now()): Promise<CoordinationStore> {
   const { openDatabase, explainDatabaseError } = await import('../storage/database');
-  const database = await patiently(() => openDatabase(file, MIGRATIONS, { busyTimeoutMs: BLOCKING_WAIT_MS }));
-  return new Store(database, (error) => explainDatabaseError(error, file), now);
+  const database = await retryWhileBusy(() =>
+    openDatabase(file, MIGRATIONS, { busyTimeoutMs: BLOCKING_WAIT_MS }),
+  );
+  return new CoordinationStore(database, (error) => explainDatabaseError(error, file), now);
 }
 
-const shared = new Map<string, Promise<Store>>();
+const shared = new Map<string, Promise<CoordinationStore>>();
 
 /** This process's connection to an instance's store. */
-export function sharedStore(paths: Pick<Paths, 'data'>): Promise<Store> {
+export function sharedStore(paths: Pick<Paths, 'data'>): Promise<CoordinationStore> {
   const file = storeFile(paths);
   const opening = shared.get(file) ?? openStore(file);
   shared.set(file, opening);
@@ -140,7 +142,7 @@ export function sharedStore(paths: Pick<Paths, 'data'>): Promise<Store> {
 }
 
 /** Repeats `work` while the database is busy. All but its last write must be harmless to repeat. */
-export async function patiently<T>(work: () => T, patienceMs = PATIENCE_MS): Promise<T> {
+export async function retryWhileBusy<T>(work: () => T, patienceMs = TIMEOUT_MS): Promise<T> {
   const deadline = performance.now() + patienceMs;
   for (;;) {
     try {

@@ -1,9 +1,9 @@
 import type { Agent } from './identity/agents';
-import { conflictWith, type Conflict } from './holds/conflicts';
-import { isActive, locksOver, targetOf, type Lock } from './holds/locks';
+import { conflictWith, type Conflict } from './reservations/conflicts';
+import { isActive, reservationsOver, targetOf, type Reservation } from './reservations/records';
 import { staleAcks, type Delivered, type Message } from './mail/messages';
 import type { Project } from './scopes';
-import type { Store } from './store';
+import type { CoordinationStore } from './store';
 import type { WindowIdentity } from './identity/windows';
 
 // The JSON that intermute's clients read. HTTP, MCP and the commands for identities and mail all speak it.
@@ -122,7 +122,7 @@ export function wireWindow(window: WindowIdentity, project: string): WireWindow 
   };
 }
 
-export function wireReservation(lock: Lock, project: string, now: number): WireReservation {
+export function wireReservation(lock: Reservation, project: string, now: number): WireReservation {
   return {
     id: String(lock.id),
     agent_id: lock.owner,
@@ -154,12 +154,12 @@ export function wireConflict(conflict: Conflict): WireConflict {
 
 /** What a reserve of this pattern would run into, the caller's own holds included. */
 export function wireConflictsOver(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   pattern: string,
   exclusive = true,
 ): WireConflict[] {
-  return locksOver(store, project, targetOf(project, pattern))
+  return reservationsOver(store, project, targetOf(project, pattern))
     .filter(({ lock }) => exclusive || lock.exclusive)
     .map(({ lock, example }) => wireConflict(conflictWith(store, project, lock, example)));
 }
@@ -200,7 +200,7 @@ export function wirePage(
 }
 
 export function wireStaleAcks(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   agent: string,
   { ttl_seconds = 1800, limit = 20 }: { ttl_seconds?: number; limit?: number },

@@ -9,26 +9,27 @@ import type { Keeper } from '../keeper/port';
 import { initialState } from '../model/state';
 import { messageOf } from '../shared/errors';
 import type { Paths } from '../shared/paths';
-import { openLayout } from '../storage/layout-store';
+import { openSession } from '../storage/session-store';
 import { serveCommands, type Responder } from '../surfaces/socket/server';
-import { installShim, operatorEnvironment, type Environment } from '../workspace/environment';
-import { GrantBook } from '../workspace/grants';
-import { readLoginEnvironment } from '../workspace/login-environment';
-import { PaneTokens } from '../workspace/pane-tokens';
-import { checkedPaneSpec } from '../workspace/programs';
+import { installShim, operatorEnvironment } from '../launch/environment';
+import type { Environment } from '../shared/environment';
+import { GrantStore } from '../permissions/grant-store';
+import { readLoginEnvironment } from '../launch/login-environment';
+import { PaneTokens } from '../permissions/pane-tokens';
+import { checkedPaneSpec } from '../launch/programs';
 import { isFolder } from '../shared/typed-paths';
-import { SettingsFile } from '../workspace/settings/file';
-import { prepareSettingsFile } from '../workspace/settings/editing';
+import { SettingsFile } from '../settings/file';
+import { prepareSettingsFile } from '../settings/editing';
 import { appearanceOf, keeperOptions, watchAppearance } from './appearance';
-import { Aside } from './aside';
+import { CommandWorker } from './command-worker';
 import type { Appearance } from './bridge';
 import { now } from './clock';
 import { effectRunner } from './effects';
-import { electronDesktop } from './electron-desktop';
+import { electronServices } from './electron-services';
 import { KeeperLink } from './panes/keeper-link';
 import { openFolders, type LaunchRequest } from './launch-request';
-import { keepLayoutSaved } from './layout-saver';
-import { readMonitors } from './observing/sightings';
+import { keepSessionSaved } from './session-saver';
+import { readMonitors } from './observing/readings';
 import { servePages } from './windows/pages';
 import { runPaneEffect } from './panes/pane-effects';
 import { SERVICES } from './services';
@@ -56,7 +57,7 @@ export async function startApp(
   };
   process.on('uncaughtException', reportFault).on('unhandledRejection', reportFault);
 
-  const { store: layoutFile, layout: saved, setAside } = openLayout(paths);
+  const { store: layoutFile, layout: saved, setAside } = openSession(paths);
   const link = new KeeperLink(paths, store);
   void link.dial();
   const journal = new Journal({ paths, onProblem: (message) => setProblem(store, 'log', message) });
@@ -101,9 +102,9 @@ export async function startApp(
   const { focus } = request;
   const { poolSize, welcome } = settings.current;
   store.dispatch({ kind: 'started', saved, monitors: readMonitors(), knowsPositions, poolSize, focus });
-  const aside = new Aside();
+  const aside = new CommandWorker();
   let markRestored = (): void => undefined;
-  const desktop = electronDesktop(store, windowing);
+  const desktop = electronServices(store, windowing);
   const host: Host = {
     app: {
       store,
@@ -111,15 +112,15 @@ export async function startApp(
       settings,
       environment,
       loginEnvironment,
-      desktop,
+      electron: desktop,
       keeper,
-      grants: new GrantBook(paths),
+      grants: new GrantStore(paths),
     },
     paths,
     tokens,
-    runAside: (command, input, context) => aside.run(command, input, context),
+    runInWorker: (command, input, context) => aside.run(command, input, context),
     ready: new Promise((resolve) => (markRestored = resolve)),
-    save: keepLayoutSaved(store, layoutFile),
+    save: keepSessionSaved(store, layoutFile),
   };
 
   watchAppearance(settings, (changed) => {

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { app, nativeTheme } from 'electron';
 import type { KeeperOptions } from '../keeper/port';
 import { THEMES } from '../shared/theme';
-import type { SettingsFile } from '../workspace/settings/file';
+import type { SettingsFile } from '../settings/file';
 import type { Appearance } from './bridge';
 
 /** False until the GPU process has reported. Asking it for WebGL before then would block the renderer. */

@@ -1,10 +1,10 @@
 // All that main and the renderer say to each other. It goes over a port that only the host page holds.
 import type { Patch } from 'immer';
-import type { Desk } from '../model/queries';
+import type { SharedState } from '../model/queries';
 import type { ActionOf } from '../model/reduce';
 import type { FrameId, PaneId } from '../model/state';
 import type { Reply } from '../shared/wire';
-import type { Settings } from '../workspace/settings/schema';
+import type { Settings } from '../settings/schema';
 
 /** The renderer is handed one port for these messages, and one for the keeper's terminal streams. */
 export type PortName = 'control' | 'terminals';
@@ -19,7 +19,7 @@ export interface Appearance {
 
 export type ToRenderer =
   | { type: 'appearance'; appearance: Appearance }
-  | { type: 'desk'; desk: Desk }
+  | { type: 'desk'; desk: SharedState }
   | { type: 'patches'; patches: Patch[] }
   | { type: 'shown' | 'attach' | 'refocus' | 'closeRequested'; frame: FrameId }
   | { type: 'scrollToEnd'; pane: PaneId }

@@ -13,7 +13,7 @@ interface Parts {
 }
 
 /** A keeper that hangs must not keep the app from quitting. */
-const QUIT_PATIENCE_MS = 5000;
+const QUIT_TIMEOUT_MS = 5000;
 
 /** Carries out what the reducer asks for. The journal takes `log` and `drift` from the transitions itself. */
 export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): (effect: Effect) => void {
@@ -34,7 +34,7 @@ export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): 
       setTimeout(() => store.dispatch({ kind: 'refillPool' }), effect.afterMs);
     } else if (effect.kind === 'quit') {
       observer.stop();
-      setTimeout(exit, QUIT_PATIENCE_MS);
+      setTimeout(exit, QUIT_TIMEOUT_MS);
       // After this turn of the event loop, in which the command that quit sends its reply.
       void Promise.all(pending).then(() => setImmediate(exit));
     }

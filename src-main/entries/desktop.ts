@@ -9,7 +9,7 @@ import { chooseRendering } from '../desktop/windows/rendering';
 import { errorBody } from '../shared/errors';
 import { FLAGS, STARTUP_ERROR } from '../shared/flags';
 import { ensurePrivateFolder, resolvePaths } from '../shared/paths';
-import { STARTER_IDENTITY } from '../workspace/environment';
+import { STARTER_IDENTITY } from '../launch/environment';
 
 async function main(): Promise<void> {
   // The app must not make the keeper or a browser pass for the pane or agent that started it.

@@ -28,7 +28,7 @@ if (Number(process.versions.napi) >= SQLITE_NODE_API || WITHOUT_SQLITE.includes(
 
 async function rerunOnElectron(): Promise<void> {
   const { obtainElectron } = await import('../runtime/electron');
-  const { becomeProgram } = await import('../runtime/rerun');
+  const { execProgram: becomeProgram } = await import('../runtime/exec');
   await becomeProgram(obtainElectron().executable, [__filename, ...words], {
     ...process.env,
     ELECTRON_RUN_AS_NODE: '1',

@@ -1,8 +1,8 @@
 import { messageOf } from '../shared/errors';
-import type { Environment } from '../workspace/environment';
-import { paneConsole } from '../workspace/remote/console';
-import { SSH_FAILED } from '../workspace/remote/failures';
-import { keepLinked, type LinkSpec } from '../workspace/remote/link';
+import type { Environment } from '../shared/environment';
+import { paneConsole } from '../remote/console';
+import { SSH_FAILED } from '../remote/failures';
+import { keepLinked, type LinkSpec } from '../remote/link';
 
 const { MULLION_LINK, ELECTRON_RUN_AS_NODE: _, ...environment } = process.env as Environment;
 

@@ -2,7 +2,7 @@
 import { messageOf } from '../shared/errors';
 import { buildOf } from '../shared/install';
 import { resolvePaths } from '../shared/paths';
-import { serveWhileNeeded } from '../surfaces/http/companion';
+import { serveWhileNeeded } from '../surfaces/http/background-server';
 
 serveWhileNeeded(resolvePaths(), buildOf('server')).catch((error: unknown) => {
   console.error(`mullion: ${messageOf(error)}`);

@@ -2,7 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { isStream, type Context } from '../commands/define';
 import { findCommand } from '../commands/registry';
-import type { FromWorker, ToWorker } from '../desktop/aside';
+import type { FromWorker, ToWorker } from '../desktop/command-worker';
 import { errorBody } from '../shared/errors';
 import { resolvePaths } from '../shared/paths';
 

@@ -4,7 +4,7 @@ import type { LogEvent } from '../model/effects';
 import type { Rect } from '../model/geometry';
 
 /** One event: a line of the log, and an item of `mullion events`. */
-export interface Entry extends LogEvent {
+export interface JournalEntry extends LogEvent {
   /** Wall-clock time, in ISO 8601. */
   at: string;
   cursor: number;

@@ -1,27 +1,34 @@
 // The file that `drift export` writes and `replay` reads.
 import { z } from 'zod';
+import type { Drift } from '../model/drift';
 import { violations } from '../model/invariants';
 import { isActionKind } from '../model/reduce';
+import { parseStored, stringifyStored } from '../model/stored-names';
 import { MullionError } from '../shared/errors';
 import { replaceFile } from '../shared/replace-file';
 import { readTextFile } from '../shared/text-file';
-import type { Take } from './recording';
+import type { RecordedSession } from './recording';
 import { redacted } from './redact';
 
 const FORMAT = 'mullion-drift-export';
 const VERSION = 1;
 const MAX_BYTES = 64 * 1024 * 1024;
 
-export interface Export extends Take {
+/** `start` and `actions` have the stored keys. */
+export interface Export {
+  start: object;
+  actions: object[];
+  drifts: Drift[];
   format: typeof FORMAT;
   v: typeof VERSION;
   exportedAt: string;
   platform: string;
 }
 
-export function exportOf(take: Take): Export {
+export function exportOf(take: RecordedSession): Export {
   const exportedAt = new Date().toISOString();
-  return { format: FORMAT, v: VERSION, exportedAt, platform: process.platform, ...redacted(take) };
+  const body = JSON.parse(stringifyStored(redacted(take))) as Pick<Export, 'start' | 'actions' | 'drifts'>;
+  return { format: FORMAT, v: VERSION, exportedAt, platform: process.platform, ...body };
 }
 
 /** A failure leaves whatever was at `file` as it was. */
@@ -51,7 +58,7 @@ export function damagedExport(reason: string): MullionError {
   return new MullionError('damaged-export', `This drift export is damaged: ${reason}.`);
 }
 
-export function readExport(file: string): Take {
+export function readExport(file: string): RecordedSession {
   const value = jsonIn(readTextFile(file, MAX_BYTES, { awaitsWriter: true })) as Partial<
     Record<keyof Export, unknown>
   > | null;
@@ -64,7 +71,7 @@ export function readExport(file: string): Take {
   }
   const [issue] = Body.safeParse(value).error?.issues ?? [];
   if (issue) throw damagedExport(`${issue.path.join('.')}: ${issue.message}`);
-  const take = value as Take;
+  const take = value as RecordedSession;
   const flaw = flawIn(take);
   if (flaw) throw damagedExport(`in its starting state, ${flaw}`);
   return take;
@@ -72,13 +79,13 @@ export function readExport(file: string): Take {
 
 function jsonIn(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseStored(text);
   } catch {
     return null;
   }
 }
 
-function flawIn({ start }: Take): string | undefined {
+function flawIn({ start }: RecordedSession): string | undefined {
   try {
     return [...violations(start)][0];
   } catch {

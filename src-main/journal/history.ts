@@ -1,5 +1,5 @@
 // What earlier runs left in the log. It is read when somebody asks, never at start-up.
-import { MAX_RECORDS } from './drift-book';
+import { MAX_RECORDS } from './drift-index';
 import { DRIFT_TAG, recordIn } from './drift-line';
 import type { DriftRecord } from './entries';
 import { parseLine, readLog, type LogLine } from './log-reader';

@@ -5,13 +5,13 @@ import type { State } from '../model/state';
 import type { Transition } from '../model/store';
 import type { Paths } from '../shared/paths';
 import { loadCursor, saveCursor } from './cursor-file';
-import { DriftBook } from './drift-book';
+import { DriftIndex } from './drift-index';
 import { driftEvent } from './drift-line';
-import type { DriftRecord, Entry, Gap } from './entries';
+import type { DriftRecord, JournalEntry, Gap } from './entries';
 import { earlierDrifts, linesBetween } from './history';
 import { inspectTail, type LogLine } from './log-reader';
 import { LogWriter, logFile } from './log-writer';
-import { Recording, type Take } from './recording';
+import { Recording, type RecordedSession } from './recording';
 import { Ring, type Reading } from './ring';
 
 /** Longer than a tear-off takes, so that one never waits for a write of its own making. */
@@ -36,7 +36,7 @@ export class Journal {
   private readonly paths: Paths;
   private readonly writer: LogWriter;
   private readonly ring: Ring;
-  private readonly book = new DriftBook(this.run);
+  private readonly book = new DriftIndex(this.run);
   private readonly recording = new Recording();
   private queue: ({ time: number } & ({ transition: Transition } | { event: LogEvent }))[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -69,7 +69,7 @@ export class Journal {
     this.flush(Infinity);
   }
 
-  events(reading: Reading): AsyncGenerator<Entry | Gap> {
+  events(reading: Reading): AsyncGenerator<JournalEntry | Gap> {
     this.flush();
     return this.ring.read(reading);
   }
@@ -98,7 +98,7 @@ export class Journal {
     return this.book.watch(signal);
   }
 
-  take(present: State): Take {
+  take(present: State): RecordedSession {
     this.flush();
     return this.recording.take(present);
   }
@@ -144,7 +144,7 @@ export class Journal {
   private publish(at: string, event: LogEvent): void {
     const stamp = { at, cursor: this.ring.newest + 1, conn_id: this.run };
     // The stamp opens the line, and wins over an event's fields of the same names.
-    const entry: Entry = Object.assign({ ...stamp }, event, stamp);
+    const entry: JournalEntry = Object.assign({ ...stamp }, event, stamp);
     this.ring.push(entry);
     if (!KEPT_ELSEWHERE.test(event.type)) this.writer.add(entry);
   }

@@ -11,14 +11,14 @@ interface RecordedAction {
   action: Action;
 }
 
-export interface Take {
+export interface RecordedSession {
   start: State;
   actions: RecordedAction[];
   /** What the actions led to, each drift in its last form. */
   drifts: Drift[];
 }
 
-interface Reel {
+interface Segment {
   start: State;
   /** As JSON, whose size is known and which nothing can change later. */
   actions: string[];
@@ -28,7 +28,7 @@ interface Reel {
 
 /** A starting state and the actions since, bounded in memory. */
 export class Recording {
-  private reels: Reel[] = [];
+  private reels: Segment[] = [];
   private lastIdleSweep: Transition | null = null;
 
   constructor(private readonly reelCharacters = REEL_CHARACTERS) {}
@@ -58,7 +58,7 @@ export class Recording {
   }
 
   /** `present` is the start of a recording that holds nothing yet. */
-  take(present: State): Take {
+  take(present: State): RecordedSession {
     return {
       start: this.reels[0]?.start ?? present,
       actions: this.reels.flatMap((reel) => reel.actions.map((text) => JSON.parse(text) as RecordedAction)),
@@ -73,8 +73,8 @@ function isIdleSweep({ action, before, state, patches, effects }: Transition): b
     state !== before &&
     effects.every(({ kind }) => kind === 'observe') &&
     patches.every(
-      ({ path }) => path[0] === 'watch' && (path[1] === 'observedAt' || path[1] === 'stacking'),
+      ({ path }) => path[0] === 'reconciler' && (path[1] === 'observedAt' || path[1] === 'stacking'),
     ) &&
-    before.watch.stacking.join() === state.watch.stacking.join()
+    before.reconciler.stacking.join() === state.reconciler.stacking.join()
   );
 }

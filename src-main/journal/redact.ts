@@ -1,6 +1,7 @@
 // An export goes into bug reports, so it must not hold what terminals showed or where the operator works.
 // What replaces each value keeps all that the reducer asks of it: whether it is there, and what it equals.
-import { isRemote, isShell } from '../model/queries';
+import { isShell } from '../model/queries';
+import { isRemote } from '../shared/is-remote';
 
 const BLANK = '(blanked)';
 

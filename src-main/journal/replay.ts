@@ -3,7 +3,7 @@ import type { Drift } from '../model/drift';
 import { reduce } from '../model/reduce';
 import { MullionError, messageOf } from '../shared/errors';
 import { damagedExport } from './export';
-import type { Take } from './recording';
+import type { RecordedSession } from './recording';
 
 interface Replay {
   /** Every action was accepted, and the drifts are those of the export. */
@@ -15,7 +15,7 @@ interface Replay {
 }
 
 /** Runs a recording through the reducer. */
-export function replay({ start, actions, drifts: recorded }: Take): Replay {
+export function replay({ start, actions, drifts: recorded }: RecordedSession): Replay {
   const reached = new Map<string, Drift>();
   const differences: string[] = [];
   let state = start;

@@ -1,6 +1,6 @@
 import { MullionError } from '../shared/errors';
-import { Bell } from './bell';
-import type { Entry, Gap } from './entries';
+import { AsyncSignal } from '../shared/async-signal';
+import type { JournalEntry, Gap } from './entries';
 
 const RING_SIZE = 5000;
 
@@ -15,8 +15,8 @@ export interface Reading {
 
 /** The latest events. A reader holds only a cursor, so a slow one costs the writer nothing. */
 export class Ring {
-  private readonly slots: Entry[] = [];
-  private readonly bell = new Bell();
+  private readonly slots: JournalEntry[] = [];
+  private readonly bell = new AsyncSignal();
   private latest: number;
 
   /** `base` is the last cursor of the run before. */
@@ -35,21 +35,21 @@ export class Ring {
     return Math.max(this.base, this.latest - this.size) + 1;
   }
 
-  private entryAt(cursor: number): Entry {
-    return this.slots[(cursor - this.base - 1) % this.size] as Entry;
+  private entryAt(cursor: number): JournalEntry {
+    return this.slots[(cursor - this.base - 1) % this.size] as JournalEntry;
   }
 
   /** Takes the entry whose cursor follows `newest`. */
-  push(entry: Entry): void {
+  push(entry: JournalEntry): void {
     this.slots[(this.latest++ - this.base) % this.size] = entry;
-    this.bell.ring();
+    this.bell.notify();
   }
 
-  held(): Entry[] {
+  held(): JournalEntry[] {
     return Array.from(this.slots, (_, index) => this.entryAt(this.oldest + index));
   }
 
-  read({ since, last = Infinity, follow, signal }: Reading): AsyncGenerator<Entry | Gap> {
+  read({ since, last = Infinity, follow, signal }: Reading): AsyncGenerator<JournalEntry | Gap> {
     since ??= Math.max(this.oldest - 1, this.latest - last);
     if (since > this.latest) {
       throw new MullionError('unknown-cursor', `Cursor ${since} is past the newest event, ${this.latest}.`);
@@ -57,7 +57,7 @@ export class Ring {
     return this.after(since, follow ? Infinity : this.latest, signal);
   }
 
-  private async *after(cursor: number, end: number, signal: AbortSignal): AsyncGenerator<Entry | Gap> {
+  private async *after(cursor: number, end: number, signal: AbortSignal): AsyncGenerator<JournalEntry | Gap> {
     while (cursor < end && !signal.aborted) {
       const count = this.oldest - 1 - cursor;
       if (count > 0) yield { at: new Date().toISOString(), cursor: (cursor += count), type: 'gap', count };

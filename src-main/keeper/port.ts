@@ -1,4 +1,4 @@
-import type { PaneNews } from '../shared/pane-news';
+import type { PaneStatus } from '../shared/pane-status';
 import type { ReadySign } from '../shared/program-status';
 
 /** What the app needs from the process that owns the ptys. Pane ids are chosen by the app. */
@@ -72,6 +72,6 @@ export interface SpawnSpec {
   question?: string;
 }
 
-export interface PaneReport extends PaneNews {
+export interface PaneReport extends PaneStatus {
   memo: string;
 }

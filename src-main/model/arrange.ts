@@ -2,7 +2,7 @@
 import { MIN_WINDOW, contentOf } from './chrome';
 import { centreOf, clamp, fitInside, nearestToward, overlap, type Direction, type Rect } from './geometry';
 import { monitorOf } from './monitors';
-import { coveredBy, frameOf, isAway, recentWindows, tabOf, type Desk } from './queries';
+import { coveredBy, frameOf, isAway, recentWindows, tabOf, type SharedState } from './queries';
 import { tile } from './splits';
 import type { Monitor, PaneId, Window } from './state';
 
@@ -70,7 +70,7 @@ export function cellsOf(shape: Shape, count: number, area: Rect): Rect[] {
 }
 
 /** Each window takes the nearest free cell, so windows travel little and arranging twice moves nothing. */
-export function seat(windows: Window[], cells: Rect[]): Map<Window, Rect> {
+export function assignCells(windows: Window[], cells: Rect[]): Map<Window, Rect> {
   const pairs = windows.flatMap((window) =>
     cells.map((cell) => {
       const [from, to] = [centreOf(window.bounds), centreOf(cell)];
@@ -85,12 +85,12 @@ export function seat(windows: Window[], cells: Rect[]): Map<Window, Rect> {
   return seats;
 }
 
-export function monitorShowing(desk: Desk, window: Window): Monitor {
+export function monitorShowing(desk: SharedState, window: Window): Monitor {
   return monitorOf(desk.monitors, coveredBy(desk, window));
 }
 
 /** Shares windows among all monitors by their areas. As many as can stay where they are, the earliest first. */
-export function spread(desk: Desk, windows: Window[]): Map<Monitor, Window[]> {
+export function spread(desk: SharedState, windows: Window[]): Map<Monitor, Window[]> {
   const shares = inReadingOrder(desk.monitors).map((monitor) => ({
     monitor,
     area: monitor.workArea.width * monitor.workArea.height,
@@ -110,7 +110,7 @@ export function spread(desk: Desk, windows: Window[]): Map<Monitor, Window[]> {
   );
 }
 
-export function boundsAt(desk: Desk, window: Window, destination: Destination): Rect {
+export function boundsAt(desk: SharedState, window: Window, destination: Destination): Rect {
   const { id, workArea } = monitorShowing(desk, window);
   if (destination === 'next-monitor' || destination === 'previous-monitor') {
     const monitors = inReadingOrder(desk.monitors);
@@ -124,14 +124,14 @@ export function boundsAt(desk: Desk, window: Window, destination: Destination): 
 }
 
 /** The windows that can be seen, the most recently focused first. */
-export function shownWindows(desk: Desk): Window[] {
+export function shownWindows(desk: SharedState): Window[] {
   return recentWindows(desk).filter((window) => !isAway(frameOf(desk, window)));
 }
 
-export function paneToward(desk: Desk, window: Window, direction: Direction): PaneId | undefined {
+export function paneToward(desk: SharedState, window: Window, direction: Direction): PaneId | undefined {
   const tab = tabOf(desk, window.activeTab);
   if (tab.kind !== 'terminal') return undefined;
-  const { leaves } = tile(tab.layout, contentOf(coveredBy(desk, window)));
+  const { leaves } = tile(tab.splits, contentOf(coveredBy(desk, window)));
   const from = leaves.find(({ leaf }) => leaf === tab.activePane)?.rect;
   if (!from) return undefined;
   // A pane off to one side is no neighbour: from a full-height pane, "up" leaves the window.
@@ -140,7 +140,7 @@ export function paneToward(desk: Desk, window: Window, direction: Direction): Pa
   return nearestToward(from, direction, inLine, ({ rect }) => rect)?.leaf;
 }
 
-export function windowToward(desk: Desk, window: Window, direction: Direction): Window | undefined {
+export function windowToward(desk: SharedState, window: Window, direction: Direction): Window | undefined {
   const others = shownWindows(desk).filter(({ id }) => id !== window.id);
   return nearestToward(coveredBy(desk, window), direction, others, (other) => coveredBy(desk, other));
 }

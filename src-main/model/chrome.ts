@@ -15,14 +15,14 @@ const STRIP_RESERVED = 204;
 const MIN_TAB_WIDTH = 84;
 const MAX_TAB_WIDTH = 200;
 
-export interface StripLayout {
+export interface StripGeometry {
   tabWidth: number;
   /** The shown tabs are `count` from index `first`; the others overflow. */
   first: number;
   count: number;
 }
 
-export function layOutStrip(window: Pick<Window, 'tabs' | 'firstShown'>, width: number): StripLayout {
+export function stripGeometryOf(window: Pick<Window, 'tabs' | 'firstShown'>, width: number): StripGeometry {
   const room = Math.max(MIN_TAB_WIDTH, width - STRIP_INSET - STRIP_RESERVED);
   const count = clamp(Math.floor(room / MIN_TAB_WIDTH), 1, window.tabs.length);
   return {
@@ -33,14 +33,14 @@ export function layOutStrip(window: Pick<Window, 'tabs' | 'firstShown'>, width: 
 }
 
 /** Relative to the window. A tab that has overflowed has no width. */
-export function tabRect({ tabWidth, first, count }: StripLayout, index: number): Rect {
+export function tabRect({ tabWidth, first, count }: StripGeometry, index: number): Rect {
   const shown = index >= first && index < first + count;
   const slot = clamp(index - first, 0, count);
   return { x: STRIP_INSET + slot * tabWidth, y: 0, width: shown ? tabWidth : 0, height: STRIP_HEIGHT };
 }
 
 /** The index of the gap between tabs that is nearest to `x`, which is relative to the window. */
-export function gapNearest({ tabWidth, first, count }: StripLayout, x: number): number {
+export function gapNearest({ tabWidth, first, count }: StripGeometry, x: number): number {
   return first + clamp(Math.round((x - STRIP_INSET) / tabWidth), 0, count);
 }
 

@@ -44,5 +44,5 @@ export interface Incident {
   attempts: number;
   lastAttemptAt: number;
   /** How often the budget has run out. */
-  defeats: number;
+  exhaustedCount: number;
 }

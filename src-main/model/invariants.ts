@@ -2,9 +2,9 @@ import { leavesOf } from './splits';
 import type { State } from './state';
 
 /** What must hold of the part of the state that is saved. A layout that breaks one of these is damaged. */
-export function* layoutViolations({ windows, tabs, panes, tasks, focus }: State): Generator<string> {
+export function* sessionViolations({ windows, tabs, panes, tasks, focus }: State): Generator<string> {
   const housed = Object.values(windows).flatMap((window) => window.tabs);
-  const tiled = Object.values(tabs).flatMap((tab) => (tab.kind === 'terminal' ? leavesOf(tab.layout) : []));
+  const tiled = Object.values(tabs).flatMap((tab) => (tab.kind === 'terminal' ? leavesOf(tab.splits) : []));
   yield* exactlyOnce(Object.keys(tabs), housed, 'tab', 'in a window');
   yield* exactlyOnce(Object.keys(panes), tiled, 'pane', 'in a tab');
   yield* exactlyOnce(Object.keys(windows), focus.recent, 'window', 'in the focus history');
@@ -15,7 +15,7 @@ export function* layoutViolations({ windows, tabs, panes, tasks, focus }: State)
   const used = new Set<string>();
   for (const tab of Object.values(tabs)) {
     if (tab.kind !== 'terminal') continue;
-    const leaves = leavesOf(tab.layout);
+    const leaves = leavesOf(tab.splits);
     used.add(tab.task);
     if (!(tab.task in tasks)) yield `tab ${tab.id} belongs to a task that is gone`;
     if (!leaves.includes(tab.activePane)) yield `tab ${tab.id} does not hold its active pane`;
@@ -29,7 +29,7 @@ export function* layoutViolations({ windows, tabs, panes, tasks, focus }: State)
 /** What must hold after every action. Each violation is a sentence. */
 export function* violations(state: State): Generator<string> {
   const { windows, frames, panes, pool, drag, focus } = state;
-  yield* layoutViolations(state);
+  yield* sessionViolations(state);
 
   for (const window of Object.values(windows)) {
     if (frames[window.frame]?.window !== window.id) yield `window ${window.id} has no frame of its own`;

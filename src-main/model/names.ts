@@ -1,4 +1,4 @@
-import { draw, type Step } from './step';
+import { randomInt, type Step } from './step';
 
 const QUALITIES = `able amber azure bold brave brisk calm civil clear clever coral cosy crisp deft eager early
   fair fleet fond frank fresh gentle glad golden grand hardy hazel honest ivory jade jolly keen kind lively
@@ -14,7 +14,7 @@ const ANIMALS = `alpaca badger beaver bison bobcat camel condor crane cricket cu
   zebra`.split(/\s+/);
 
 /** A name such as `brisk-otter` that no other pane has. */
-export function mintName(step: Step, taken: ReadonlySet<string>): string {
-  const name = `${QUALITIES[draw(step, QUALITIES.length)]}-${ANIMALS[draw(step, ANIMALS.length)]}`;
-  return taken.has(name) ? mintName(step, taken) : name;
+export function generateName(step: Step, taken: ReadonlySet<string>): string {
+  const name = `${QUALITIES[randomInt(step, QUALITIES.length)]}-${ANIMALS[randomInt(step, ANIMALS.length)]}`;
+  return taken.has(name) ? generateName(step, taken) : name;
 }

@@ -1,6 +1,6 @@
 import { enablePatches, produceWithPatches, type Patch } from 'immer';
 import { arrangeActions } from './actions/arrange';
-import { dragActions, tidyDrag } from './actions/drag';
+import { dragActions, dropStaleDrag } from './actions/drag';
 import { clearSeenAttention, focusActions } from './actions/focus';
 import { frameActions, scheduleRefill } from './actions/frames';
 import { layoutActions } from './actions/layouts';
@@ -42,7 +42,7 @@ export type ActionOf<Kind extends ActionKind> = { kind: Kind } & (Parameters<Han
 export type Action = { [Kind in ActionKind]: ActionOf<Kind> }[ActionKind];
 export type ReplyTo<Kind extends ActionKind> = ReturnType<Handlers[Kind]>;
 
-export interface Outcome<Reply> {
+export interface ReduceResult<Reply> {
   state: State;
   effects: Effect[];
   /** From the old state to the new, for the renderer's mirror. */
@@ -56,7 +56,7 @@ export function isActionKind(kind: unknown): kind is ActionKind {
 
 /** Rules that hold after every action, whichever it was. Each reads plain state, which is much faster than a draft. */
 const CONSEQUENCES: ((step: Step, before: State, after: State) => void)[] = [
-  (step, _, after) => tidyDrag(step, after),
+  (step, _, after) => dropStaleDrag(step, after),
   dismissLeftOverlay,
   (step, _, after) => clearSeenAttention(step, after),
   revealActiveTabs,
@@ -65,7 +65,11 @@ const CONSEQUENCES: ((step: Step, before: State, after: State) => void)[] = [
 ];
 
 /** Pure: the time arrives as `now`, and effects leave as data. A refusal throws a MullionError and changes nothing. */
-export function reduce<A extends Action>(before: State, action: A, now: number): Outcome<ReplyTo<A['kind']>> {
+export function reduce<A extends Action>(
+  before: State,
+  action: A,
+  now: number,
+): ReduceResult<ReplyTo<A['kind']>> {
   const handle = handlers as Record<ActionKind, (step: Step, input: Action) => unknown>;
   const outcome = {
     state: before,

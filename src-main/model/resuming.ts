@@ -1,4 +1,4 @@
-import { isRemote } from './queries';
+import { isRemote } from '../shared/is-remote';
 import type { AgentStart, PaneSpec } from './state';
 
 /** How a pane's agent resumes. Null when its conversation is not known, and so the operator has to be asked. */

@@ -31,7 +31,7 @@ export interface State {
   focus: { window: WindowId | null; recent: WindowId[] };
   /** What the operator should know is wrong, by subject. */
   problems: Record<string, string>;
-  watch: Watch;
+  reconciler: ReconcilerState;
 }
 
 export interface Monitor {
@@ -93,7 +93,7 @@ export interface Frame {
   promotion: Promotion | null;
   /** A move that we asked for and have not seen happen yet. */
   request: { at: number; intended: boolean; repeated: boolean } | null;
-  seen: Sighting | null;
+  lastObserved: ObservedWindow | null;
 }
 
 export type PromotionStep = 'removed' | 'promoted' | 'opened' | 'painted';
@@ -112,7 +112,7 @@ export interface Pool {
 }
 
 /** What the operating system says about one frame. */
-export interface Sighting {
+export interface ObservedWindow {
   nativeId: number;
   exists: boolean;
   hasContent: boolean;
@@ -128,7 +128,7 @@ export interface Observation {
   takenAt: number;
   monitors: Monitor[];
   /** Every native window of ours, also those that the model does not know. */
-  frames: Record<FrameId, Sighting>;
+  frames: Record<FrameId, ObservedWindow>;
   foreground: FrameId | null;
   /** Front first; empty where it is unknown. */
   stacking: FrameId[];
@@ -137,18 +137,18 @@ export interface Observation {
 }
 
 /** The reconciler's own notes. The renderer's mirror leaves them out. */
-export interface Watch {
+export interface ReconcilerState {
   observedAt: number;
   stacking: FrameId[];
   overloaded?: boolean;
   /** `before` holds the old monitors until windows have been placed on the new ones. `asleep`: there are none. */
   monitorChange: { at: number; before: Monitor[] | null; asleep: boolean } | null;
-  suspicions: Record<string, { since: number; evidence: string }>;
+  unconfirmed: Record<string, { since: number; evidence: string }>;
   incidents: Record<string, Incident>;
 }
 
 export const VIEWS = ['launcher', 'windows', 'drift', 'reservations', 'settings'] as const;
-export type View = (typeof VIEWS)[number] | 'quick-launcher';
+export type ViewName = (typeof VIEWS)[number] | 'quick-launcher';
 
 export type Tab = TerminalTab | ViewTab;
 
@@ -158,7 +158,7 @@ export interface TerminalTab {
   /** Set by the operator; otherwise the active pane names the tab. */
   title: string | null;
   task: TaskId;
-  layout: Tree<PaneId>;
+  splits: Tree<PaneId>;
   activePane: PaneId;
   zoomed: boolean;
 }
@@ -167,7 +167,7 @@ export interface ViewTab {
   kind: 'view';
   id: TabId;
   title: string | null;
-  view: View;
+  view: ViewName;
 }
 
 /** Enough to start a pane, or to start it again. */
@@ -234,7 +234,7 @@ export interface Pane extends PaneSpec {
   reservationWait: { since: number; message: string } | null;
   attention: Attention | null;
   /** The time of the last call for attention from its program that has been counted. */
-  heardAt: number;
+  lastAttentionAt: number;
 }
 
 export interface Attention {
@@ -245,7 +245,7 @@ export interface Attention {
 export interface TabSpec {
   title: string | null;
   task: TaskId | null;
-  layout: Tree<PaneSpec>;
+  splits: Tree<PaneSpec>;
 }
 
 export interface Task {
@@ -289,6 +289,6 @@ export function initialState(seed: number): State {
     drag: null,
     focus: { window: null, recent: [] },
     problems: {},
-    watch: { observedAt: 0, stacking: [], monitorChange: null, suspicions: {}, incidents: {} },
+    reconciler: { observedAt: 0, stacking: [], monitorChange: null, unconfirmed: {}, incidents: {} },
   };
 }

@@ -18,7 +18,7 @@ export function log(step: Step, type: string, fields: Record<string, unknown>): 
   emit(step, { kind: 'log', event: { type, ...fields } });
 }
 
-export function lookAgain(step: Step, afterMs: number): void {
+export function scheduleObservation(step: Step, afterMs: number): void {
   emit(step, { kind: 'observe', afterMs });
 }
 
@@ -27,7 +27,7 @@ export function refuse(code: string, message: string): never {
 }
 
 /** The next number below `limit` from the state's own generator (mulberry32). */
-export function draw({ state }: Step, limit: number): number {
+export function randomInt({ state }: Step, limit: number): number {
   state.seed = (state.seed + 0x6d2b79f5) >>> 0;
   let mixed = Math.imul(state.seed ^ (state.seed >>> 15), state.seed | 1);
   mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
@@ -38,8 +38,8 @@ const ID_LETTERS = '23456789abcdefghjkmnpqrstuvwxyz';
 const ID_LENGTH = 7;
 
 /** Ids are random, not counted, so that a stale one names nothing even after the layout was lost. */
-export function mintId(step: Step, prefix: string, taken: Record<string, unknown> = {}): string {
-  const letters = Array.from({ length: ID_LENGTH }, () => ID_LETTERS[draw(step, ID_LETTERS.length)]);
+export function generateId(step: Step, prefix: string, taken: Record<string, unknown> = {}): string {
+  const letters = Array.from({ length: ID_LENGTH }, () => ID_LETTERS[randomInt(step, ID_LETTERS.length)]);
   const id = `${prefix}-${letters.join('')}`;
-  return id in taken ? mintId(step, prefix, taken) : id;
+  return id in taken ? generateId(step, prefix, taken) : id;
 }

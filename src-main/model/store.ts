@@ -1,8 +1,8 @@
-import type { Action, Outcome, ReplyTo } from './reduce';
+import type { Action, ReduceResult, ReplyTo } from './reduce';
 import type { State } from './state';
 
 /** An action that the reducer accepted, and all that came of it. */
-export interface Transition extends Outcome<unknown> {
+export interface Transition extends ReduceResult<unknown> {
   before: State;
   action: Action;
   now: number;

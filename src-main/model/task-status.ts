@@ -1,5 +1,5 @@
 import { stateOfPane, type PaneState, type Reason, type TaskState } from './pane-state';
-import { isShell, panesOf, tabsOfTask, titleOf, type Desk } from './queries';
+import { isShell, panesOf, tabsOfTask, titleOf, type SharedState } from './queries';
 import type { Pane, Tab, Task, TaskId } from './state';
 
 export interface TaskStatus extends Omit<PaneState, 'since'> {
@@ -12,12 +12,12 @@ export interface TaskStatus extends Omit<PaneState, 'since'> {
 /** After `needs-you`, the most pressing first. */
 const PRECEDENCE: TaskState[] = ['paused', 'working', 'idle', 'exited'];
 
-export function panesOfTask(desk: Desk, task: TaskId): Pane[] {
+export function panesOfTask(desk: SharedState, task: TaskId): Pane[] {
   return tabsOfTask(desk, task).flatMap((tab) => panesOf(desk, tab));
 }
 
 /** A shell that is open beside an agent says nothing about the work. */
-export function mainPanesOf(desk: Desk, task: TaskId): Pane[] {
+export function mainPanesOf(desk: SharedState, task: TaskId): Pane[] {
   const panes = panesOfTask(desk, task);
   const programs = panes.filter((pane) => !isShell(pane));
   return programs.length > 0 ? programs : panes;
@@ -31,7 +31,7 @@ function oldestNeed(states: WithPane[]): WithPane | undefined {
   return states.filter(({ state }) => state === 'needs-you').sort((a, b) => a.since - b.since)[0];
 }
 
-export function statusOf(desk: Desk, task: TaskId): TaskStatus {
+export function statusOf(desk: SharedState, task: TaskId): TaskStatus {
   const all = panesOfTask(desk, task).map(withState);
   // The output of a server beside an agent does not mean that the agent is working.
   const reporting = all.filter(
@@ -45,7 +45,7 @@ export function statusOf(desk: Desk, task: TaskId): TaskStatus {
 }
 
 /** What a tab shows of its panes: the oldest need, else what a program says of its work. Output alone marks nothing. */
-export function markOf(desk: Desk, tab: Tab): Reason | 'working' | null {
+export function markOf(desk: SharedState, tab: Tab): Reason | 'working' | null {
   const states = panesOf(desk, tab).map(withState);
   const isWorking = states.some(({ state, pane }) => state === 'working' && pane.programStatus);
   return (
@@ -54,7 +54,7 @@ export function markOf(desk: Desk, tab: Tab): Reason | 'working' | null {
 }
 
 /** A task that came with a tab goes by that tab's title. */
-export function taskTitle(desk: Desk, task: Task): string {
+export function taskTitle(desk: SharedState, task: Task): string {
   const [tab] = task.implicit ? tabsOfTask(desk, task.id) : [];
   return tab ? titleOf(desk, tab) : task.name;
 }

@@ -1,7 +1,7 @@
 import { checkRoom } from './limits';
 import { find, tabsOfTask } from './queries';
 import type { State, Task, TaskId } from './state';
-import { log, mintId, refuse, type Step } from './step';
+import { log, generateId, refuse, type Step } from './step';
 
 const TASK_COLOURS = 8;
 
@@ -28,7 +28,7 @@ export function createTask(step: Step, { name, project, cwd, worktree = null }: 
   if (Object.values(tasks).some((task) => task.name === name && task.project === project)) {
     refuse('task-exists', `This project already has a task named "${name}".`);
   }
-  const id = mintId(step, 'k', tasks);
+  const id = generateId(step, 'k', tasks);
   const colour = leastUsedColour(step.state);
   const task: Task = { id, name: name ?? id, implicit: name === undefined, colour, project, cwd, worktree };
   tasks[id] = task;

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { focusContent } from '../shell/actions';
 import { setWindowState, useWindowState } from '../shell/window-state';
@@ -19,7 +19,7 @@ export function Dock(): ReactNode {
 
 function OpenDock(): ReactNode {
   const { id: window } = useFrame();
-  const problems = useDesk((desk) => desk.problems);
+  const problems = useSharedState((desk) => desk.problems);
   const count = Object.keys(problems).length;
   const [panel, show] = useState<'problems' | 'log'>(count > 0 ? 'problems' : 'log');
   function close(): void {

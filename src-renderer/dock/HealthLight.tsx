@@ -2,7 +2,7 @@ import { PanelBottom } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { selectUnseenFault } from '../drift/dashboard';
 import { followThisRun, useFeed } from '../drift/feed';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { openView } from '../shell/actions';
 import { setWindowState, useWindowState } from '../shell/window-state';
@@ -11,7 +11,7 @@ import './dock.css';
 
 export function HealthLight(): ReactNode {
   const { id: window } = useFrame();
-  const problems = useDesk((desk) => Object.keys(desk.problems).length);
+  const problems = useSharedState((desk) => Object.keys(desk.problems).length);
   const { own, seenUpTo } = useFeed();
   const isDockOpen = useWindowState(({ dock }) => dock);
   useEffect(followThisRun, []);

@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { DriftRecord } from '../../src-main/journal/entries';
 import type { LogLine } from '../../src-main/journal/log-reader';
 import type { Evidence } from '../../src-main/model/drift';
-import { describeRect, sentenceOf } from '../../src-main/model/drift-words';
+import { describeRect, sentenceOf } from '../../src-main/model/drift-text';
 import { EventLine } from '../dock/EventLine';
 import { run } from '../host/commands';
 import { SeverityIcon } from '../ui/SeverityIcon';
@@ -11,7 +11,7 @@ import { duration, shortTime } from '../ui/time';
 import { select } from './dashboard';
 import { EvidenceMap } from './EvidenceMap';
 import { useFeed } from './feed';
-import { Outcome } from './Outcome';
+import { OutcomeLabel } from './OutcomeLabel';
 
 const AROUND_MS = 10_000;
 const EVENTS_EACH_SIDE = 6;
@@ -27,7 +27,7 @@ export function Detail({ record, name }: { record: DriftRecord; name: string | u
       <header className="drift-side-head">
         <SeverityIcon severity={severity} />
         <h2>{kind}</h2>
-        <Outcome outcome={outcome} />
+        <OutcomeLabel outcome={outcome} />
         <button
           type="button"
           className="icon-button"

@@ -2,14 +2,14 @@ import type { ReactNode } from 'react';
 import type { DriftRecord } from '../../src-main/journal/entries';
 import { centreOf, sameRect, type Rect } from '../../src-main/model/geometry';
 import { find } from '../../src-main/model/queries';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { MapArea } from '../windows/MapArea';
 import { drawnNear, placeIn, unionOf } from '../windows/projection';
 
 /** Expected against observed, on the monitors as they stood at the time. */
 export function EvidenceMap({ record }: { record: DriftRecord }): ReactNode {
   const { monitors } = record;
-  const present = useDesk((desk) => find(desk.windows, record.window)?.bounds);
+  const present = useSharedState((desk) => find(desk.windows, record.window)?.bounds);
   const near = (bounds: Rect | undefined): Rect | undefined => bounds && drawnNear(bounds, monitors);
   const [expected, observed] = [near(record.expected.bounds), near(record.observed.bounds)];
   // A fault of focus has no rectangles, but it helps to see which window it was about.

@@ -1,11 +1,11 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useEffect, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { whatHappened } from '../../src-main/model/drift-words';
+import { whatHappened } from '../../src-main/model/drift-text';
 import { clamp } from '../../src-main/model/geometry';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { shortTime } from '../ui/time';
 import { select } from './dashboard';
-import { Outcome } from './Outcome';
+import { OutcomeLabel } from './OutcomeLabel';
 import type { Names, Row } from './rows';
 
 const ROW_HEIGHT = 26;
@@ -125,7 +125,7 @@ const Record = memo(function Record({ row, name, index, total, isSelected }: Rec
         {whatHappened(record, name ? `“${name}”` : (record.window ?? undefined))}
       </span>
       {record.count > 1 && <span className="drift-count">×{record.count.toLocaleString()}</span>}
-      <Outcome outcome={record.outcome} />
+      <OutcomeLabel outcome={record.outcome} />
     </div>
   );
 });

@@ -2,7 +2,7 @@ import { scaleTime } from 'd3-scale';
 import { ZoomOut } from 'lucide-react';
 import { memo, useMemo, useState, type PointerEvent, type ReactNode } from 'react';
 import { DRIFT_KINDS } from '../../src-main/model/drift';
-import { MEANINGS } from '../../src-main/model/drift-words';
+import { MEANINGS } from '../../src-main/model/drift-text';
 import { clamp } from '../../src-main/model/geometry';
 import { counted } from '../../src-main/shared/counted';
 import { shortTime, tickLabel } from '../ui/time';

@@ -1,7 +1,7 @@
 // Drift records as the dashboard filters them. Nothing here touches the DOM or the app.
 import type { DriftRecord } from '../../src-main/journal/entries';
 import type { DriftKind, Severity } from '../../src-main/model/drift';
-import { sentenceOf } from '../../src-main/model/drift-words';
+import { sentenceOf } from '../../src-main/model/drift-text';
 
 export interface Row {
   key: string;

@@ -1,5 +1,5 @@
 import type { FrameId } from '../../src-main/model/state';
-import type { View } from './frame';
+import type { DomWindow } from './frame';
 import { tellMain } from './port';
 
 const FIRST_MS = 200;
@@ -7,7 +7,7 @@ const FIRST_MS = 200;
 const REFRESH_MS = 5000;
 
 /** Has main keep a picture of a spare that is drawn already, to show as it appears. Returns the function that stops it. */
-export function keepOwnBackdrop(frame: FrameId, view: View): () => void {
+export function keepOwnBackdrop(frame: FrameId, view: DomWindow): () => void {
   const take = (): void => {
     timer = undefined;
     tellMain({ type: 'backdrop', frame, from: frame });

@@ -3,28 +3,28 @@ import type { ComponentType } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot, type Root } from 'react-dom/client';
 import type { FrameId } from '../../src-main/model/state';
-import { desk, useAppearance, useDesk } from './desk';
-import type { View } from './frame';
+import { sharedState, useAppearance, useSharedState } from './shared-state';
+import type { DomWindow } from './frame';
 import { noteClosedWindow } from './garbage';
 import { onMessage, tellMain } from './port';
 import { copyStyles, onStylesChanged } from './styles';
 
 export interface ContentProps {
   frame: FrameId;
-  view: View;
+  view: DomWindow;
 }
 
-const children = new Map<FrameId, { view: View | null; root?: Root }>();
+const children = new Map<FrameId, { view: DomWindow | null; root?: Root }>();
 let isOpening = false;
 
-export function viewOf(frame: FrameId): View | undefined {
+export function viewOf(frame: FrameId): DomWindow | undefined {
   const view = children.get(frame)?.view;
   return view && !view.closed ? view : undefined;
 }
 
 export function keepChildrenOpen(Content: ComponentType<ContentProps>): void {
-  const views = (): View[] => [...children.keys()].flatMap((frame) => viewOf(frame) ?? []);
-  useDesk.subscribe(({ frames }, before) => {
+  const views = (): DomWindow[] => [...children.keys()].flatMap((frame) => viewOf(frame) ?? []);
+  useSharedState.subscribe(({ frames }, before) => {
     if (frames === before.frames) return;
     for (const frame of children.keys()) if (!(frame in frames)) release(frame);
     if (!isOpening && nextToOpen()) void openMissing(Content);
@@ -41,7 +41,7 @@ export function keepChildrenOpen(Content: ComponentType<ContentProps>): void {
 
 /** Windows that someone is waiting for come before spares. */
 function nextToOpen(): FrameId | undefined {
-  const missing = Object.values(desk().frames).filter(({ id }) => !children.has(id));
+  const missing = Object.values(sharedState().frames).filter(({ id }) => !children.has(id));
   return (missing.find((frame) => frame.window !== null) ?? missing[0])?.id;
 }
 
@@ -50,7 +50,7 @@ async function openMissing(Content: ComponentType<ContentProps>): Promise<void> 
   isOpening = true;
   for (let frame = nextToOpen(); frame; frame = nextToOpen()) {
     // The name is how main knows which of the frames that it ordered this is.
-    children.set(frame, { view: window.open('about:blank', frame) as View | null });
+    children.set(frame, { view: window.open('about:blank', frame) as DomWindow | null });
     void fill(frame, Content);
     await new Promise((done) => setTimeout(done));
   }
@@ -80,7 +80,7 @@ async function fill(frame: FrameId, Content: ComponentType<ContentProps>): Promi
   tellMain({ type: 'filled', frame });
 }
 
-function applyTheme(view: View): void {
+function applyTheme(view: DomWindow): void {
   view.document.documentElement.dataset.theme = useAppearance.getState().theme;
 }
 

@@ -1,12 +1,12 @@
 import { createContext, useCallback, useContext, useSyncExternalStore } from 'react';
 import type { WindowId } from '../../src-main/model/state';
 
-export type View = Window & typeof globalThis;
+export type DomWindow = Window & typeof globalThis;
 
 /** The window that a component is drawn in. The globals `window` and `document` are the hidden host's. */
 export interface FrameInfo {
   id: WindowId;
-  view: View;
+  view: DomWindow;
 }
 
 /** The id that the quick launcher sees while it waits in its spare. */

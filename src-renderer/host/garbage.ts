@@ -1,5 +1,5 @@
 // Most of a closed window's memory is not V8's, so V8 sees no reason to collect it, and dozens would pile up.
-import { desk } from './desk';
+import { sharedState } from './shared-state';
 
 const WINDOWS_WORTH_COLLECTING = 4;
 const PAUSE_MS = 1000;
@@ -14,7 +14,7 @@ export function noteClosedWindow(): void {
 }
 
 function collect(): void {
-  if (desk().drag) return void setTimeout(collect, PAUSE_MS);
+  if (sharedState().drag) return void setTimeout(collect, PAUSE_MS);
   closedWindows = 0;
   if (typeof gc === 'function') void gc({ type: 'major', execution: 'async' });
 }

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { recentWindows } from '../../src-main/model/queries';
 import type { WindowId } from '../../src-main/model/state';
-import { desk } from './desk';
+import { sharedState } from './shared-state';
 
 const SHOWN_MS = { info: 4000, error: 10_000 };
 
@@ -15,7 +15,7 @@ export const useNotice = create<{ notice: Notice | null }>(() => ({ notice: null
 
 /** Shows one line, for a while, in the window that the operator used last. */
 export function showNotice(text: string, tone: Notice['tone'] = 'info'): void {
-  const notice = { window: recentWindows(desk())[0]?.id, text, tone };
+  const notice = { window: recentWindows(sharedState())[0]?.id, text, tone };
   useNotice.setState({ notice });
   setTimeout(() => useNotice.getState().notice === notice && dismissNotice(), SHOWN_MS[tone]);
 }

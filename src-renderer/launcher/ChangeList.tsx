@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Change } from '../../src-main/workspace/projects/checkout';
+import type { FileChange } from '../../src-main/git/status';
 
 interface Props {
   label: string;
-  changes: { path: string; status: Change['status'] | 'unmerged' }[];
+  changes: { path: string; status: FileChange['status'] | 'unmerged' }[];
   total: number;
 }
 

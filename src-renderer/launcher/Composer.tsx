@@ -1,7 +1,7 @@
 import { CornerDownLeft } from 'lucide-react';
 import { useId, useRef, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react';
-import type { BoardProject } from '../../src-main/commands/projects/board';
-import type { Preset } from '../../src-main/workspace/presets';
+import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
+import type { Preset } from '../../src-main/launch/presets';
 import { attempt } from '../host/commands';
 import { useFrame } from '../host/frame';
 import { PRESET_ICONS } from '../palette/places';
@@ -13,7 +13,7 @@ export function Composer({
   project,
   presets,
 }: {
-  project: BoardProject;
+  project: LauncherProject;
   presets: Preset[] | undefined;
 }): ReactNode {
   const { id: window } = useFrame();

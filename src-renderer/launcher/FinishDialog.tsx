@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Task } from '../../src-main/model/state';
 import { messageOf } from '../../src-main/shared/errors';
-import type { AtStake } from '../../src-main/workspace/worktrees/remove';
+import type { UnsavedWork } from '../../src-main/projects/worktrees/remove';
 import { attempt, run } from '../host/commands';
 import { showNotice } from '../host/notices';
 import { Dialog } from '../ui/Dialog';
@@ -19,7 +19,7 @@ export function FinishDialog({
   onClose: () => void;
 }): ReactNode {
   const { id, worktree } = task;
-  const [stake, setStake] = useState<AtStake | null>(null);
+  const [stake, setStake] = useState<UnsavedWork | null>(null);
   const [problem, setProblem] = useState('');
   const [consents, setConsents] = useState(false);
   useEffect(() => {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useBoard, useFollowBoard } from './board';
+import { useLauncherData, useFollowLauncherData } from './launcher-data';
 import { shownProject, useDraft } from './draft';
 import { OpenProject } from './OpenProject';
 import { ProjectList } from './ProjectList';
@@ -11,8 +11,8 @@ import './tasks.css';
 import './compact.css';
 
 export function LauncherView(): ReactNode {
-  useFollowBoard();
-  const projects = useBoard(({ board }) => board?.projects);
+  useFollowLauncherData();
+  const projects = useLauncherData(({ board }) => board?.projects);
   const chosen = useDraft(({ project }) => project);
   const opening = useDraft((draft) => draft.opening);
   if (!projects) return null;

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { SHORTCUTS, keyFor, type ShortcutName } from '../../src-main/shared/shortcuts';
 import { run } from '../host/commands';
-import { useSettings } from '../host/desk';
+import { useSettings } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { Finder } from '../palette/Finder';
 import { folderPage } from '../palette/places';

@@ -1,16 +1,17 @@
 import { Folder, FolderGit2, FolderPlus, Server, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { BoardProject } from '../../src-main/commands/projects/board';
-import { isRemote, waitingPanes } from '../../src-main/model/queries';
+import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
+import { waitingPanes } from '../../src-main/model/queries';
+import { isRemote } from '../../src-main/shared/is-remote';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { showProject, useDraft } from './draft';
 
-function ProjectItem({ project, isCurrent }: { project: BoardProject; isCurrent: boolean }): ReactNode {
+function ProjectItem({ project, isCurrent }: { project: LauncherProject; isCurrent: boolean }): ReactNode {
   const { root, name, state, isRepository } = project;
   const { id: window } = useFrame();
-  const waiting = useDesk((desk) => waitingPanes(desk).filter((pane) => pane.project === root).length);
+  const waiting = useSharedState((desk) => waitingPanes(desk).filter((pane) => pane.project === root).length);
   const Icon = isRemote(root) ? Server : isRepository ? FolderGit2 : Folder;
   const show = async (): Promise<void> => {
     if (state === 'open') return showProject(root);
@@ -49,7 +50,7 @@ export function ProjectList({
   projects,
   current,
 }: {
-  projects: BoardProject[];
+  projects: LauncherProject[];
   current?: string;
 }): ReactNode {
   const groups = {

@@ -1,12 +1,12 @@
 import { GitBranch, Play, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import type { BoardProject } from '../../src-main/commands/projects/board';
+import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
 import { lastSegment } from '../../src-main/model/queries';
 import { counted } from '../../src-main/shared/counted';
-import type { Preset, Presets } from '../../src-main/workspace/presets';
+import type { Preset, Presets } from '../../src-main/launch/presets';
 import { messageOf } from '../../src-main/shared/errors';
 import { attempt, run } from '../host/commands';
-import { useDesk, useSettings } from '../host/desk';
+import { useSharedState, useSettings } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { setWindowState } from '../shell/window-state';
 import { Composer } from './Composer';
@@ -25,7 +25,7 @@ function usePresets(project: string): Presets | null {
   const [found, setFound] = useState<Presets | null>(null);
   const { id } = useFrame();
   const own = useSettings(({ presets }) => presets);
-  const hasFocus = useDesk(({ focus }) => focus.window === id);
+  const hasFocus = useSharedState(({ focus }) => focus.window === id);
   useEffect(() => {
     run('preset.list', { project }).then(setFound, (error: unknown) =>
       setFound({ presets: [], problems: [messageOf(error)] }),
@@ -62,7 +62,7 @@ function Scripts({ project, found }: { project: string; found: Presets | null })
   );
 }
 
-function KeptWorktrees({ root, kept, preset }: BoardProject): ReactNode {
+function KeptWorktrees({ root, kept, preset }: LauncherProject): ReactNode {
   const { id: window } = useFrame();
   if (kept.length === 0) return null;
   return (
@@ -98,13 +98,15 @@ export function ProjectPage({
   project,
   others,
 }: {
-  project: BoardProject;
-  others: BoardProject[];
+  project: LauncherProject;
+  others: LauncherProject[];
 }): ReactNode {
   const { root, name, branch } = project;
   const found = usePresets(root);
   const notes = useDraft((draft) => (draft.project === root ? draft.notes : undefined));
-  const panes = useDesk((desk) => Object.values(desk.panes).filter((pane) => pane.project === root).length);
+  const panes = useSharedState(
+    (desk) => Object.values(desk.panes).filter((pane) => pane.project === root).length,
+  );
   const { id: window } = useFrame();
   const askToClose = (): void => {
     const detail = `This ends its ${counted(panes, 'pane')} and releases their holds. No file or worktree is deleted.`;

@@ -1,27 +1,33 @@
 import { LayoutGrid, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import type { BoardProject } from '../../src-main/commands/projects/board';
+import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
 import { resumeStartOf } from '../../src-main/model/resuming';
 import { mainPanesOf, statusOf } from '../../src-main/model/task-status';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { StartRow } from './StartRow';
 import { useStarts } from './starts';
 import { TaskRow } from './TaskRow';
 
-export function TaskList({ project, isCurrent }: { project: BoardProject; isCurrent: boolean }): ReactNode {
+export function TaskList({
+  project,
+  isCurrent,
+}: {
+  project: LauncherProject;
+  isCurrent: boolean;
+}): ReactNode {
   const { root, name } = project;
   // A project's own shells come after the work that has a name.
-  const tasks = useDesk(
+  const tasks = useSharedState(
     useShallow((desk) =>
       Object.values(desk.tasks)
         .filter((task) => task.project === root)
         .sort((a, b) => Number(a.implicit) - Number(b.implicit)),
     ),
   );
-  const states = useDesk(useShallow((desk) => tasks.map(({ id }) => statusOf(desk, id).state)));
-  const resumable = useDesk(
+  const states = useSharedState(useShallow((desk) => tasks.map(({ id }) => statusOf(desk, id).state)));
+  const resumable = useSharedState(
     useShallow((desk) =>
       tasks.filter(({ id }) => {
         const waiting = mainPanesOf(desk, id).filter(({ status }) => status === 'waiting');
@@ -29,7 +35,7 @@ export function TaskList({ project, isCurrent }: { project: BoardProject; isCurr
       }),
     ),
   );
-  const monitors = useDesk((desk) => desk.monitors.length);
+  const monitors = useSharedState((desk) => desk.monitors.length);
   const starts = useStarts().filter(
     ({ request, failure }) =>
       request.project === root && (failure ?? !tasks.some((task) => task.name === request.name)),

@@ -8,13 +8,13 @@ import type { Task } from '../../src-main/model/state';
 import { mainPanesOf, panesOfTask, statusOf, taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { restartChoicesOf, type RestartChoice } from '../panes/restart-choices';
 import { useOverview } from '../reservations/overview';
 import { setWindowState } from '../shell/window-state';
 import { taskColour } from '../ui/task-colour';
-import { useBoard } from './board';
+import { useLauncherData } from './launcher-data';
 import { ChangeList } from './ChangeList';
 import { FinishDialog } from './FinishDialog';
 import { TaskState } from './TaskState';
@@ -22,12 +22,12 @@ import { TaskState } from './TaskState';
 export function TaskRow({ task }: { task: Task }): ReactNode {
   const { id } = task;
   const { id: window } = useFrame();
-  const title = useDesk((desk) => taskTitle(desk, task));
-  const status = useDesk(useShallow((desk) => statusOf(desk, id)));
+  const title = useSharedState((desk) => taskTitle(desk, task));
+  const status = useSharedState(useShallow((desk) => statusOf(desk, id)));
   const { state, reason, message, pane } = status;
-  const panes = useDesk(useShallow((desk) => panesOfTask(desk, id).map((each) => each.id)));
-  const allRunning = useDesk((desk) => mainPanesOf(desk, id).every(({ pid }) => pid !== null));
-  const { checkout, lastLine } = useBoard(({ board }) => board?.tasks[id]) ?? {};
+  const panes = useSharedState(useShallow((desk) => panesOfTask(desk, id).map((each) => each.id)));
+  const allRunning = useSharedState((desk) => mainPanesOf(desk, id).every(({ pid }) => pid !== null));
+  const { checkout, lastLine } = useLauncherData(({ board }) => board?.tasks[id]) ?? {};
   const holds =
     useOverview(({ projects }) => projects)
       ?.flatMap((project) => project.holds)

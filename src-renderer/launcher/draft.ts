@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { BoardProject } from '../../src-main/commands/projects/board';
+import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
 
 /** What the operator has typed and chosen. It outlives a look at another tab. */
 interface Draft {
@@ -26,9 +26,9 @@ export const useDraft = create<Draft>(() => ({
 
 /** The one that was chosen while it is open, or else the latest. */
 export function shownProject(
-  projects: BoardProject[],
+  projects: LauncherProject[],
   draft: Pick<Draft, 'project' | 'opening'>,
-): BoardProject | undefined {
+): LauncherProject | undefined {
   const open = draft.opening ? [] : projects.filter(({ state }) => state === 'open');
   return open.find(({ root }) => root === draft.project) ?? open[0];
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { LayoutSummary } from '../../src-main/commands/desk/layout';
+import type { LayoutSummary } from '../../src-main/commands/windows/layout';
 import { counted } from '../../src-main/shared/counted';
 import { Dialog } from '../ui/Dialog';
 import './layouts.css';

@@ -1,5 +1,5 @@
 import { createRoot } from 'react-dom/client';
-import type { LayoutSummary } from '../../src-main/commands/desk/layout';
+import type { LayoutSummary } from '../../src-main/commands/windows/layout';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
 import type { FrameInfo } from '../host/frame';

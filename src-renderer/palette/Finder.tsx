@@ -1,13 +1,13 @@
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { messageOf } from '../../src-main/shared/errors';
 import { showNotice } from '../host/notices';
-import type { Entry, Page } from './page';
+import type { PaletteEntry, PalettePage } from './page';
 import { Progress } from './Progress';
 import { Question } from './Question';
 import './finder.css';
 
 interface Props {
-  first: Page;
+  first: PalettePage;
   /** The chosen work is done. */
   onDone: () => void;
   onEscape: () => void;
@@ -16,14 +16,14 @@ interface Props {
 /** Asks page after page until a choice is carried out. Backspace goes back, and Escape cancels or leaves. */
 export function Finder({ first, onDone, onEscape }: Props): ReactNode {
   /** The pages after the first. */
-  const [trail, setTrail] = useState<Page[]>([]);
+  const [trail, setTrail] = useState<PalettePage[]>([]);
   const [error, setError] = useState('');
   const [busyWith, setBusyWith] = useState<string | null>(null);
   const work = useRef<AbortController>(null);
   const box = useRef<HTMLDivElement>(null);
   const page = trail.at(-1) ?? first;
 
-  const choose = async (entry: Entry): Promise<void> => {
+  const choose = async (entry: PaletteEntry): Promise<void> => {
     if (work.current) return;
     const { signal } = (work.current = new AbortController());
     setError('');

@@ -3,24 +3,24 @@ import { flushSync } from 'react-dom';
 import { VIEW_TITLES } from '../../src-main/model/queries';
 import { SHORTCUTS, SHORTCUT_NAMES } from '../../src-main/shared/shortcuts';
 import { attempt } from '../host/commands';
-import { desk } from '../host/desk';
+import { sharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { applyLayout } from '../layouts/apply';
-import { actionFor, openView, placeIn, type Place } from '../shell/actions';
+import { actionFor, openView, actionTargetIn, type ActionTarget } from '../shell/actions';
 import { keyOf } from '../shell/keys';
 import type { OverlayProps } from '../shell/overlays';
 import { Dialog } from '../ui/Dialog';
 import { commandEntries } from './command-entries';
 import { Finder } from './Finder';
 import { hereIn } from './here';
-import type { Entry, Page } from './page';
+import type { PaletteEntry, PalettePage } from './page';
 import { goToTab, layoutEntries, tabEntries } from './places';
 
 /** Runs an action once the palette has gone, and the keyboard is back where it was. */
 type Afterwards = (act: () => unknown) => void;
 
-function actionEntries(place: Place, afterwards: Afterwards): Entry[] {
-  const keyed = SHORTCUT_NAMES.flatMap((name): Entry[] => {
+function actionEntries(place: ActionTarget, afterwards: Afterwards): PaletteEntry[] {
+  const keyed = SHORTCUT_NAMES.flatMap((name): PaletteEntry[] => {
     const act =
       name === 'quickLauncher' ? () => attempt('quick-launcher.toggle', {}) : actionFor(name, place);
     if (!act || name === 'palette') return [];
@@ -40,7 +40,7 @@ function Floating({
   title,
   page,
   onClose,
-}: { title: string; page: (afterwards: Afterwards) => Page } & OverlayProps): ReactNode {
+}: { title: string; page: (afterwards: Afterwards) => PalettePage } & OverlayProps): ReactNode {
   const last = useRef<() => unknown>(null);
   const [first] = useState(() => page((act) => void (last.current = act)));
   const done = (): void => {
@@ -56,9 +56,9 @@ function Floating({
 
 export function Palette({ onClose }: OverlayProps): ReactNode {
   const frame = useFrame();
-  const page = (afterwards: Afterwards): Page => {
+  const page = (afterwards: Afterwards): PalettePage => {
     // Applying goes through the dialog that asks before a stranger's commands are run.
-    const layouts: Page = {
+    const layouts: PalettePage = {
       title: 'Layout: apply',
       prompt: "A layout's name, or the path of a layout file",
       empty: 'No layout is saved yet. Use "Layout: save", or type the path of a file.',
@@ -70,9 +70,9 @@ export function Palette({ onClose }: OverlayProps): ReactNode {
     };
     return {
       prompt: 'Type a command',
-      entries: actionEntries(placeIn(frame.id), afterwards),
+      entries: actionEntries(actionTargetIn(frame.id), afterwards),
       load: async () =>
-        (await commandEntries(hereIn(desk(), frame.id))).map((entry) =>
+        (await commandEntries(hereIn(sharedState(), frame.id))).map((entry) =>
           entry.key === 'layout.apply' ? { ...entry, choose: () => layouts } : entry,
         ),
     };
@@ -81,6 +81,9 @@ export function Palette({ onClose }: OverlayProps): ReactNode {
 }
 
 export function TabSearch({ onClose }: OverlayProps): ReactNode {
-  const page = (): Page => ({ prompt: 'Go to a tab in any window', entries: tabEntries(desk(), goToTab) });
+  const page = (): PalettePage => ({
+    prompt: 'Go to a tab in any window',
+    entries: tabEntries(sharedState(), goToTab),
+  });
   return <Floating title="Tabs" page={page} onClose={onClose} />;
 }

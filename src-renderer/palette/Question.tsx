@@ -5,7 +5,7 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 
 import { useFrame } from '../host/frame';
 import { EntryRow } from './EntryRow';
 import { useMatches } from './matches';
-import type { Entry, Page } from './page';
+import type { PaletteEntry, PalettePage } from './page';
 
 const ROW_HEIGHT = 32;
 /** The list's size before it is measured, so that the first paint has its rows. */
@@ -20,10 +20,10 @@ const MOVES_BY_KEY: unknown[] = [
 ];
 
 interface Props {
-  page: Page;
+  page: PalettePage;
   /** A notice about the last choice, under the field. */
   notice: ReactNode;
-  onChoose: (entry: Entry) => void;
+  onChoose: (entry: PaletteEntry) => void;
   onEdit: () => void;
   onBack: () => void;
 }

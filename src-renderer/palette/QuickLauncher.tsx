@@ -1,14 +1,15 @@
 import { FolderOpen, GitBranch } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
-import { find, isRemote, lastSegment, tabsOfTask, type Desk } from '../../src-main/model/queries';
-import type { Preset } from '../../src-main/workspace/presets';
+import { find, lastSegment, tabsOfTask, type SharedState } from '../../src-main/model/queries';
+import { isRemote } from '../../src-main/shared/is-remote';
+import type { Preset } from '../../src-main/launch/presets';
 import { run } from '../host/commands';
-import { desk, useDesk } from '../host/desk';
+import { sharedState, useSharedState } from '../host/shared-state';
 import { NO_WINDOW, useFrame } from '../host/frame';
 import { askAndApply } from '../layouts/apply';
 import { Finder } from './Finder';
 import { hereIn } from './here';
-import type { Entry, Page } from './page';
+import type { PaletteEntry, PalettePage } from './page';
 import {
   goToTab,
   layoutEntries,
@@ -26,12 +27,12 @@ const openProject: Choose = async (folder, signal) =>
   void (await run('open', { folder, focus: true }, { signal }));
 
 const goToTask: Choose = async (id) => {
-  if (tabsOfTask(desk(), id).length > 0) await run('task.select', { id, focus: true });
+  if (tabsOfTask(sharedState(), id).length > 0) await run('task.select', { id, focus: true });
   else await run('view.open', { view: 'launcher', focus: true });
 };
 
 /** A task with one tab stands for that tab too, and whatever needs the operator comes first. */
-function deskEntries(now: Desk): Entry[] {
+function deskEntries(now: SharedState): PaletteEntry[] {
   const isNamed = (task: string): boolean => find(now.tasks, task)?.implicit === false;
   const tabs = tabEntries(now, goToTab).filter(({ key }) => {
     const tab = find(now.tabs, key);
@@ -42,9 +43,9 @@ function deskEntries(now: Desk): Entry[] {
   return [...tasks, ...tabs].sort((a, b) => Number(b.needsYou) - Number(a.needsYou));
 }
 
-function taskPage({ id, name: title }: Preset, project: string | undefined): Page {
+function taskPage({ id, name: title }: Preset, project: string | undefined): PalettePage {
   const place = project ? lastSegment(project) : 'your home folder';
-  const start = (name: string, worktree: boolean): Entry => ({
+  const start = (name: string, worktree: boolean): PaletteEntry => ({
     key: String(worktree),
     title: `Start ${name}`,
     detail: worktree ? `in a new worktree of ${place}` : `in ${place} itself`,
@@ -56,7 +57,7 @@ function taskPage({ id, name: title }: Preset, project: string | undefined): Pag
   return { title, prompt: 'Name the task', typed: (name) => ways.map((worktree) => start(name, worktree)) };
 }
 
-async function startEntries(current: string | undefined): Promise<Entry[]> {
+async function startEntries(current: string | undefined): Promise<PaletteEntry[]> {
   const projects = await projectEntries(openProject);
   // A shell in the home folder is no reason to start agents there.
   const project = projects.some(({ key }) => key === current) ? current : (projects[0]?.key ?? current);
@@ -69,16 +70,16 @@ async function startEntries(current: string | undefined): Promise<Entry[]> {
 }
 
 /** The desk as it was a moment ago, or null once the wait is over. */
-function useDeskWhile(isWaiting: boolean): Desk | null {
-  const [recent, setRecent] = useState(desk);
+function useDeskWhile(isWaiting: boolean): SharedState | null {
+  const [recent, setRecent] = useState(sharedState);
   useEffect(() => {
     if (!isWaiting) return;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const catchUp = (): void => {
       timer = undefined;
-      if (!desk().drag) setRecent(desk());
+      if (!sharedState().drag) setRecent(sharedState());
     };
-    const stop = useDesk.subscribe(() => void (timer ??= setTimeout(catchUp, REFRESH_MS)));
+    const stop = useSharedState.subscribe(() => void (timer ??= setTimeout(catchUp, REFRESH_MS)));
     return () => {
       stop();
       clearTimeout(timer);
@@ -94,18 +95,18 @@ export function QuickLauncher(): ReactNode {
   const close = (): void => void run('window.close', { id: frame.id }).catch(() => undefined);
   const waitingDesk = useDeskWhile(frame.id === NO_WINDOW);
   // Once it is open the page is taken only once, so that no row moves under the operator's hand.
-  const first = useMemo((): Page => {
+  const first = useMemo((): PalettePage => {
     const prompt = 'Go to a task or tab, or start a project, preset or layout';
     if (waitingDesk) return { prompt, entries: deskEntries(waitingDesk) };
     return {
       prompt,
-      entries: deskEntries(desk()),
+      entries: deskEntries(sharedState()),
       async load() {
         const [layouts, starts] = await Promise.all([
           layoutEntries(async (name) => ((await askAndApply(frame, name)) ? undefined : 'stay')).catch(
             () => [],
           ),
-          startEntries(hereIn(desk(), frame.id).project),
+          startEntries(hereIn(sharedState(), frame.id).project),
         ]);
         return [...layouts, ...starts];
       },

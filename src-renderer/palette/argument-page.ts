@@ -1,10 +1,10 @@
 import { CornerDownLeft } from 'lucide-react';
 import type { Field } from '../../src-main/commands/fields';
 import type { PaletteCommand } from '../../src-main/commands/app/palette';
-import { splitWords } from '../../src-main/shared/words';
-import { desk } from '../host/desk';
+import { splitWords } from '../../src-main/shared/shell-words';
+import { sharedState } from '../host/shared-state';
 import type { Here } from './here';
-import type { Entry, Page } from './page';
+import type { PaletteEntry, PalettePage } from './page';
 import {
   browseEntry,
   folderPage,
@@ -39,10 +39,10 @@ export function argumentPage(
   field: Field,
   here: Here,
   choose: Choose<unknown>,
-): Page {
+): PalettePage {
   const prompt = field.description.replace(/, after --/, '') || field.key;
   const noun = nounOf(command, field);
-  const typed = (text: string): Entry[] => [
+  const typed = (text: string): PaletteEntry[] => [
     {
       key: 'typed',
       title: text,
@@ -65,7 +65,7 @@ export function argumentPage(
     case 'pane':
     case 'window':
     case 'task': {
-      const all = ON_THE_DESK[noun](desk(), choose);
+      const all = ON_THE_DESK[noun](sharedState(), choose);
       const entries = [
         ...all.filter(({ key }) => key === here[noun]).map((entry) => ({ ...entry, kind: `This ${noun}` })),
         ...all.filter(({ key }) => key !== here[noun]),

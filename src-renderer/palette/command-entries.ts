@@ -2,12 +2,12 @@
 import { Play, Square, SquareCheck, TextCursorInput } from 'lucide-react';
 import type { Field } from '../../src-main/commands/fields';
 import type { PaletteCommand } from '../../src-main/commands/app/palette';
-import { isRemote } from '../../src-main/model/queries';
-import { joinWords } from '../../src-main/shared/words';
+import { isRemote } from '../../src-main/shared/is-remote';
+import { joinWords } from '../../src-main/shared/shell-words';
 import { run } from '../host/commands';
 import { argumentPage } from './argument-page';
 import type { Here } from './here';
-import type { Entry, Outcome, Page } from './page';
+import type { PaletteEntry, ChoiceResult, PalettePage } from './page';
 
 type Values = Record<string, unknown>;
 
@@ -32,20 +32,20 @@ class Form {
     this.options = command.fields.filter(({ required, key }) => !required && !NOT_ASKED.includes(key));
   }
 
-  next(values: Values, signal: AbortSignal): Outcome | Promise<Outcome> {
+  next(values: Values, signal: AbortSignal): ChoiceResult | Promise<ChoiceResult> {
     const missing = this.command.fields.find(({ required, key }) => required && !(key in values));
     if (missing) return this.ask(missing, values);
     return this.options.length > 0 ? this.review(values) : this.run(values, signal);
   }
 
-  private ask(field: Field, values: Values): Page {
-    const answer = (value: unknown, signal: AbortSignal): Outcome | Promise<Outcome> =>
+  private ask(field: Field, values: Values): PalettePage {
+    const answer = (value: unknown, signal: AbortSignal): ChoiceResult | Promise<ChoiceResult> =>
       this.next({ ...values, [field.key]: value }, signal);
     return { ...argumentPage(this.command, field, this.here, answer), title: this.title };
   }
 
-  private review(values: Values): Page {
-    const go: Entry = {
+  private review(values: Values): PalettePage {
+    const go: PaletteEntry = {
       key: 'run',
       title: 'Run',
       detail: this.command.summary,
@@ -58,13 +58,13 @@ class Form {
     return { title: this.title, prompt: 'Run it, or choose an option', entries };
   }
 
-  private option(field: Field, values: Values): Entry {
+  private option(field: Field, values: Values): PaletteEntry {
     const { key, flag, description } = field;
     const value = values[key] ?? field.fallback ?? undefined;
     const name = sentence(flag.slice(2));
     const detail = description.replace(/, after --/, '');
     if (field.type === 'boolean') {
-      const choose = (): Page => this.review({ ...values, [key]: !value });
+      const choose = (): PalettePage => this.review({ ...values, [key]: !value });
       return {
         key,
         title: name,
@@ -78,7 +78,7 @@ class Form {
     return { key, title, detail, icon: TextCursorInput, choose: () => this.ask(field, values) };
   }
 
-  private async run(values: Values, signal: AbortSignal): Promise<Outcome> {
+  private async run(values: Values, signal: AbortSignal): Promise<ChoiceResult> {
     const { name, fields } = this.command;
     const { cwd, project } = this.here;
     const remote = cwd !== undefined && isRemote(cwd);
@@ -95,7 +95,7 @@ class Form {
   }
 }
 
-export async function commandEntries(here: Here): Promise<Entry[]> {
+export async function commandEntries(here: Here): Promise<PaletteEntry[]> {
   return (await run('palette.commands', {})).map((command) => ({
     key: command.name,
     title: titleOf(command),

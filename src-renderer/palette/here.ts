@@ -1,6 +1,6 @@
-import { activePaneIn, find, recentWindows, type Desk } from '../../src-main/model/queries';
+import { activePaneIn, find, recentWindows, type SharedState } from '../../src-main/model/queries';
 import type { WindowId } from '../../src-main/model/state';
-import { useBoard } from '../launcher/board';
+import { useLauncherData } from '../launcher/launcher-data';
 import { shownProject, useDraft } from '../launcher/draft';
 
 /** What the operator is looking at, which is the first answer to "which one?". */
@@ -14,7 +14,7 @@ export interface Here {
 }
 
 /** From the quick launcher, that is the window that was used last. */
-export function hereIn(desk: Desk, id: WindowId): Here {
+export function hereIn(desk: SharedState, id: WindowId): Here {
   const own = find(desk.windows, id);
   const window = own && !own.overlay ? own : recentWindows(desk)[0];
   if (!window) return { window: id };
@@ -25,7 +25,7 @@ export function hereIn(desk: Desk, id: WindowId): Here {
   const project =
     pane?.project ??
     (inLauncher
-      ? shownProject(useBoard.getState().board?.projects ?? [], useDraft.getState())?.root
+      ? shownProject(useLauncherData.getState().board?.projects ?? [], useDraft.getState())?.root
       : undefined);
   return { window: window.id, tab: tab?.id, pane: pane?.id, task, project, cwd: pane?.cwd ?? project };
 }

@@ -1,13 +1,13 @@
 import { useEffect, useMemo, useState } from 'react';
-import type { Entry, Page } from './page';
+import type { PaletteEntry, PalettePage } from './page';
 import { searchOver, type Match } from './search';
 
-const NONE: Entry[] = [];
-const plain = (entries: Entry[] = NONE): Match[] => entries.map((entry) => ({ entry }));
+const NONE: PaletteEntry[] = [];
+const plain = (entries: PaletteEntry[] = NONE): Match[] => entries.map((entry) => ({ entry }));
 
 /** A page's answers to a text. Those that come from main are left out if it fails to give them. */
-export function useMatches(page: Page, text: string): { matches: Match[]; loading: boolean } {
-  const [answer, setAnswer] = useState<{ page: Page; entries: Entry[] }>();
+export function useMatches(page: PalettePage, text: string): { matches: Match[]; loading: boolean } {
+  const [answer, setAnswer] = useState<{ page: PalettePage; entries: PaletteEntry[] }>();
   const loaded = answer?.page === page ? answer.entries : page.load ? null : NONE;
   const [suggested, setSuggested] = useState({ text: '', entries: NONE });
 

@@ -1,9 +1,9 @@
 import type { LucideIcon } from 'lucide-react';
 
 /** What choosing an entry leads to: another page, the same one, or nothing when the work is done. */
-export type Outcome = Page | 'stay' | void;
+export type ChoiceResult = PalettePage | 'stay' | void;
 
-export interface Entry {
+export interface PaletteEntry {
   key: string;
   title: string;
   detail?: string;
@@ -16,24 +16,24 @@ export interface Entry {
   /** Tab puts this in the field. */
   completion?: string;
   /** The signal fires when the operator cancels. */
-  choose(signal: AbortSignal): Outcome | Promise<Outcome>;
+  choose(signal: AbortSignal): ChoiceResult | Promise<ChoiceResult>;
 }
 
 /** One question, and the answers that it offers. */
-export interface Page {
+export interface PalettePage {
   /** Says how the operator got here. */
   title?: string;
   prompt: string;
   /** In the field at first. */
   text?: string;
-  entries?: Entry[];
+  entries?: PaletteEntry[];
   /** More entries, which never hold up the first paint. */
-  load?: () => Promise<Entry[]>;
+  load?: () => Promise<PaletteEntry[]>;
   /** Answers made of the text itself. They come first, unless `typedLast`. */
-  typed?: (text: string) => Entry[];
+  typed?: (text: string) => PaletteEntry[];
   typedLast?: boolean;
   /** Answers that main finds for the text. */
-  suggest?: (text: string) => Promise<Entry[]>;
+  suggest?: (text: string) => Promise<PaletteEntry[]>;
   /** What to do when there is nothing to choose. */
   empty?: string;
   /** What a command printed, shown in place of answers. */

@@ -16,23 +16,26 @@ import {
 import { needOf } from '../../src-main/model/pane-state';
 import {
   find,
-  isRemote,
   lastSegment,
   needsAttention,
   recentWindows,
   tabOf,
   titleOf,
-  type Desk,
+  type SharedState,
 } from '../../src-main/model/queries';
+import { isRemote } from '../../src-main/shared/is-remote';
 import type { Tab, WindowId } from '../../src-main/model/state';
 import { statusOf, taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
-import type { Preset } from '../../src-main/workspace/presets';
+import type { Preset } from '../../src-main/launch/presets';
 import { run } from '../host/commands';
 import { taskColour } from '../ui/task-colour';
-import type { Entry, Outcome, Page } from './page';
+import type { PaletteEntry, ChoiceResult, PalettePage } from './page';
 
-export type Choose<Value = string> = (value: Value, signal: AbortSignal) => Outcome | Promise<Outcome>;
+export type Choose<Value = string> = (
+  value: Value,
+  signal: AbortSignal,
+) => ChoiceResult | Promise<ChoiceResult>;
 
 export const PRESET_ICONS: Record<Preset['kind'], LucideIcon> = {
   agent: Bot,
@@ -42,7 +45,7 @@ export const PRESET_ICONS: Record<Preset['kind'], LucideIcon> = {
 };
 
 /** The most recent window's first, with its active tab in front. */
-function tabsByRecency(desk: Desk): Tab[] {
+function tabsByRecency(desk: SharedState): Tab[] {
   return recentWindows(desk)
     .flatMap(({ tabs, activeTab }) => [activeTab, ...tabs.filter((id) => id !== activeTab)])
     .map((id) => tabOf(desk, id));
@@ -50,7 +53,7 @@ function tabsByRecency(desk: Desk): Tab[] {
 
 export const goToTab: Choose = async (id) => void (await run('tab.select', { id, focus: true }));
 
-export function tabEntries(desk: Desk, choose: Choose): Entry[] {
+export function tabEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
   return tabsByRecency(desk).map((tab) => {
     const title = titleOf(desk, tab);
     const task = tab.kind === 'terminal' ? find(desk.tasks, tab.task) : undefined;
@@ -69,7 +72,7 @@ export function tabEntries(desk: Desk, choose: Choose): Entry[] {
   });
 }
 
-export function paneEntries(desk: Desk, choose: Choose): Entry[] {
+export function paneEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
   return Object.values(desk.panes).map((pane) => ({
     key: pane.id,
     title: pane.name,
@@ -80,7 +83,7 @@ export function paneEntries(desk: Desk, choose: Choose): Entry[] {
   }));
 }
 
-export function windowEntries(desk: Desk, choose: Choose): Entry[] {
+export function windowEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
   return recentWindows(desk).map(({ id, activeTab, tabs }) => ({
     key: id,
     title: titleOf(desk, tabOf(desk, activeTab)),
@@ -90,7 +93,7 @@ export function windowEntries(desk: Desk, choose: Choose): Entry[] {
   }));
 }
 
-export function taskEntries(desk: Desk, choose: Choose): Entry[] {
+export function taskEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
   return Object.values(desk.tasks).map((task) => ({
     key: task.id,
     title: taskTitle(desk, task),
@@ -103,7 +106,7 @@ export function taskEntries(desk: Desk, choose: Choose): Entry[] {
   }));
 }
 
-function folderEntry(path: string, isRepository: boolean, choose: Choose): Entry {
+function folderEntry(path: string, isRepository: boolean, choose: Choose): PaletteEntry {
   return {
     key: path,
     title: lastSegment(path),
@@ -114,14 +117,17 @@ function folderEntry(path: string, isRepository: boolean, choose: Choose): Entry
   };
 }
 
-export async function projectEntries(choose: Choose): Promise<Entry[]> {
+export async function projectEntries(choose: Choose): Promise<PaletteEntry[]> {
   const projects = await run('project.list', {});
   return projects
     .filter(({ state }) => state !== 'missing')
     .map(({ root }) => ({ ...folderEntry(root, true, choose), kind: 'Project' }));
 }
 
-export async function presetEntries(project: string | undefined, choose: Choose<Preset>): Promise<Entry[]> {
+export async function presetEntries(
+  project: string | undefined,
+  choose: Choose<Preset>,
+): Promise<PaletteEntry[]> {
   const { presets } = await run('preset.list', { project });
   const place = project ? `in ${lastSegment(project)}` : '';
   return presets.map((preset) => ({
@@ -134,7 +140,7 @@ export async function presetEntries(project: string | undefined, choose: Choose<
   }));
 }
 
-export async function layoutEntries(choose: Choose): Promise<Entry[]> {
+export async function layoutEntries(choose: Choose): Promise<PaletteEntry[]> {
   return (await run('layout.list', {})).map((layout) => ({
     key: layout.file,
     title: layout.name,
@@ -148,13 +154,17 @@ export async function layoutEntries(choose: Choose): Promise<Entry[]> {
 
 const looksLikePath = (text: string): boolean => /^\s*["']?~|[\\/]/.test(text);
 
-export function typedFolder(text: string, choose: Choose): Entry[] {
+export function typedFolder(text: string, choose: Choose): PaletteEntry[] {
   if (!looksLikePath(text)) return [];
   const title = `${isRemote(text.trim()) ? 'Connect to' : 'Open'} ${text.trim()}`;
   return [{ key: 'typed', title, icon: FolderOpen, choose: (signal) => choose(text, signal) }];
 }
 
-export function browseEntry(window: WindowId, kind: 'folder' | 'file' | 'save', choose: Choose): Entry {
+export function browseEntry(
+  window: WindowId,
+  kind: 'folder' | 'file' | 'save',
+  choose: Choose,
+): PaletteEntry {
   return {
     key: 'browse',
     title: 'Browse…',
@@ -167,8 +177,8 @@ export function browseEntry(window: WindowId, kind: 'folder' | 'file' | 'save', 
 }
 
 /** Asks for a folder: a recent project, a repository found near the home, or any path, completed with Tab. */
-export function folderPage(window: WindowId, choose: Choose): Page {
-  const suggested = async (typed: string): Promise<Entry[]> =>
+export function folderPage(window: WindowId, choose: Choose): PalettePage {
+  const suggested = async (typed: string): Promise<PaletteEntry[]> =>
     (await run('project.suggest', { typed })).map(({ path, isRepository }) =>
       folderEntry(path, isRepository, choose),
     );

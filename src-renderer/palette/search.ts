@@ -1,5 +1,5 @@
 import fuzzysort from 'fuzzysort';
-import type { Entry } from './page';
+import type { PaletteEntry } from './page';
 
 /** Nobody scrolls further than this; they type another letter. */
 const MOST_MATCHES = 100;
@@ -7,7 +7,7 @@ const MOST_MATCHES = 100;
 const LEAST_SCORE = 0.2;
 
 export interface Match {
-  entry: Entry;
+  entry: PaletteEntry;
   /** The indexes of the matched letters. */
   inTitle?: readonly number[];
   inDetail?: readonly number[];
@@ -24,7 +24,7 @@ function indexesOf(words: string[], text = ''): number[] {
  * Titles match by a few of their letters, and the best come first. Details match only by whole runs, since
  * a long sentence holds almost any letters in order. With no text, all match in their order.
  */
-export function searchOver(entries: Entry[]): (text: string) => Match[] {
+export function searchOver(entries: PaletteEntry[]): (text: string) => Match[] {
   const all = entries.map((entry) => ({ entry }));
   const titles = fuzzysort.snapshot(entries, { key: 'title' });
   // The index is otherwise built in idle time, which a hidden page hardly gets, and the first key would pay for it.

@@ -3,9 +3,9 @@ import { needOf } from '../../src-main/model/pane-state';
 import { paneOf } from '../../src-main/model/queries';
 import type { PaneId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
-import { menuChoice, placeIn } from '../shell/actions';
+import { menuChoice, actionTargetIn } from '../shell/actions';
 import { TerminalView, terminals } from '../terminal';
 import { SEPARATOR, showMenu } from '../ui/menu';
 import { AgentNotice, Ending } from './PaneBars';
@@ -20,7 +20,7 @@ interface Props {
 
 export function PaneBox({ id, style, isActive, hasKeyboard }: Props): ReactNode {
   const { id: window } = useFrame();
-  const pane = useDesk((desk) => paneOf(desk, id));
+  const pane = useSharedState((desk) => paneOf(desk, id));
   const hasEnded = pane.status === 'exited' || pane.status === 'waiting';
 
   const onKeyDownCapture = ({ key, target }: KeyboardEvent): void => {
@@ -31,7 +31,7 @@ export function PaneBox({ id, style, isActive, hasKeyboard }: Props): ReactNode 
   const onContextMenu = ({ target, shiftKey, clientX: x, clientY: y }: MouseEvent): void => {
     // A program that listens to the mouse gets the right button too, unless Shift is held.
     if ((target as Element).closest('.enable-mouse-events') && !shiftKey) return;
-    const place = { ...placeIn(window), pane: id };
+    const place = { ...actionTargetIn(window), pane: id };
     const choices = [
       { ...menuChoice('copy', place), enabled: terminals.selection(id) !== '' },
       menuChoice('paste', place),

@@ -15,7 +15,7 @@ function inPercent({ x, y, width, height }: Rect): CSSProperties {
 
 /** The panes lie side by side, not nested, so that splitting or closing one never remounts another. */
 export function Splits({ tab, hasKeyboard }: { tab: TerminalTab; hasKeyboard: boolean }): ReactNode {
-  const { leaves, dividers } = tile(tab.zoomed ? { leaf: tab.activePane } : tab.layout, WHOLE);
+  const { leaves, dividers } = tile(tab.zoomed ? { leaf: tab.activePane } : tab.splits, WHOLE);
   return (
     <div className="splits" data-split={leaves.length > 1}>
       {leaves.map(({ leaf, rect }) => (

@@ -2,7 +2,7 @@
 import { clamp } from '../../src-main/model/geometry';
 import { THEMES } from '../../src-main/shared/theme';
 import { attempt } from '../host/commands';
-import { useAppearance, useDesk } from '../host/desk';
+import { useAppearance, useSharedState } from '../host/shared-state';
 import { onMessage } from '../host/port';
 import { shortcutOf } from '../shell/keys';
 import { configureTerminals, terminals, type TerminalSettings } from '../terminal';
@@ -62,7 +62,7 @@ export function zoomFont(by: number | null): void {
 export function driveTerminals(): void {
   useAppearance.subscribe(configure);
   onMessage('scrollToEnd', ({ pane }) => terminals.scrollToEnd(pane));
-  useDesk.subscribe(({ panes }, before) => {
+  useSharedState.subscribe(({ panes }, before) => {
     if (panes !== before.panes) terminals.retain(Object.keys(panes));
   });
 }

@@ -2,13 +2,13 @@ import type { CSSProperties, ReactNode } from 'react';
 import { find, taskOf, terminalTabOf } from '../../src-main/model/queries';
 import type { Task } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { taskColour } from '../ui/task-colour';
 import type { Who } from './overview';
 
 /** The task of the pane that an agent lives in. Agents outside Mullion have none. */
 export function useTaskOf(who: Who | undefined): Task | undefined {
-  return useDesk((desk) => {
+  return useSharedState((desk) => {
     const pane = find(desk.panes, who?.windowKey);
     return pane && taskOf(desk, terminalTabOf(desk, pane.tab).task);
   });

@@ -1,12 +1,12 @@
 import { ArrowRightLeft, LockOpen, SquareTerminal, TimerReset } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { isRemote } from '../../src-main/model/queries';
+import { isRemote } from '../../src-main/shared/is-remote';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
 import { showNotice } from '../host/notices';
 import { timeLeft } from '../ui/time';
 import { TransferDialog } from './dialogs';
-import type { Hold, ProjectOverview } from './overview';
+import type { Reservation, ProjectOverview } from './overview';
 import { Owner, goTo, useTaskOf } from './Owner';
 import type { Row } from './tree';
 
@@ -66,7 +66,7 @@ async function installHooks(folder: string): Promise<void> {
     showNotice(`Changed ${counted(done.changes.length, 'file')}. Restart your agents to use the hooks.`);
 }
 
-function Held({ hold, project, now }: Omit<Props, 'row'> & { hold: Hold }): ReactNode {
+function Held({ hold, project, now }: Omit<Props, 'row'> & { hold: Reservation }): ReactNode {
   const [isTransferring, setTransferring] = useState(false);
   const hasPane = useTaskOf(hold.owner) !== undefined;
   const { id, pattern, owner, exclusive, reason, expiresAt } = hold;

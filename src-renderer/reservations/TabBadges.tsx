@@ -8,7 +8,7 @@ import './badges.css';
 
 /** How many holds and unread messages the tab's panes have. */
 export function TabBadges({ tab }: { tab: Tab }): ReactNode {
-  const panes = tab.kind === 'terminal' ? leavesOf(tab.layout) : [];
+  const panes = tab.kind === 'terminal' ? leavesOf(tab.splits) : [];
   const holds = useTotal(panes, 'holds');
   const unread = useTotal(panes, 'unread');
   if (holds + unread === 0) return null;

@@ -12,7 +12,7 @@ import type { ReactNode } from 'react';
 import { counted } from '../../src-main/shared/counted';
 import { timeLeft } from '../ui/time';
 import { fold, useChoices } from './choices';
-import type { Hold } from './overview';
+import type { Reservation } from './overview';
 import { Mark, goTo, ownerColour, useTaskOf } from './Owner';
 import type { Row } from './tree';
 
@@ -80,7 +80,7 @@ export function TreeRow({ id, row, top, isSelected, now }: Props): ReactNode {
   );
 }
 
-function Holder({ hold, now }: { hold: Hold; now: number }): ReactNode {
+function Holder({ hold, now }: { hold: Reservation; now: number }): ReactNode {
   const { owner, exclusive, renewedAt, expiresAt } = hold;
   const left = (expiresAt ?? Infinity) - now;
   const share = expiresAt === null ? 1 : Math.min(1, left / (expiresAt - renewedAt));

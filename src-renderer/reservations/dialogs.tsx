@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
 import { Dialog } from '../ui/Dialog';
-import type { Hold, ProjectOverview, Who } from './overview';
+import type { Reservation, ProjectOverview, Who } from './overview';
 
 interface About {
   project: ProjectOverview;
@@ -51,7 +51,7 @@ export function RenameDialog({ who, project, onClose }: About & { who: Who }): R
   );
 }
 
-export function TransferDialog({ hold, project, onClose }: About & { hold: Hold }): ReactNode {
+export function TransferDialog({ hold, project, onClose }: About & { hold: Reservation }): ReactNode {
   const others = new Map(
     [...project.waiters.map(({ owner }) => owner), ...project.agents].map(({ id, name }) => [id, name]),
   );

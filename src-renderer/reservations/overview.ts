@@ -3,8 +3,12 @@ import { create } from 'zustand';
 import type { Overview, ProjectOverview } from '../../src-main/coordination/overview';
 import { follow } from '../host/commands';
 
-export type { Letter, ProjectOverview, Who } from '../../src-main/coordination/overview';
-export type Hold = ProjectOverview['holds'][number];
+export type {
+  MessagePreview as Letter,
+  ProjectOverview,
+  AgentRef as Who,
+} from '../../src-main/coordination/overview';
+export type Reservation = ProjectOverview['holds'][number];
 export type Agent = ProjectOverview['agents'][number];
 
 interface Picture {

@@ -1,5 +1,5 @@
 // Lays a project's files, holds and unheld changes out as the rows of one tree.
-import type { Entry, UnheldChange } from '../../src-main/coordination/files';
+import type { TreeEntry, UnreservedChange } from '../../src-main/coordination/files';
 import type { ProjectOverview } from '../../src-main/coordination/overview';
 
 type Hold = ProjectOverview['holds'][number];
@@ -17,15 +17,15 @@ export interface Row {
   hold?: Hold;
   /** A wider hold that takes this file in. */
   coveredBy?: Hold;
-  changes: UnheldChange[];
+  changes: UnreservedChange[];
   /** What a folded folder hides. */
   inside: { holds: Hold[]; changes: number };
 }
 
 export interface TreeInput {
   holds: Hold[];
-  changes: UnheldChange[];
-  entries: Entry[];
+  changes: UnreservedChange[];
+  entries: TreeEntry[];
   /** The operator's own folding, by path. Otherwise a folder is open when it has something to show. */
   folds: Record<string, boolean>;
   search: string;

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'react';
-import type { Entry, UnheldChange } from '../../src-main/coordination/files';
+import type { TreeEntry, UnreservedChange } from '../../src-main/coordination/files';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
 import { useChoices } from './choices';
@@ -7,8 +7,8 @@ import type { ProjectOverview } from './overview';
 import { openFolders, rowsOf, type Row } from './tree';
 
 interface Files {
-  entries: Entry[];
-  changes: UnheldChange[];
+  entries: TreeEntry[];
+  changes: UnreservedChange[];
   error?: string;
 }
 

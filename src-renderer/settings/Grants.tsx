@@ -4,7 +4,7 @@ import type { GrantSummary } from '../../src-main/commands/app/grant';
 import { messageOf } from '../../src-main/shared/errors';
 import { GRANTABLE, type Grantable } from '../../src-main/shared/grants';
 import { attempt, run } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 
 /** Grants also come from the command line, and run out. */
 const REFRESH_MS = 3000;
@@ -53,8 +53,10 @@ export function Grants(): ReactNode {
 }
 
 function GrantForm({ onAdded }: { onAdded(this: void): void }): ReactNode {
-  const tasks = useDesk(useShallow((desk) => Object.values(desk.tasks).filter((task) => !task.implicit)));
-  const panes = useDesk(
+  const tasks = useSharedState(
+    useShallow((desk) => Object.values(desk.tasks).filter((task) => !task.implicit)),
+  );
+  const panes = useSharedState(
     useShallow((desk) => Object.fromEntries(Object.values(desk.panes).map(({ id, name }) => [id, name]))),
   );
   const add = (event: SubmitEvent<HTMLFormElement>): void => {

@@ -1,7 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import { useRef, type ReactNode, type SubmitEvent } from 'react';
-import { joinWords, splitWords } from '../../src-main/shared/words';
-import type { Settings } from '../../src-main/workspace/settings/schema';
+import { joinWords, splitWords } from '../../src-main/shared/shell-words';
+import type { Settings } from '../../src-main/settings/schema';
 import { changeSetting } from './change';
 
 export function Presets({ presets }: Pick<Settings, 'presets'>): ReactNode {

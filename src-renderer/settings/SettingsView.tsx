@@ -1,7 +1,7 @@
 import { FileJson } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { attempt } from '../host/commands';
-import { useAppearance, useDesk } from '../host/desk';
+import { useAppearance, useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { ChoiceField, CommandField, NumberField, Row, SwitchField, TextField } from './fields';
 import { Grants } from './Grants';
@@ -12,7 +12,7 @@ import { Shortcuts } from './Shortcuts';
 /** Every change is written to the settings file, and comes back from there as any other edit of it does. */
 export function SettingsView(): ReactNode {
   const settings = useAppearance((appearance) => appearance.settings);
-  const problem = useDesk(({ problems }) => problems.settings);
+  const problem = useSharedState(({ problems }) => problems.settings);
   return (
     <div className="settings">
       <div className="settings-page">

@@ -1,7 +1,7 @@
 import { Undo2 } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { SHORTCUTS, SHORTCUT_NAMES, keyFor, type ShortcutName } from '../../src-main/shared/shortcuts';
-import type { Settings } from '../../src-main/workspace/settings/schema';
+import type { Settings } from '../../src-main/settings/schema';
 import { showNotice } from '../host/notices';
 import { chordOf } from '../shell/keys';
 import { changeSetting } from './change';

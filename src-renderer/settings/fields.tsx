@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { joinWords, splitWords } from '../../src-main/shared/words';
+import { joinWords, splitWords } from '../../src-main/shared/shell-words';
 import { changeSetting } from './change';
 
 interface Field<Value> {

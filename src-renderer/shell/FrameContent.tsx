@@ -3,7 +3,7 @@ import { find, windowInFrame } from '../../src-main/model/queries';
 import { keepOwnBackdrop } from '../host/backdrop';
 import type { ContentProps } from '../host/children';
 import { attempt } from '../host/commands';
-import { desk, useDesk } from '../host/desk';
+import { sharedState, useSharedState } from '../host/shared-state';
 import { FrameContext, NO_WINDOW } from '../host/frame';
 import { onMessage } from '../host/port';
 import { closeWindow } from '../tabs/closing';
@@ -14,8 +14,8 @@ import { isPrompting, windowState } from './window-state';
 
 /** All that one native window shows. An ordinary spare shows nothing until it is given a window. */
 export function FrameContent({ frame, view }: ContentProps): ReactNode {
-  const id = useDesk(({ frames }) => find(frames, frame)?.window);
-  const isOverlay = useDesk(({ frames }) => find(frames, frame)?.overlay);
+  const id = useSharedState(({ frames }) => find(frames, frame)?.window);
+  const isOverlay = useSharedState(({ frames }) => find(frames, frame)?.overlay);
   const info = useMemo(() => (id || isOverlay ? { id: id ?? NO_WINDOW, view } : null), [id, isOverlay, view]);
   useLayoutEffect(() => {
     if (id) view.document.documentElement.dataset.window = id;
@@ -34,11 +34,11 @@ export function FrameContent({ frame, view }: ContentProps): ReactNode {
 /** Does what main asks of a window's content. */
 export function answerMain(): void {
   onMessage('closeRequested', ({ frame }) => {
-    const window = windowInFrame(desk(), frame);
+    const window = windowInFrame(sharedState(), frame);
     if (window) void (window.overlay ? attempt('window.close', { id: window.id }) : closeWindow(window.id));
   });
   onMessage('refocus', ({ frame }) => {
-    const window = windowInFrame(desk(), frame);
+    const window = windowInFrame(sharedState(), frame);
     if (window && !isPrompting(windowState(window.id))) focusContent(window.id);
   });
 }

@@ -1,13 +1,13 @@
 import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
 import { needsAttention, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
-import type { Desk } from '../../src-main/model/queries';
+import type { SharedState } from '../../src-main/model/queries';
 import type { WindowId } from '../../src-main/model/state';
 import { Dock } from '../dock/Dock';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { Splits } from '../panes/Splits';
 import { Strip } from '../tabs/Strip';
-import { actionFor, placeIn } from './actions';
+import { actionFor, actionTargetIn } from './actions';
 import { shortcutOf } from './keys';
 import { NoticeLine } from './NoticeLine';
 import { Overlays } from './overlays';
@@ -19,7 +19,7 @@ import { isPrompting, useWindowState } from './window-state';
 /** An ordinary window: its tabs, the active one's content, and the status bar. */
 export function Shell(): ReactNode {
   const { id } = useFrame();
-  const isFocused = useDesk(({ focus }) => focus.window === id);
+  const isFocused = useSharedState(({ focus }) => focus.window === id);
   useShortcuts();
   useNativeTitle();
   return (
@@ -38,7 +38,7 @@ export function Shell(): ReactNode {
 
 function ActiveTab(): ReactNode {
   const { id, view } = useFrame();
-  const tab = useDesk((desk) => tabOf(desk, windowOf(desk, id).activeTab));
+  const tab = useSharedState((desk) => tabOf(desk, windowOf(desk, id).activeTab));
   const hasKeyboard = !useWindowState(isPrompting);
   const panel = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -67,7 +67,7 @@ function useShortcuts(): void {
       const act =
         name &&
         !view.document.querySelector('dialog:modal, [data-takes-keys]') &&
-        actionFor(name, placeIn(id));
+        actionFor(name, actionTargetIn(id));
       if (!act) return;
       event.preventDefault();
       event.stopPropagation();
@@ -79,7 +79,7 @@ function useShortcuts(): void {
 }
 
 /** What taskbars and switchers call the window. */
-function nativeTitle(desk: Desk, id: WindowId): string {
+function nativeTitle(desk: SharedState, id: WindowId): string {
   const window = windowOf(desk, id);
   const tab = tabOf(desk, window.activeTab);
   const task = tab.kind === 'terminal' ? taskOf(desk, tab.task) : undefined;
@@ -90,6 +90,6 @@ function nativeTitle(desk: Desk, id: WindowId): string {
 
 function useNativeTitle(): void {
   const { id, view } = useFrame();
-  const title = useDesk((desk) => nativeTitle(desk, id));
+  const title = useSharedState((desk) => nativeTitle(desk, id));
   useEffect(() => void (view.document.title = title), [title, view]);
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { SHORTCUTS, SHORTCUT_NAMES, keyFor } from '../../src-main/shared/shortcuts';
-import { useSettings } from '../host/desk';
+import { useSettings } from '../host/shared-state';
 import { Dialog } from '../ui/Dialog';
 import type { OverlayProps } from './overlays';
 

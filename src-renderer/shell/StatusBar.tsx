@@ -4,7 +4,7 @@ import { activePaneIn, taskOf, terminalTabOf, waitingPanes, windowOf } from '../
 import type { Pane } from '../../src-main/model/state';
 import { HealthLight } from '../dock/HealthLight';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { useBranch } from '../launcher/branch';
 import { shortPath } from '../ui/short-path';
@@ -13,9 +13,9 @@ import { keyOf } from './keys';
 
 export function StatusBar(): ReactNode {
   const { id } = useFrame();
-  const pane = useDesk((desk) => activePaneIn(desk, windowOf(desk, id)));
-  const isPinned = useDesk((desk) => windowOf(desk, id).pinned);
-  const waiting = useDesk((desk) => waitingPanes(desk).length);
+  const pane = useSharedState((desk) => activePaneIn(desk, windowOf(desk, id)));
+  const isPinned = useSharedState((desk) => windowOf(desk, id).pinned);
+  const waiting = useSharedState((desk) => waitingPanes(desk).length);
   return (
     // A click here must not take the keyboard from the pane.
     <footer className="status-bar" onMouseDown={(event) => event.preventDefault()}>
@@ -43,8 +43,8 @@ export function StatusBar(): ReactNode {
 }
 
 function PaneStatus({ pane }: { pane: Pane }): ReactNode {
-  const tab = useDesk((desk) => terminalTabOf(desk, pane.tab));
-  const task = useDesk((desk) => taskOf(desk, tab.task));
+  const tab = useSharedState((desk) => terminalTabOf(desk, pane.tab));
+  const task = useSharedState((desk) => taskOf(desk, tab.task));
   const branch = useBranch(pane.cwd);
   return (
     <>

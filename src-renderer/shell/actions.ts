@@ -1,10 +1,10 @@
 // What each shortcut does. Menus and the palette offer the same actions.
 import { activePaneIn, recentWindows, windowOf } from '../../src-main/model/queries';
-import type { PaneId, TabId, View, WindowId } from '../../src-main/model/state';
+import type { PaneId, TabId, ViewName, WindowId } from '../../src-main/model/state';
 import { SHORTCUTS, type ShortcutName } from '../../src-main/shared/shortcuts';
 import { viewOf } from '../host/children';
 import { attempt } from '../host/commands';
-import { desk } from '../host/desk';
+import { sharedState } from '../host/shared-state';
 import { showNotice } from '../host/notices';
 import { zoomFont } from '../panes/drive-terminals';
 import { closePane, closeTab } from '../tabs/closing';
@@ -14,23 +14,30 @@ import { keyOf } from './keys';
 import { setWindowState } from './window-state';
 
 /** What an action applies to: by default, what is active in the window. */
-export interface Place {
+export interface ActionTarget {
   window: WindowId;
   tab: TabId;
   pane: PaneId | undefined;
 }
 
-export function placeIn(window: WindowId, tab: TabId = windowOf(desk(), window).activeTab): Place {
-  return { window, tab, pane: activePaneIn(desk(), { ...windowOf(desk(), window), activeTab: tab })?.id };
+export function actionTargetIn(
+  window: WindowId,
+  tab: TabId = windowOf(sharedState(), window).activeTab,
+): ActionTarget {
+  return {
+    window,
+    tab,
+    pane: activePaneIn(sharedState(), { ...windowOf(sharedState(), window), activeTab: tab })?.id,
+  };
 }
 
-export function openView(view: Exclude<View, 'quick-launcher'>, window: WindowId): Promise<unknown> {
+export function openView(view: Exclude<ViewName, 'quick-launcher'>, window: WindowId): Promise<unknown> {
   return attempt('view.open', { view, window, focus: true });
 }
 
 /** Hands the keyboard to the active pane or view. */
 export function focusContent(window: WindowId): void {
-  const { pane } = placeIn(window);
+  const { pane } = actionTargetIn(window);
   if (pane) terminals.focus(pane);
   const panel = pane ? null : elementIn(window, '[role=tabpanel]');
   // A view may have put the keyboard in one of its fields.
@@ -38,26 +45,26 @@ export function focusContent(window: WindowId): void {
 }
 
 function elementIn(window: WindowId, selector: string): HTMLElement | null | undefined {
-  return viewOf(windowOf(desk(), window).frame)?.document.querySelector<HTMLElement>(selector);
+  return viewOf(windowOf(sharedState(), window).frame)?.document.querySelector<HTMLElement>(selector);
 }
 
-async function newTab({ window, pane }: Place, newWindow: boolean): Promise<void> {
+async function newTab({ window, pane }: ActionTarget, newWindow: boolean): Promise<void> {
   const cwd = pane && (await attempt('pane.inspect', { id: pane }))?.cwd;
   await attempt('tab.new', { window, newWindow, cwd, focus: true });
 }
 
-function cycle({ window, tab }: Place, by: number): unknown {
-  const { tabs } = windowOf(desk(), window);
+function cycle({ window, tab }: ActionTarget, by: number): unknown {
+  const { tabs } = windowOf(sharedState(), window);
   return attempt('tab.select', { id: tabs.at((tabs.indexOf(tab) + by) % tabs.length) ?? tab });
 }
 
-function shift({ window, tab }: Place, by: number): unknown {
-  const index = Math.max(0, windowOf(desk(), window).tabs.indexOf(tab) + by);
+function shift({ window, tab }: ActionTarget, by: number): unknown {
+  const index = Math.max(0, windowOf(sharedState(), window).tabs.indexOf(tab) + by);
   return attempt('tab.move', { id: tab, window, index });
 }
 
-function merge({ window, tab }: Place): unknown {
-  const other = recentWindows(desk()).find(({ id }) => id !== window);
+function merge({ window, tab }: ActionTarget): unknown {
+  const other = recentWindows(sharedState()).find(({ id }) => id !== window);
   if (!other) return showNotice('There is no other window to merge into.');
   return attempt('tab.move', { id: tab, window: other.id, focus: true });
 }
@@ -72,7 +79,7 @@ function copy(pane: PaneId): unknown {
   return text && attempt('ui.write-clipboard', { text });
 }
 
-function toggleChromeFocus({ window }: Place): void {
+function toggleChromeFocus({ window }: ActionTarget): void {
   if (elementIn(window, '.strip :focus')) focusContent(window);
   else elementIn(window, '.strip [aria-selected=true]')?.focus();
 }
@@ -99,7 +106,7 @@ const PANE_ACTIONS = {
 /** The quick launcher's key is the whole desktop's, and main listens for it. */
 type Elsewhere = 'quickLauncher' | keyof typeof PANE_ACTIONS;
 
-const WINDOW_ACTIONS: Record<Exclude<ShortcutName, Elsewhere>, (place: Place) => unknown> = {
+const WINDOW_ACTIONS: Record<Exclude<ShortcutName, Elsewhere>, (place: ActionTarget) => unknown> = {
   palette: ({ window }) => setWindowState(window, { overlay: 'palette' }),
   searchTabs: ({ window }) => setWindowState(window, { overlay: 'tabs' }),
   shortcutSheet: ({ window }) => setWindowState(window, { overlay: 'shortcuts' }),
@@ -133,14 +140,18 @@ const WINDOW_ACTIONS: Record<Exclude<ShortcutName, Elsewhere>, (place: Place) =>
 };
 
 /** Undefined when the action means nothing in that place. */
-export function actionFor(name: ShortcutName, place: Place): (() => void) | undefined {
+export function actionFor(name: ShortcutName, place: ActionTarget): (() => void) | undefined {
   const { pane } = place;
   if (name in WINDOW_ACTIONS) return () => void WINDOW_ACTIONS[name as keyof typeof WINDOW_ACTIONS](place);
   if (name in PANE_ACTIONS && pane) return () => void PANE_ACTIONS[name as keyof typeof PANE_ACTIONS](pane);
   return undefined;
 }
 
-export function menuChoice(name: ShortcutName, place: Place, label: string = SHORTCUTS[name].title): Choice {
+export function menuChoice(
+  name: ShortcutName,
+  place: ActionTarget,
+  label: string = SHORTCUTS[name].title,
+): Choice {
   const act = actionFor(name, place);
   return { label, key: keyOf(name), enabled: act !== undefined, act };
 }

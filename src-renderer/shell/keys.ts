@@ -1,5 +1,5 @@
 import { SHORTCUT_NAMES, keyFor, normaliseKey, type ShortcutName } from '../../src-main/shared/shortcuts';
-import { useAppearance } from '../host/desk';
+import { useAppearance } from '../host/shared-state';
 
 /** Shift changes what these keys type, and differently on each layout, so they also go by their place. */
 const PUNCTUATION: Record<string, string> = {

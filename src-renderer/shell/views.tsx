@@ -1,5 +1,5 @@
 import { Component, type ComponentType, type ReactNode } from 'react';
-import type { View } from '../../src-main/model/state';
+import type { ViewName } from '../../src-main/model/state';
 import { messageOf } from '../../src-main/shared/errors';
 import { DriftView } from '../drift/DriftView';
 import { LauncherView } from '../launcher/LauncherView';
@@ -8,7 +8,7 @@ import { ReservationsView } from '../reservations/ReservationsView';
 import { SettingsView } from '../settings/SettingsView';
 import { WindowsView } from '../windows/WindowsView';
 
-const VIEWS: Record<View, ComponentType> = {
+const VIEWS: Record<ViewName, ComponentType> = {
   drift: DriftView,
   launcher: LauncherView,
   'quick-launcher': QuickLauncher,
@@ -22,7 +22,7 @@ interface Failure {
 }
 
 /** Draws a built-in view. One that throws says so, and leaves the rest of its window working. */
-export class ViewHost extends Component<{ view: View }, Failure> {
+export class ViewHost extends Component<{ view: ViewName }, Failure> {
   override state: Failure = { message: null };
 
   static getDerivedStateFromError(error: unknown): Failure {

@@ -1,7 +1,7 @@
 // What a window shows for the moment that main has no need to know.
 import { create } from 'zustand';
 import type { TabId, WindowId } from '../../src-main/model/state';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 
 export type OverlayName = 'palette' | 'tabs' | 'shortcuts';
@@ -24,7 +24,7 @@ const AT_REST: WindowState = { overlay: null, question: null, renaming: null, do
 
 const useStates = create<Record<WindowId, WindowState>>(() => ({}));
 
-useDesk.subscribe(({ windows }) => {
+useSharedState.subscribe(({ windows }) => {
   const states = Object.entries(useStates.getState());
   const open = states.filter(([id]) => id in windows);
   if (open.length < states.length) useStates.setState(Object.fromEntries(open), true);

@@ -1,12 +1,12 @@
 import { ChevronDown, Plus } from 'lucide-react';
 import type { KeyboardEvent, MouseEvent, PointerEvent, ReactNode, SyntheticEvent } from 'react';
-import { layOutStrip, tabRect } from '../../src-main/model/chrome';
+import { stripGeometryOf, tabRect } from '../../src-main/model/chrome';
 import { needsAttention, tabOf, windowOf } from '../../src-main/model/queries';
 import type { TabId } from '../../src-main/model/state';
 import { attempt, reportGesture } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame, useFrameWidth } from '../host/frame';
-import { actionFor, focusContent, placeIn } from '../shell/actions';
+import { actionFor, focusContent, actionTargetIn } from '../shell/actions';
 import { keyOf } from '../shell/keys';
 import { setWindowState, useWindowState } from '../shell/window-state';
 import { below, showMenu } from '../ui/menu';
@@ -27,11 +27,11 @@ function tabAt(element: Element | null | undefined): { handle: HTMLElement; tab:
 /** The title bar. Its measures come from the model, which hit-tests drags by the same ones. */
 export function Strip(): ReactNode {
   const { id } = useFrame();
-  const tabs = useDesk((desk) => windowOf(desk, id).tabs);
-  const firstShown = useDesk((desk) => windowOf(desk, id).firstShown);
-  const landing = useDesk(({ drag }) => (drag?.target?.window === id ? drag.target.index : null));
+  const tabs = useSharedState((desk) => windowOf(desk, id).tabs);
+  const firstShown = useSharedState((desk) => windowOf(desk, id).firstShown);
+  const landing = useSharedState(({ drag }) => (drag?.target?.window === id ? drag.target.index : null));
   const renaming = useWindowState((state) => state.renaming);
-  const layout = layOutStrip({ tabs, firstShown }, useFrameWidth());
+  const layout = stripGeometryOf({ tabs, firstShown }, useFrameWidth());
   const { first, count, tabWidth } = layout;
   const shown = tabs.slice(first, first + count);
   const hidden = tabs.filter((tab) => !shown.includes(tab));
@@ -125,7 +125,9 @@ function TabList({
 
 function StripButtons({ hidden }: { hidden: TabId[] }): ReactNode {
   const { id } = useFrame();
-  const isHiddenCalling = useDesk((desk) => hidden.some((tab) => needsAttention(desk, tabOf(desk, tab))));
+  const isHiddenCalling = useSharedState((desk) =>
+    hidden.some((tab) => needsAttention(desk, tabOf(desk, tab))),
+  );
   return (
     <div className="strip-buttons" onMouseDown={(event) => event.preventDefault()}>
       {hidden.length > 0 && (
@@ -143,7 +145,7 @@ function StripButtons({ hidden }: { hidden: TabId[] }): ReactNode {
         className="icon-button"
         aria-label="New tab"
         title={`New tab (${keyOf('newTab') ?? 'no key'})`}
-        onClick={() => actionFor('newTab', placeIn(id))?.()}
+        onClick={() => actionFor('newTab', actionTargetIn(id))?.()}
       >
         <Plus size={15} />
       </button>

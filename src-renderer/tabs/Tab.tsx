@@ -4,9 +4,9 @@ import { STRIP_INSET } from '../../src-main/model/chrome';
 import { clamp } from '../../src-main/model/geometry';
 import { coveredBy, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
 import { markOf } from '../../src-main/model/task-status';
-import type { TabId, View } from '../../src-main/model/state';
+import type { TabId, ViewName } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { TabBadges } from '../reservations/TabBadges';
 import { setWindowState } from '../shell/window-state';
@@ -14,7 +14,7 @@ import { REASON_LOOKS, STATE_LOOKS } from '../ui/pane-state';
 import { taskColour } from '../ui/task-colour';
 import { closeTab } from './closing';
 
-const VIEW_ICONS: Record<View, LucideIcon> = {
+const VIEW_ICONS: Record<ViewName, LucideIcon> = {
   launcher: Rocket,
   windows: Monitor,
   drift: Activity,
@@ -33,12 +33,12 @@ interface Props {
 
 export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): ReactNode {
   const { id: window } = useFrame();
-  const tab = useDesk((desk) => tabOf(desk, id));
-  const title = useDesk((desk) => titleOf(desk, tabOf(desk, id)));
-  const task = useDesk((desk) => (tab.kind === 'terminal' ? taskOf(desk, tab.task) : undefined));
-  const isActive = useDesk((desk) => windowOf(desk, window).activeTab === id);
-  const mark = useDesk((desk) => markOf(desk, tabOf(desk, id)));
-  const heldAt = useDesk((desk) => {
+  const tab = useSharedState((desk) => tabOf(desk, id));
+  const title = useSharedState((desk) => titleOf(desk, tabOf(desk, id)));
+  const task = useSharedState((desk) => (tab.kind === 'terminal' ? taskOf(desk, tab.task) : undefined));
+  const isActive = useSharedState((desk) => windowOf(desk, window).activeTab === id);
+  const mark = useSharedState((desk) => markOf(desk, tabOf(desk, id)));
+  const heldAt = useSharedState((desk) => {
     const { drag } = desk;
     if (drag?.tab !== id || drag.carrier) return null;
     const { x } = coveredBy(desk, windowOf(desk, window));
@@ -89,7 +89,7 @@ export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): Reac
 /** Lies over a tab while its title is typed. An empty title gives the program its say again. */
 export function TabNameField({ id, left, width }: Omit<Props, 'lastLeft'>): ReactNode {
   const { id: window } = useFrame();
-  const title = useDesk((desk) => titleOf(desk, tabOf(desk, id)));
+  const title = useSharedState((desk) => titleOf(desk, tabOf(desk, id)));
   const stop = (): void => setWindowState(window, { renaming: null });
   return (
     <input

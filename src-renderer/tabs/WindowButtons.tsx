@@ -2,13 +2,13 @@ import { Copy, Minus, Square, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { windowOf } from '../../src-main/model/queries';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { closeWindow } from './closing';
 
 export function WindowButtons(): ReactNode {
   const { id } = useFrame();
-  const isMaximised = useDesk((desk) => windowOf(desk, id).maximised);
+  const isMaximised = useSharedState((desk) => windowOf(desk, id).maximised);
   return (
     <div className="window-buttons" onMouseDown={(event) => event.preventDefault()}>
       <button aria-label="Minimise" onClick={() => void attempt('window.minimise', { id })}>

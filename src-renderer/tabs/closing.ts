@@ -2,7 +2,7 @@
 import { panesOf, recentWindows, tabOf, windowOf } from '../../src-main/model/queries';
 import type { PaneId, TabId, WindowId } from '../../src-main/model/state';
 import { attempt, run } from '../host/commands';
-import { desk } from '../host/desk';
+import { sharedState } from '../host/shared-state';
 import { setWindowState, type Question } from '../shell/window-state';
 
 async function programsIn(panes: PaneId[]): Promise<string[]> {
@@ -31,11 +31,11 @@ async function closeAfterAsking(
 }
 
 function panesIn(tabs: TabId[]): PaneId[] {
-  return tabs.flatMap((tab) => panesOf(desk(), tabOf(desk(), tab))).map(({ id }) => id);
+  return tabs.flatMap((tab) => panesOf(sharedState(), tabOf(sharedState(), tab))).map(({ id }) => id);
 }
 
 export function closePane(window: WindowId, id: PaneId): Promise<void> {
-  const isAlone = panesIn([desk().panes[id]?.tab ?? '']).length === 1;
+  const isAlone = panesIn([sharedState().panes[id]?.tab ?? '']).length === 1;
   return closeAfterAsking(window, isAlone ? 'tab' : 'pane', [id], () => attempt('pane.close', { id }));
 }
 
@@ -45,12 +45,12 @@ export function closeTab(window: WindowId, id: TabId): Promise<void> {
 
 export async function closeWindow(id: WindowId): Promise<void> {
   const close = (): Promise<unknown> => attempt('window.close', { id });
-  const heir = recentWindows(desk()).find((other) => other.id !== id);
+  const heir = recentWindows(sharedState()).find((other) => other.id !== id);
   // The last window quits, which ends nothing.
   if (!heir) return void close();
   const move = {
     label: 'Move tabs to another window',
     act: () => attempt('window.close', { id, moveTabsTo: heir.id }),
   };
-  await closeAfterAsking(id, 'window', panesIn(windowOf(desk(), id).tabs), close, [move]);
+  await closeAfterAsking(id, 'window', panesIn(windowOf(sharedState(), id).tabs), close, [move]);
 }

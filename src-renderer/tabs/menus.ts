@@ -1,22 +1,23 @@
 import { VIEW_TITLES, recentWindows, tabOf, titleOf, windowOf } from '../../src-main/model/queries';
 import type { TabId, WindowId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
-import { desk } from '../host/desk';
-import { menuChoice, openView, placeIn } from '../shell/actions';
+import { sharedState } from '../host/shared-state';
+import { menuChoice, openView, actionTargetIn } from '../shell/actions';
 import { SEPARATOR, type Choice } from '../ui/menu';
 import { closeTab } from './closing';
 
 export function tabMenu(window: WindowId, tab: TabId): Choice[] {
-  const place = placeIn(window, tab);
-  const destinations = recentWindows(desk())
+  const place = actionTargetIn(window, tab);
+  const destinations = recentWindows(sharedState())
     .filter(({ id }) => id !== window)
     .map(({ id, activeTab, tabs }) => ({
       label:
-        titleOf(desk(), tabOf(desk(), activeTab)) + (tabs.length > 1 ? ` and ${tabs.length - 1} more` : ''),
+        titleOf(sharedState(), tabOf(sharedState(), activeTab)) +
+        (tabs.length > 1 ? ` and ${tabs.length - 1} more` : ''),
       act: () => attempt('tab.move', { id: tab, window: id, focus: true }),
     }));
   return [
-    { ...menuChoice('tearOff', place, 'Tear off'), enabled: windowOf(desk(), window).tabs.length > 1 },
+    { ...menuChoice('tearOff', place, 'Tear off'), enabled: windowOf(sharedState(), window).tabs.length > 1 },
     { label: 'Move to window', enabled: destinations.length > 0, children: destinations },
     menuChoice('moveTabLeft', place, 'Move left'),
     menuChoice('moveTabRight', place, 'Move right'),
@@ -30,8 +31,8 @@ export function tabMenu(window: WindowId, tab: TabId): Choice[] {
 }
 
 export function windowMenu(id: WindowId): Choice[] {
-  const place = placeIn(id);
-  const { pinned } = windowOf(desk(), id);
+  const place = actionTargetIn(id);
+  const { pinned } = windowOf(sharedState(), id);
   const views = (['windows', 'reservations', 'drift'] as const).map((view) => ({
     label: VIEW_TITLES[view],
     act: () => openView(view, id),

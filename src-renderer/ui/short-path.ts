@@ -1,4 +1,4 @@
-import { useAppearance } from '../host/desk';
+import { useAppearance } from '../host/shared-state';
 
 /** A path as people write it, with `~` for their home folder. */
 export function shortPath(path: string): string {

@@ -2,7 +2,7 @@ import { Columns3, Grid2x2, LayoutPanelLeft, Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { SHAPES } from '../../src-main/model/arrange';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 
 const LOOKS = {
   grid: { Icon: Grid2x2, title: 'Grid' },
@@ -11,8 +11,8 @@ const LOOKS = {
 };
 
 export function ArrangeBar(): ReactNode {
-  const count = useDesk((desk) => desk.monitors.length);
-  const canUndo = useDesk((desk) => desk.arrangements.length > 0);
+  const count = useSharedState((desk) => desk.monitors.length);
+  const canUndo = useSharedState((desk) => desk.arrangements.length > 0);
   const [chosen, choose] = useState('all');
   const monitor = Number(chosen) <= count ? chosen : 'all';
   return (

@@ -1,16 +1,16 @@
 import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeRect } from '../../src-main/model/drift-words';
+import { describeRect } from '../../src-main/model/drift-text';
 import type { Rect } from '../../src-main/model/geometry';
 import { needOf } from '../../src-main/model/pane-state';
-import { needsAttention, paneOf, tabOf, titleOf, type Desk } from '../../src-main/model/queries';
+import { needsAttention, paneOf, tabOf, titleOf, type SharedState } from '../../src-main/model/queries';
 import { tile } from '../../src-main/model/splits';
 import type { Window, WindowId } from '../../src-main/model/state';
 import { counted } from '../../src-main/shared/counted';
 import { useFeed } from '../drift/feed';
-import { portraitOf, tintOf } from './portrait';
+import { windowSummaryOf, tintOf } from './window-summary';
 import { drawnNear, placeIn } from './projection';
-import { useCarry } from './use-carry';
+import { useMapDrag } from './use-map-drag';
 
 const UNIT = { x: 0, y: 0, width: 1, height: 1 };
 const TABS_SHOWN = 8;
@@ -18,7 +18,7 @@ const TABS_SHOWN = 8;
 const NEWS_MS = 5000;
 
 interface Props {
-  desk: Desk;
+  desk: SharedState;
   window: Window;
   extent: Rect;
   layer: number;
@@ -27,11 +27,11 @@ interface Props {
 
 /** A window in miniature: its tabs, and the splits of the active one. */
 export function MapWindow({ desk, window, extent, layer, isHighlighted }: Props): ReactNode {
-  const { name, owner, bounds, isFocused, needsYou, away } = portraitOf(desk, window);
-  const { carried, handlers } = useCarry(window.id, bounds, extent);
+  const { name, owner, bounds, isFocused, needsYou, away } = windowSummaryOf(desk, window);
+  const { carried, handlers } = useMapDrag(window.id, bounds, extent);
   const tab = tabOf(desk, window.activeTab);
   const panes =
-    tab.kind === 'terminal' ? tile(tab.zoomed ? { leaf: tab.activePane } : tab.layout, UNIT).leaves : [];
+    tab.kind === 'terminal' ? tile(tab.zoomed ? { leaf: tab.activePane } : tab.splits, UNIT).leaves : [];
   const states = [isFocused && 'focused', window.pinned && 'pinned', needsYou && 'needs you', away];
   const shown =
     carried ??

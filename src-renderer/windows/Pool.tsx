@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { sparesOf } from '../../src-main/model/queries';
-import { useDesk } from '../host/desk';
+import { useSharedState } from '../host/shared-state';
 
 export function Pool(): ReactNode {
-  const size = useDesk((desk) => desk.pool.size);
-  const ready = useDesk((desk) => sparesOf(desk).filter((spare) => spare.ready).length);
+  const size = useSharedState((desk) => desk.pool.size);
+  const ready = useSharedState((desk) => sparesOf(desk).filter((spare) => spare.ready).length);
   return (
     <section className="pool" aria-label="Pool">
       <h2 className="view-heading">

@@ -1,12 +1,12 @@
 import { ArrowRightToLine, PanelLeft, PanelRight, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeRect } from '../../src-main/model/drift-words';
-import { tabOf, titleOf, type Desk } from '../../src-main/model/queries';
+import { describeRect } from '../../src-main/model/drift-text';
+import { tabOf, titleOf, type SharedState } from '../../src-main/model/queries';
 import type { Window, WindowId } from '../../src-main/model/state';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
-import { useDesk } from '../host/desk';
-import { portraitOf, tintOf } from './portrait';
+import { useSharedState } from '../host/shared-state';
+import { windowSummaryOf, tintOf } from './window-summary';
 
 const SENDS = [
   { to: 'left', Icon: PanelLeft, title: 'the left half' },
@@ -20,7 +20,7 @@ interface Props {
 }
 
 export function WindowList({ onPoint }: Props): ReactNode {
-  const desk = useDesk((whole) => whole);
+  const desk = useSharedState((whole) => whole);
   const windows = Object.values(desk.windows).filter((window) => !window.overlay);
   return (
     <section className="window-list" aria-label="Windows">
@@ -43,9 +43,9 @@ export function WindowList({ onPoint }: Props): ReactNode {
   );
 }
 
-function Entry({ desk, window }: { desk: Desk; window: Window }): ReactNode {
+function Entry({ desk, window }: { desk: SharedState; window: Window }): ReactNode {
   const { id, pinned } = window;
-  const { name, owner, bounds, isFocused, needsYou, away } = portraitOf(desk, window);
+  const { name, owner, bounds, isFocused, needsYou, away } = windowSummaryOf(desk, window);
   const tabs = window.tabs.map((tab) => titleOf(desk, tabOf(desk, tab))).join(' · ');
   const sends = SENDS.filter(
     ({ to }) => desk.knowsPositions && (to !== 'next-monitor' || desk.monitors.length > 1),

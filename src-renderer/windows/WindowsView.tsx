@@ -1,22 +1,22 @@
 import { useState, type ReactNode } from 'react';
 import type { WindowId } from '../../src-main/model/state';
-import { useDesk } from '../host/desk';
-import { LayoutShelf } from '../layouts/LayoutShelf';
+import { useSharedState } from '../host/shared-state';
+import { LayoutList } from '../layouts/LayoutList';
 import { ArrangeBar } from './ArrangeBar';
-import { DeskMap } from './DeskMap';
+import { MonitorMap } from './MonitorMap';
 import { Pool } from './Pool';
 import { WindowList } from './WindowList';
 import './windows.css';
 
 export function WindowsView(): ReactNode {
-  const knowsPositions = useDesk((desk) => desk.knowsPositions);
+  const knowsPositions = useSharedState((desk) => desk.knowsPositions);
   const [pointedAt, pointAt] = useState<WindowId | null>(null);
   return (
     <div className="windows">
       {knowsPositions ? (
         <>
           <ArrangeBar />
-          <DeskMap highlighted={pointedAt} />
+          <MonitorMap highlighted={pointedAt} />
         </>
       ) : (
         <p className="windows-notice">
@@ -27,7 +27,7 @@ export function WindowsView(): ReactNode {
       <div className="windows-details">
         <WindowList onPoint={pointAt} />
         <div className="windows-side">
-          <LayoutShelf />
+          <LayoutList />
           <Pool />
         </div>
       </div>

@@ -7,9 +7,9 @@ import { agentStateOf, commandToStart } from '../../src-main/agents/commands';
 import { filesInPatch } from '../../src-main/agents/hook-format';
 import type { AgentState } from '../../src-main/model/state';
 import { resolvePaths } from '../../src-main/shared/paths';
-import { launchAgent } from '../../src-main/workspace/agent-launch';
-import { operatorEnvironment } from '../../src-main/workspace/environment';
-import { launchOf, presetCalled, presetsFor } from '../../src-main/workspace/presets';
+import { launchAgent } from '../../src-main/launch/agent-launch';
+import { operatorEnvironment } from '../../src-main/launch/environment';
+import { launchOf, presetCalled, presetsFor } from '../../src-main/launch/presets';
 import { createRepository, git, write } from '../projects/repository';
 import { scratch } from '../support/scratch';
 

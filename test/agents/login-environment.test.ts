@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { isAlive } from '../../e2e/support/processes';
-import { readLoginEnvironment } from '../../src-main/workspace/login-environment';
+import { readLoginEnvironment } from '../../src-main/launch/login-environment';
 import { write } from '../projects/repository';
 import { scratch } from '../support/scratch';
 

@@ -5,10 +5,10 @@ import { expect, test, vi } from 'vitest';
 import { execute } from '../../src-main/commands/execute';
 import { findCommand } from '../../src-main/commands/registry';
 import { normaliseKey, SHORTCUTS } from '../../src-main/shared/shortcuts';
-import { joinWords, splitWords } from '../../src-main/shared/words';
-import { SettingsFile, settingsFileIn } from '../../src-main/workspace/settings/file';
-import { editSetting, prepareSettingsFile } from '../../src-main/workspace/settings/editing';
-import { settingsSchema } from '../../src-main/workspace/settings/schema';
+import { joinWords, splitWords } from '../../src-main/shared/shell-words';
+import { SettingsFile, settingsFileIn } from '../../src-main/settings/file';
+import { editSetting, prepareSettingsFile } from '../../src-main/settings/editing';
+import { settingsSchema } from '../../src-main/settings/schema';
 import { freshPaths } from './support';
 
 vi.mock('node:fs', async (original) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PaneTokens } from '../../src-main/workspace/pane-tokens';
+import { PaneTokens } from '../../src-main/permissions/pane-tokens';
 import { LAUNCHER, World, as } from './support';
 
 // Windows does not let a folder be removed while a program stands in it.

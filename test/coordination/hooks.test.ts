@@ -4,8 +4,8 @@ import { describe, expect, test, vi, onTestFinished } from 'vitest';
 import { claude } from '../../src-main/agents/claude';
 import { gateCommit, gateEdit, settleCommit } from '../../src-main/coordination/gates';
 import { runAgentHook } from '../../src-main/surfaces/hooks/agent';
-import { applyChange } from '../../src-main/workspace/hooks/changes';
-import { planInheritedHooks } from '../../src-main/workspace/hooks/plan';
+import { applyFileEdit } from '../../src-main/hook-setup/file-edits';
+import { planInheritedHooks } from '../../src-main/hook-setup/plan';
 import { World, as, hurry, type From } from './support';
 
 const json = (file: string) => JSON.parse(readFileSync(file, 'utf8'));
@@ -34,7 +34,7 @@ test('a later worktree inherits the hooks, and starts with no uncommitted work',
   const inherit = async (name: string) => {
     const folder = join(world.folder, name);
     world.git('worktree', 'add', folder);
-    (await planInheritedHooks({ paths: world.paths, env: {}, folder }, world.root)).forEach(applyChange);
+    (await planInheritedHooks({ paths: world.paths, env: {}, folder }, world.root)).forEach(applyFileEdit);
     expect(world.git('-C', folder, 'status', '--porcelain')).toBe('');
     return folder;
   };

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src-main/coordination/limits';
-import { readKeys } from '../../src-main/surfaces/http/keys';
+import { readKeys } from '../../src-main/compat/intermute/keys';
 import { serve } from './serve';
 import { routesOf } from '../reference/pages';
 import { World } from './support';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { JsonDocument } from '../../src-main/workspace/hooks/json-document';
+import { JsonDocument } from '../../src-main/hook-setup/json-document';
 import { scratch } from '../support/scratch';
 
 test.each(['\n', '\r\n'])(

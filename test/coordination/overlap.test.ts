@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import picomatch from 'picomatch';
 import { describe, expect, test } from 'vitest';
-import { locksOver, overlapOf, targetOf } from '../../src-main/coordination/holds/locks';
-import { reserve } from '../../src-main/coordination/holds/reserve';
+import { reservationsOver, overlapOf, targetOf } from '../../src-main/coordination/reservations/records';
+import { reserve } from '../../src-main/coordination/reservations/reserve';
 import { LIMITS } from '../../src-main/coordination/limits';
 import { ensureProject, type Project } from '../../src-main/coordination/scopes';
 import { MullionError } from '../../src-main/shared/errors';
@@ -109,7 +109,9 @@ describe('against picomatch', () => {
       );
       fc.assert(
         fc.property(anyCase, (pattern) => {
-          const found = locksOver(store, project, targetOf(project, pattern)).map(({ lock }) => lock.pattern);
+          const found = reservationsOver(store, project, targetOf(project, pattern)).map(
+            ({ lock }) => lock.pattern,
+          );
           expect(found).toEqual(held.filter((other) => meet(pattern, other, project) !== null));
         }),
         { seed: SEED + 1, numRuns: 100 },

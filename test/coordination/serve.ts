@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import type { Keys } from '../../src-main/surfaces/http/keys';
+import type { Keys } from '../../src-main/compat/intermute/keys';
 import { startServer } from '../../src-main/surfaces/http/server';
 import { clientOf, type Headers } from './http-client';
 import type { World } from './support';

@@ -21,7 +21,7 @@ function session(recording = new Recording()) {
   };
   let x = MOVED.bounds.x;
   const round = () => {
-    model.dispatch({ kind: 'openTab', layout: { leaf: spec }, title: 'SECRET', task: 'review' });
+    model.dispatch({ kind: 'openTab', splits: { leaf: spec }, title: 'SECRET', task: 'review' });
     const id = Object.keys(model.state().panes).at(-1)!;
     const text = {
       title: 'SECRET',
@@ -32,7 +32,7 @@ function session(recording = new Recording()) {
     model.dispatch({ kind: 'paneFailedToStart', pane: id, error: 'SECRET' });
     model.dispatch({
       kind: 'paneReported',
-      news: { ...text, id, pid: 9, exitCode: null, busy: true, active: true },
+      paneStatus: { ...text, id, pid: 9, exitCode: null, busy: true, active: true },
     });
     model.dispatch({ kind: 'problemChanged', subject: 'log', message: 'SECRET' });
     model.suffer({ mapped: false });

@@ -3,9 +3,9 @@ import { onTestFinished } from 'vitest';
 import { Journal } from '../../src-main/journal/journal';
 import { logFile } from '../../src-main/journal/log-writer';
 import type { Drift } from '../../src-main/model/drift';
-import { EMPTY_LAYOUT } from '../../src-main/model/layout';
+import { EMPTY_SESSION } from '../../src-main/model/saved-session';
 import { reduce, type Action } from '../../src-main/model/reduce';
-import { initialState, type Sighting } from '../../src-main/model/state';
+import { initialState, type ObservedWindow } from '../../src-main/model/state';
 import type { Transition } from '../../src-main/model/store';
 import { resolvePaths } from '../../src-main/shared/paths';
 import { scratch } from '../support/scratch';
@@ -74,7 +74,7 @@ export function runningModel(listen: (transition: Transition) => void, cwd = '/w
     listen({ ...outcome, before: state, action, now });
     state = outcome.state;
   };
-  const observe = (change: Partial<Sighting> = {}) => {
+  const observe = (change: Partial<ObservedWindow> = {}) => {
     const sightings = Object.values(state.windows).map(({ frame, bounds }, index) => [
       frame,
       {
@@ -92,14 +92,14 @@ export function runningModel(listen: (transition: Transition) => void, cwd = '/w
     observe();
   };
   /** Shows a fault for long enough to be confirmed, and then its repair. */
-  const suffer = (change: Partial<Sighting>) => {
+  const suffer = (change: Partial<ObservedWindow>) => {
     for (let look = 0; look < 2; look++) observe(change);
     settle();
   };
 
   dispatch({
     kind: 'started',
-    saved: EMPTY_LAYOUT,
+    saved: EMPTY_SESSION,
     monitors: MONITORS,
     knowsPositions: true,
     poolSize: 0,

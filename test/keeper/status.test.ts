@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { isAlive } from '../../e2e/support/processes';
-import { sequenceOf } from '../../src-main/commands/desk/keys';
+import { sequenceOf } from '../../src-main/commands/windows/keys';
 import { requestOnce } from '../../src-main/keeper/client/request';
 import { parseReport } from '../../src-main/keeper/status/osc-7501';
 import { StatusTracker } from '../../src-main/keeper/status/tracker';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { savedLayout } from '../../src-main/model/layout';
+import { savedSession } from '../../src-main/model/saved-session';
 import { leavesOf } from '../../src-main/model/splits';
-import { LAPTOP, PORTRAIT, WIDE, monitor, movedTo, news, rect } from '../model/support/fixtures';
+import { LAPTOP, PORTRAIT, WIDE, monitor, movedTo, paneStatus, rect } from '../model/support/fixtures';
 import { Bureau, PROGRAM } from './support';
 
 /** Three windows on two monitors, with a split, a task, a view and a pin. */
@@ -14,7 +14,7 @@ async function savedDesk() {
   const api = sim.openWindow(rect(960, 0, 960, 1080), {
     task: 'api',
     title: 'Server',
-    layout: { leaf: bureau.spec([PROGRAM, 'serve']) },
+    splits: { leaf: bureau.spec([PROGRAM, 'serve']) },
   });
   const shell = sim.dispatch({
     kind: 'splitPane',
@@ -64,13 +64,13 @@ test('a scattered desk is put together from its running panes, and that can be u
 
 test('a shell that has changed directory, and panes and tabs added since, stay as they are', async () => {
   const { bureau, sim, api, shell } = await savedDesk();
-  sim.dispatch({ kind: 'paneReported', news: news(shell, { cwd: '/somewhere/else' }) });
+  sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(shell, { cwd: '/somewhere/else' }) });
   sim.dispatch({ kind: 'splitPane', pane: shell, direction: 'right', spec: bureau.spec([PROGRAM, 'more']) });
   sim.openTab({ window: api.window });
   sim.run();
-  const before = savedLayout(sim.state);
+  const before = savedSession(sim.state);
   await bureau.run('apply', { name: 'desk' });
-  expect(savedLayout(sim.state)).toEqual(before);
+  expect(savedSession(sim.state)).toEqual(before);
 });
 
 test.each([
@@ -78,7 +78,7 @@ test.each([
   { exitCode: 1, runsAgain: true },
 ])('a command that ended with $exitCode runs again: $runsAgain', async ({ exitCode, runsAgain }) => {
   const { bureau, sim, api } = await savedDesk();
-  sim.dispatch({ kind: 'paneReported', news: news(api.panes[0], { pid: null, exitCode }) });
+  sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(api.panes[0], { pid: null, exitCode }) });
   expect((await bureau.run('apply', { name: 'desk' })).started).toEqual(runsAgain ? api.panes : []);
 });
 
@@ -86,7 +86,7 @@ test('an agent that was cut off resumes', async () => {
   const bureau = new Bureau().withOwnShell();
   const { sim } = bureau;
   const { panes } = sim.openWindow(rect(0, 0), {
-    layout: { leaf: { ...bureau.spec([PROGRAM]), resume: [PROGRAM, 'resume'] } },
+    splits: { leaf: { ...bureau.spec([PROGRAM]), resume: [PROGRAM, 'resume'] } },
   });
   await bureau.run('save', { name: 'desk' });
   sim.dispatch({ kind: 'keeperConnected', kept: [] });
@@ -145,17 +145,17 @@ test('any layout over any other ends nothing, takes no focus, is built as writte
     for (const windows of all) {
       const name = bureau.write('any.json', { mullionLayout: 1, windows });
       const applied = await bureau.run('apply', { name, trust: true });
-      const once = savedLayout(bureau.state);
+      const once = savedSession(bureau.state);
       const { tabs, panes } = bureau.state;
       windows.forEach((planned, index) => {
         const built = bureau.state.windows[applied.windows[index].id].tabs.map((id) => tabs[id] as any);
         planned.tabs.forEach((each, place) => {
-          const commands = leavesOf<string>(built[place].layout).map((id) => panes[id].command);
+          const commands = leavesOf<string>(built[place].splits).map((id) => panes[id].command);
           expect(commands).toEqual(expect.arrayContaining(each.panes.map(({ command }) => command ?? null)));
         });
       });
       expect((await bureau.run('apply', { name })).started).toEqual([]);
-      expect(savedLayout(bureau.state)).toEqual(once);
+      expect(savedSession(bureau.state)).toEqual(once);
     }
     while (bureau.state.arrangements.length > 0) bureau.sim.dispatch({ kind: 'undoArrangement' });
     expect([

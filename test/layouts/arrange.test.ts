@@ -153,7 +153,7 @@ test('undoing a gather reopens the windows that it emptied, and older undos stil
   const { task } = sim.state.tabs[a.tab] as { task: string };
   const holding = (tab: string) => Object.values(sim.state.windows).find(({ tabs }) => tabs.includes(tab))!;
   sim.dispatch({ kind: 'arrange', shape: 'columns' });
-  sim.dispatch({ kind: 'gatherTask', task, window: a.window, wish: null });
+  sim.dispatch({ kind: 'gatherTask', task, window: a.window, focusRequest: null });
   expect(sim.state.windows[a.window].tabs).toEqual([a.tab, b.tab, stray.tab]);
   expect(sim.state.windows[b.window]).toBeUndefined();
 
@@ -171,13 +171,13 @@ test('focus goes to the neighbouring pane, then window, and never from another p
   const upper = sim.dispatch({ kind: 'splitPane', pane: left, direction: 'right', spec: SHELL });
   const lower = sim.dispatch({ kind: 'splitPane', pane: upper, direction: 'down', spec: SHELL });
   const go = (direction: Direction) => {
-    const reached = sim.dispatch({ kind: 'focusToward', direction, wish: 'operator' });
+    const reached = sim.dispatch({ kind: 'focusToward', direction, focusRequest: 'operator' });
     sim.run();
     return reached && (reached.pane ?? sim.state.focus.window);
   };
   const path: Direction[] = ['left', 'up', 'down', 'right', 'down', 'right', 'right'];
   expect(path.map(go)).toEqual([null, ids[2], ids[0], upper, lower, ids[1], null]);
-  expect(sim.dispatch({ kind: 'focusToward', direction: 'left', wish: { pane: left } })).toBeNull();
+  expect(sim.dispatch({ kind: 'focusToward', direction: 'left', focusRequest: { pane: left } })).toBeNull();
   sim.os.focus(null);
   sim.run();
   expect(go('left')).toBeNull();

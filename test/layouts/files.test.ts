@@ -3,10 +3,10 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fitted, slotsOf } from '../../src-main/model/blueprint';
+import { fitToMonitors, slotsOf } from '../../src-main/model/named-layout';
 import { isReachable } from '../../src-main/model/monitors';
 import { MullionError } from '../../src-main/shared/errors';
-import { layoutText, readLayout } from '../../src-main/workspace/layouts/format';
+import { layoutText, readLayout } from '../../src-main/layouts/format';
 import { LAPTOP, rect } from '../model/support/fixtures';
 import { scratch } from '../support/scratch';
 import { Bureau, PROGRAM } from './support';
@@ -27,11 +27,11 @@ test('a file written by 0.1.0 opens', () => {
       pinned: false,
       active: 1,
       tabs: [
-        { title: null, task: null, layout: { leaf: { ...shell, cwd: homedir() } } },
+        { title: null, task: null, splits: { leaf: { ...shell, cwd: homedir() } } },
         {
           title: 'Café',
           task: { name: 'api', project: null },
-          layout: {
+          splits: {
             direction: 'down',
             ratio: 0.7,
             first: { leaf: { command: ['claude'], resume: ['claude', '--continue'], cwd: base } },
@@ -178,16 +178,17 @@ test('a damaged file is refused clearly, or else fits the monitors and exports t
       'a.json',
       JSON.stringify(sound, (_, value) => (seen++ === target ? replacement : value)) ?? '',
     );
-    let blueprint;
+    let namedLayout;
     try {
-      blueprint = readLayout(file, bureau.folder);
+      namedLayout = readLayout(file, bureau.folder);
     } catch (error) {
       return void expect(error).toBeInstanceOf(MullionError);
     }
     read += 1;
-    for (const { bounds } of fitted(blueprint, [LAPTOP])) expect(isReachable([LAPTOP], bounds)).toBe(true);
-    const again = readLayout(bureau.write('b.json', layoutText(blueprint, bureau.folder)), bureau.folder);
-    expect(slotsOf(again)).toEqual(slotsOf(blueprint));
+    for (const { bounds } of fitToMonitors(namedLayout, [LAPTOP]))
+      expect(isReachable([LAPTOP], bounds)).toBe(true);
+    const again = readLayout(bureau.write('b.json', layoutText(namedLayout, bureau.folder)), bureau.folder);
+    expect(slotsOf(again)).toEqual(slotsOf(namedLayout));
   });
   fc.assert(property, { seed: 3, numRuns: 600 });
   expect(read).toBeGreaterThan(50);

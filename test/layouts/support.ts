@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseInput } from '../../src-main/commands/define';
-import { layoutCommands } from '../../src-main/commands/desk/layout';
+import { layoutCommands } from '../../src-main/commands/windows/layout';
 import { findCommand } from '../../src-main/commands/registry';
 import type { State } from '../../src-main/model/state';
 import { resolvePaths } from '../../src-main/shared/paths';
@@ -33,7 +33,7 @@ export class Bureau {
   /** Moves the first shell, which starts in a folder that does not exist, out of the way. */
   withOwnShell(): this {
     const [tab] = Object.keys(this.state.tabs);
-    this.sim.openTab({ layout: { leaf: this.spec() } });
+    this.sim.openTab({ splits: { leaf: this.spec() } });
     this.sim.dispatch({ kind: 'closeTab', tab });
     this.sim.run();
     this.sim.effects = [];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src-main/model/limits';
 import { windowHolding } from '../../src-main/model/queries';
-import { AGENT, news, rect } from './support/fixtures';
+import { AGENT, paneStatus, rect } from './support/fixtures';
 import { handleOf, startDrag } from './support/moves';
 import { Simulation, type Setup } from './support/simulation';
 
@@ -12,7 +12,7 @@ const ASTRIDE = { x: 1800, y: 300 };
 /** A window of three tabs, with the middle one in hand. */
 function dragging(setup?: Setup) {
   const sim = new Simulation(setup);
-  const { tab, panes } = sim.openTab({ layout: { leaf: AGENT } });
+  const { tab, panes } = sim.openTab({ splits: { leaf: AGENT } });
   sim.openTab();
   sim.run();
   const { tabs } = sim.state.windows[sim.first];
@@ -111,7 +111,7 @@ describe('dragging a tab', () => {
   test('is cancelled when its pane exits, and the next drag works', () => {
     const { sim, tab, pane, tabs, moveTo, dropAt } = dragging();
     moveTo(OPEN_SPACE);
-    sim.dispatch({ kind: 'paneReported', news: news(pane, { pid: null, exitCode: 1 }) });
+    sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(pane, { pid: null, exitCode: 1 }) });
     expect(sim.state.drag).toBeNull();
     expect(Object.values(sim.state.windows)).toMatchObject([{ tabs }]);
     startDrag(sim, tab);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { focusedWindowBelongsToTask, terminalTabOf, waitingPanes } from '../../src-main/model/queries';
-import { news, rect } from './support/fixtures';
+import { paneStatus, rect } from './support/fixtures';
 import { Simulation } from './support/simulation';
 
 function twoTasks() {
@@ -15,7 +15,10 @@ function twoTasks() {
   };
   const belongs = () => focusedWindowBelongsToTask(sim.state, own.task);
   const call = (pane: string, at: number) =>
-    sim.dispatch({ kind: 'paneReported', news: news(pane, { attention: { at, message: `At ${at}` } }) });
+    sim.dispatch({
+      kind: 'paneReported',
+      paneStatus: paneStatus(pane, { attention: { at, message: `At ${at}` } }),
+    });
   return { sim, own, other, focus, belongs, call };
 }
 
@@ -42,7 +45,7 @@ describe('the focused window belongs to a task', () => {
   test('not when it is a hub, though a tab of the task is behind the view', () => {
     const { sim, own, focus, belongs } = twoTasks();
     focus(own.window);
-    sim.dispatch({ kind: 'openView', view: 'drift', window: own.window, wish: 'operator' });
+    sim.dispatch({ kind: 'openView', view: 'drift', window: own.window, focusRequest: 'operator' });
     expect(sim.state.focus.window).toBe(own.window);
     expect(belongs()).toBe(false);
   });
@@ -72,7 +75,9 @@ describe('a pane that asks for focus', () => {
   test('gets it while its task has focus', () => {
     const { sim, own, other, focus } = twoTasks();
     focus(own.window);
-    expect(sim.dispatch({ kind: 'focusWindow', window: other.window, wish: { pane: own.pane } })).toBe(true);
+    expect(
+      sim.dispatch({ kind: 'focusWindow', window: other.window, focusRequest: { pane: own.pane } }),
+    ).toBe(true);
     sim.run();
     expect(sim.os.foreground).toBe(sim.frameOf(other.window));
   });
@@ -81,10 +86,10 @@ describe('a pane that asks for focus', () => {
     const { sim, own, other, focus } = twoTasks();
     const focused = holder === 'another task' ? other.window : null;
     focus(focused);
-    const wish = { pane: own.pane };
-    expect(sim.dispatch({ kind: 'focusWindow', window: own.window, wish })).toBe(false);
-    sim.openTab({ window: other.window, wish });
-    sim.openTab({ newWindow: true, wish });
+    const focusRequest = { pane: own.pane };
+    expect(sim.dispatch({ kind: 'focusWindow', window: own.window, focusRequest })).toBe(false);
+    sim.openTab({ window: other.window, focusRequest });
+    sim.openTab({ newWindow: true, focusRequest });
     sim.run();
     expect(sim.state.focus.window).toBe(focused);
     expect(sim.state.windows[other.window].activeTab).toBe(other.tab);
@@ -96,7 +101,7 @@ describe('a pane that asks for focus', () => {
     const { sim, own, other, focus } = twoTasks();
     const { tab } = sim.openTab({ window: other.window });
     focus(other.window);
-    expect(sim.dispatch({ kind: 'select', tab, wish: { pane: own.pane }, raise: false })).toBe(false);
+    expect(sim.dispatch({ kind: 'select', tab, focusRequest: { pane: own.pane }, raise: false })).toBe(false);
     expect(sim.state.windows[other.window].activeTab).toBe(other.tab);
   });
 });
@@ -141,7 +146,7 @@ describe('a window that is rebuilt', () => {
   test('loses a promise of the keyboard once the operator has gone to another program', () => {
     const sim = new Simulation();
     sim.os.ignoredShows = 1;
-    const { window } = sim.openTab({ newWindow: true, wish: 'operator' });
+    const { window } = sim.openTab({ newWindow: true, focusRequest: 'operator' });
     sim.run(500);
     sim.os.focus(null);
     sim.run(3000);

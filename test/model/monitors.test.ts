@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { fitInside } from '../../src-main/model/geometry';
-import { savedLayout } from '../../src-main/model/layout';
+import { savedSession } from '../../src-main/model/saved-session';
 import type { Monitor } from '../../src-main/model/state';
 import { LAPTOP, PORTRAIT, WIDE, monitor, movedTo, rect } from './support/fixtures';
 import { Simulation, type Setup } from './support/simulation';
@@ -171,7 +171,7 @@ describe('monitors', () => {
 
   test('a saved position of -32000,-32000 opens within reach', () => {
     const { sim, expectInside } = desk();
-    const saved = structuredClone(savedLayout(sim.state));
+    const saved = structuredClone(savedSession(sim.state));
     for (const { bounds, placements } of saved.windows) {
       for (const parked of [bounds, placements[0].rect]) Object.assign(parked, { x: -32000, y: -32000 });
     }

@@ -2,22 +2,23 @@ import { describe, expect, test } from 'vitest';
 import { agentStateOf } from '../../src-main/agents/commands';
 import { terminalTabOf } from '../../src-main/model/queries';
 import { statusOf } from '../../src-main/model/task-status';
-import type { PaneNews } from '../../src-main/shared/pane-news';
-import { SHELL, news, rect } from './support/fixtures';
+import type { PaneStatus } from '../../src-main/shared/pane-status';
+import { SHELL, paneStatus, rect } from './support/fixtures';
 import { Simulation } from './support/simulation';
 
 function agentTask(command = ['claude']) {
   const sim = new Simulation();
   const commands = { command, resume: ['claude', '--resume'] };
-  const layout = { leaf: { ...SHELL, ...commands, agent: agentStateOf(commands) } };
-  const { window, tab, panes } = sim.openWindow(rect(0, 0), { task: 'work', layout });
+  const splits = { leaf: { ...SHELL, ...commands, agent: agentStateOf(commands) } };
+  const { window, tab, panes } = sim.openWindow(rect(0, 0), { task: 'work', splits });
   const pane = panes[0]!;
   const look = (isLooking: boolean) => {
     sim.os.focus(isLooking ? sim.frameOf(window) : null);
     sim.run();
   };
   look(false);
-  const report = (more: Partial<PaneNews>) => sim.dispatch({ kind: 'paneReported', news: news(pane, more) });
+  const report = (more: Partial<PaneStatus>) =>
+    sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(pane, more) });
   const status = () => statusOf(sim.state, terminalTabOf(sim.state, tab).task);
   const reboot = () => sim.dispatch({ kind: 'keeperConnected', kept: [] });
   const restart = (more = {}) => {
@@ -58,14 +59,14 @@ test("a server's output beside an idle agent is not the agent's work", () => {
     direction: 'right',
     spec: { ...SHELL, command: ['vite'] },
   });
-  sim.dispatch({ kind: 'paneReported', news: news(server, { active: true }) });
+  sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(server, { active: true }) });
   expect(status().state).toBe('working');
   report({ programStatus: { state: 'idle', since: 1 } });
   expect(status().state).toBe('idle');
 });
 
 describe('after a reboot', () => {
-  test.each<[string, string[], Partial<PaneNews>, string | null]>([
+  test.each<[string, string[], Partial<PaneStatus>, string | null]>([
     ['a recorded session', ['claude'], { conversation: { session: 'abc', turns: 1 } }, 'session'],
     ['no prompt yet', ['claude'], {}, 'empty'],
     ['a turn with no id', ['claude'], { conversation: { session: null, turns: 1 } }, null],

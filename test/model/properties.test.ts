@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { layoutViolations } from '../../src-main/model/invariants';
-import { EMPTY_LAYOUT, loadLayout, savedLayout } from '../../src-main/model/layout';
+import { sessionViolations } from '../../src-main/model/invariants';
+import { EMPTY_SESSION, loadSession, savedSession } from '../../src-main/model/saved-session';
 import { reduce, type Action, type ActionKind, type ActionOf } from '../../src-main/model/reduce';
 import { initialState, type State } from '../../src-main/model/state';
 import { MullionError } from '../../src-main/shared/errors';
 import { PROGRAM_STATES } from '../../src-main/shared/program-status';
 import { CheckedModel } from './support/checked-model';
 import { Clock } from './support/clock';
-import { AGENT, MONITOR_SETS, SHELL, news, rect } from './support/fixtures';
+import { AGENT, MONITOR_SETS, SHELL, paneStatus, rect } from './support/fixtures';
 
 const RUNS = Number(process.env.MULLION_SIM_RUNS ?? 100);
 const SEED = Number(process.env.MULLION_SIM_SEED ?? 1);
@@ -25,11 +25,11 @@ function argumentsFor(state: State, past: State, dice: Clock) {
     const { x, y } = state.windows[window()]?.bounds ?? bounds();
     return { x: x + dice.between(0, 500), y: y + dice.pick([10, 10, 300]) };
   };
-  const wish = () => dice.pick([null, 'operator' as const, { pane: pane() }]);
+  const focusRequest = () => dice.pick([null, 'operator' as const, { pane: pane() }]);
   const spec = () => dice.pick([SHELL, AGENT]);
   const destination = () => dice.pick([{}, { window: window() }, { newWindow: true }]);
   const paneNews = (id = pane()) =>
-    news(
+    paneStatus(
       id,
       dice.pick([
         {},
@@ -47,7 +47,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
     flag,
     bounds,
     point,
-    wish,
+    focusRequest,
     spec,
     destination,
     paneNews,
@@ -89,14 +89,14 @@ const none = () => ({});
 const makers: Makers = {
   openTab: (any) => ({
     ...any.destination(),
-    layout: { leaf: any.spec() },
+    splits: { leaf: any.spec() },
     task: any.dice.pick([undefined, 'a', 'b']),
-    wish: any.wish(),
+    focusRequest: any.focusRequest(),
   }),
   openView: (any) => ({
     ...any.destination(),
     view: any.dice.pick(['drift', 'windows'] as const),
-    wish: any.wish(),
+    focusRequest: any.focusRequest(),
   }),
   closeTab: (any) => ({ tab: any.tab() }),
   reopenTab: (any) => any.destination(),
@@ -105,9 +105,9 @@ const makers: Makers = {
     tab: any.tab(),
     window: any.window(),
     index: any.dice.between(0, 3),
-    wish: any.wish(),
+    focusRequest: any.focusRequest(),
   }),
-  tearOff: (any) => ({ tab: any.tab(), at: any.flag() ? any.point() : {}, wish: any.wish() }),
+  tearOff: (any) => ({ tab: any.tab(), at: any.flag() ? any.point() : {}, focusRequest: any.focusRequest() }),
   createTask: (any) => ({
     ...SHELL,
     name: any.dice.pick(['a', 'b']),
@@ -115,10 +115,15 @@ const makers: Makers = {
   }),
   finishTask: (any) => ({ task: any.task() }),
 
-  splitPane: (any) => ({ pane: any.pane(), direction: 'right', spec: any.spec(), wish: any.wish() }),
+  splitPane: (any) => ({
+    pane: any.pane(),
+    direction: 'right',
+    spec: any.spec(),
+    focusRequest: any.focusRequest(),
+  }),
   closePane: (any) => ({ pane: any.pane() }),
-  breakOutPane: (any) => ({ pane: any.pane(), wish: any.wish() }),
-  zoomPane: (any) => ({ pane: any.pane(), wish: any.wish() }),
+  breakOutPane: (any) => ({ pane: any.pane(), focusRequest: any.focusRequest() }),
+  zoomPane: (any) => ({ pane: any.pane(), focusRequest: any.focusRequest() }),
   dividerMoved: (any) => ({ tab: any.tab(), path: any.flag() ? [] : ['second'], ratio: any.dice.random() }),
   restartPane: (any) => ({
     pane: any.pane(),
@@ -127,7 +132,7 @@ const makers: Makers = {
   }),
   wiringFailed: (any) => ({ pane: any.pane(), obstacle: 'Its settings are tracked' }),
   reservationWaitsChanged: (any) => ({ waits: { [any.pane()]: { since: 1, message: 'Waiting' } } }),
-  paneReported: (any) => ({ news: any.paneNews() }),
+  paneReported: (any) => ({ paneStatus: any.paneNews() }),
   paneFailedToStart: (any) => ({ pane: any.pane(), error: 'No such program' }),
 
   moveWindow: (any) => ({ window: any.window(), bounds: any.bounds() }),
@@ -147,11 +152,11 @@ const makers: Makers = {
   dragCancelled: none,
 
   focusChanged: (any) => ({ frame: any.flag() ? any.frame() : null }),
-  focusWindow: (any) => ({ window: any.window(), wish: any.wish() }),
+  focusWindow: (any) => ({ window: any.window(), focusRequest: any.focusRequest() }),
   select: (any) => ({
     tab: any.tab(),
     pane: any.flag() ? any.pane() : undefined,
-    wish: any.wish(),
+    focusRequest: any.focusRequest(),
     raise: any.flag(),
   }),
 
@@ -167,7 +172,10 @@ const makers: Makers = {
   keeperConnected: (any) => ({
     kept: [...new Set([any.pane(), any.pane(), 'p-unknown'])]
       .filter((id) => id.startsWith('p-'))
-      .map((id) => ({ news: any.paneNews(id), memo: { ...any.spec(), name: 'brisk-otter', task: 'a' } })),
+      .map((id) => ({
+        paneStatus: any.paneNews(id),
+        recoveryInfo: { ...any.spec(), name: 'brisk-otter', task: 'a' },
+      })),
   }),
   rendererLost: none,
   problemChanged: (any) => ({ subject: 'log', message: any.dice.pick([null, 'The disk is full']) }),
@@ -193,7 +201,7 @@ function start(): Action[] {
   return [
     {
       kind: 'started',
-      saved: EMPTY_LAYOUT,
+      saved: EMPTY_SESSION,
       monitors: MONITOR_SETS[0],
       knowsPositions: true,
       poolSize: 2,
@@ -246,11 +254,11 @@ test(
       }
       expect(replayed).toEqual(model.state);
 
-      const saved = JSON.parse(JSON.stringify(savedLayout(model.state)));
+      const saved = JSON.parse(JSON.stringify(savedSession(model.state)));
       const loaded = initialState(0);
-      loadLayout(loaded, saved);
-      expect([...layoutViolations(loaded)]).toEqual([]);
-      expect(savedLayout(loaded)).toEqual(saved);
+      loadSession(loaded, saved);
+      expect([...sessionViolations(loaded)]).toEqual([]);
+      expect(savedSession(loaded)).toEqual(saved);
     });
     fc.assert(property, { seed: SEED, numRuns: RUNS });
   },

@@ -52,7 +52,7 @@ describe('within a second', () => {
     const { sim, os } = desk({ poolSize: 0 });
     os.focus(null);
     os.ignoredShows = 1;
-    const { window } = sim.openTab({ newWindow: true, wish: focus ? 'operator' : null });
+    const { window } = sim.openTab({ newWindow: true, focusRequest: focus ? 'operator' : null });
     sim.run(1000);
     expect(os.foreground).toBe(focus ? sim.frameOf(window) : null);
   });
@@ -108,7 +108,7 @@ test('a window that stays hidden when shown again is replaced', () => {
 test('a renderer that paints no window is restarted, and the window keeps the keyboard throughout', () => {
   const { sim, os } = desk({ poolSize: 0 });
   sim.lost.add('windowPainted');
-  const { window } = sim.openTab({ newWindow: true, wish: 'operator' });
+  const { window } = sim.openTab({ newWindow: true, focusRequest: 'operator' });
   sim.run(3 * CONTENT_MS + 3000);
   expect(sim.emitted('restartRenderer')).toHaveLength(1);
   expect(sim.state.frames[sim.frameOf(window)].established).toBe(true);
@@ -232,7 +232,7 @@ describe('no storm', () => {
     sim.run(4000);
     expect(sim.drifts).toMatchObject([{ severity: 'error', outcome: 'gave-up' }]);
     os.ignoredShows = 0;
-    sim.dispatch({ kind: 'focusWindow', window, wish: 'operator' });
+    sim.dispatch({ kind: 'focusWindow', window, focusRequest: 'operator' });
     sim.run(100);
     expect(os.foreground).toBe(frame);
   });

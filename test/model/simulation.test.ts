@@ -55,7 +55,7 @@ function expectAtRest(sim: Simulation) {
   sim.effects = [];
   sim.run(QUIET_MS + 4000);
   expect(sim.effects).toEqual([]);
-  expect(Object.keys({ ...sim.state.watch.incidents, ...sim.state.watch.suspicions })).toEqual([]);
+  expect(Object.keys({ ...sim.state.reconciler.incidents, ...sim.state.reconciler.unconfirmed })).toEqual([]);
 }
 
 function calm(sim: Simulation) {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lastLineIn } from '../../src-main/commands/projects/last-line';
-import { launchOf, presetCalled, presetsFor } from '../../src-main/workspace/presets';
+import { launchOf, presetCalled, presetsFor } from '../../src-main/launch/presets';
 import { scratch } from '../support/scratch';
 import { write } from './repository';
 

@@ -2,15 +2,15 @@ import { symlinkSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { EMPTY_LAYOUT } from '../../src-main/model/layout';
+import { EMPTY_SESSION } from '../../src-main/model/saved-session';
 import { statusOf } from '../../src-main/model/task-status';
-import { branchOf, changesIn } from '../../src-main/workspace/projects/checkout';
-import { CheckoutWatcher } from '../../src-main/workspace/projects/checkout-watcher';
-import { locateProject } from '../../src-main/workspace/projects/locate';
-import { RecentProjects } from '../../src-main/workspace/projects/recent';
-import { suggestFolders } from '../../src-main/workspace/projects/suggest';
+import { branchOf, changesIn } from '../../src-main/git/status';
+import { CheckoutWatcher } from '../../src-main/git/checkout-watcher';
+import { locateProject } from '../../src-main/projects/locate';
+import { RecentProjects } from '../../src-main/projects/recent';
+import { suggestFolders } from '../../src-main/projects/suggest';
 import { CheckedModel } from '../model/support/checked-model';
-import { AGENT, LAPTOP, SHELL, news } from '../model/support/fixtures';
+import { AGENT, LAPTOP, SHELL, paneStatus } from '../model/support/fixtures';
 import { eventually } from '../support/eventually';
 import { scratch } from '../support/scratch';
 import { createRepository, git, write } from './repository';
@@ -90,10 +90,10 @@ test('a watcher follows its own working tree and no other', async () => {
 
 test("a task's state is its agent's, whatever a shell beside it does", () => {
   const model = new CheckedModel(1);
-  const [agent] = model.apply({ kind: 'openTab', layout: { leaf: AGENT }, task: 'a' }, 0).reply.panes;
-  const [shell] = model.apply({ kind: 'openTab', layout: { leaf: SHELL }, task: 'a' }, 0).reply.panes;
+  const [agent] = model.apply({ kind: 'openTab', splits: { leaf: AGENT }, task: 'a' }, 0).reply.panes;
+  const [shell] = model.apply({ kind: 'openTab', splits: { leaf: SHELL }, task: 'a' }, 0).reply.panes;
   const stateAfter = (pane: string | undefined, more: object) => {
-    model.apply({ kind: 'paneReported', news: news(pane!, more) }, 0);
+    model.apply({ kind: 'paneReported', paneStatus: paneStatus(pane!, more) }, 0);
     return statusOf(model.state, Object.keys(model.state.tasks)[0]!).state;
   };
   expect(stateAfter(agent, { active: true })).toBe('working');
@@ -105,10 +105,10 @@ test("a task's state is its agent's, whatever a shell beside it does", () => {
 
 test('spreading gives each task a window in order, is harmless twice, and is undone in one step', () => {
   const model = new CheckedModel(1);
-  const start = { saved: EMPTY_LAYOUT, monitors: [LAPTOP], knowsPositions: true, poolSize: 0, focus: false };
+  const start = { saved: EMPTY_SESSION, monitors: [LAPTOP], knowsPositions: true, poolSize: 0, focus: false };
   model.apply({ kind: 'started', ...start }, 0);
   model.apply({ kind: 'openView', view: 'launcher' }, 0);
-  for (const task of ['a', 'b', 'a']) model.apply({ kind: 'openTab', layout: { leaf: AGENT }, task }, 0);
+  for (const task of ['a', 'b', 'a']) model.apply({ kind: 'openTab', splits: { leaf: AGENT }, task }, 0);
   const desk = () => Object.values(model.state.windows).map(({ bounds, tabs }) => ({ bounds, tabs }));
   const before = desk();
   const spread = () => model.apply({ kind: 'spreadTasks', tasks: Object.keys(model.state.tasks) }, 0);

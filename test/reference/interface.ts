@@ -3,7 +3,7 @@ import { fieldsOf } from '../../src-main/commands/fields';
 import { commands } from '../../src-main/commands/registry';
 import { surfaceCommands } from '../../src-main/surfaces/commands';
 import { toolCommands } from '../../src-main/surfaces/mcp/catalog';
-import { describeSettings } from '../../src-main/workspace/settings/editing';
+import { describeSettings } from '../../src-main/settings/editing';
 import { World } from '../coordination/support';
 import { routesOf } from './pages';
 

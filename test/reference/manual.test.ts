@@ -10,7 +10,7 @@ import { SHORTCUTS } from '../../src-main/shared/shortcuts';
 import { parseCommandLine } from '../../src-main/surfaces/cli/program';
 import { surfaceCommands } from '../../src-main/surfaces/commands';
 import { toolCommands } from '../../src-main/surfaces/mcp/catalog';
-import { describeSettings } from '../../src-main/workspace/settings/editing';
+import { describeSettings } from '../../src-main/settings/editing';
 import { regenerated } from './pages';
 
 const ALL = [...commands, ...surfaceCommands] as Command[];

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
-import type { Store } from '../../src-main/coordination/store';
-import { createApi } from '../../src-main/surfaces/http/api';
-import { NO_KEYS } from '../../src-main/surfaces/http/keys';
+import type { CoordinationStore } from '../../src-main/coordination/store';
+import { createApi } from '../../src-main/compat/intermute/api';
+import { NO_KEYS } from '../../src-main/compat/intermute/keys';
 
 /** Each route as a method and a path. */
-export function routesOf(store: Store): string[] {
+export function routesOf(store: CoordinationStore): string[] {
   const { routes } = createApi({ store, keys: NO_KEYS, overTcp: true, ownNames: [], type: undefined });
   return routes.filter(({ method }) => method !== 'ALL').map(({ method, path }) => `${method} ${path}`);
 }

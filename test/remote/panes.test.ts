@@ -5,7 +5,7 @@ import { isAlive } from '../../e2e/support/processes';
 import { buildKeeper, newHome } from '../keeper/support';
 import { paneAgentId, paneVariables } from '../../src-main/coordination/identity/panes';
 import { startServer } from '../../src-main/surfaces/http/server';
-import * as remote from '../../src-main/workspace/remote';
+import * as remote from '../../src-main/remote';
 import { eventually } from '../support/eventually';
 import { startHost } from './sshd';
 

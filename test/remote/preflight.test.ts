@@ -3,8 +3,8 @@ import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { resolvePaths } from '../../src-main/shared/paths';
-import { parsePlace, preflight } from '../../src-main/workspace/remote';
-import { retryDelayMs } from '../../src-main/workspace/remote/link';
+import { parsePlace, preflight } from '../../src-main/remote';
+import { retryDelayMs } from '../../src-main/remote/link';
 import { startHost } from './sshd';
 
 test.each([

@@ -2,12 +2,12 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { AGENTS } from '../../agents';
 import type { AgentAdapter, WiredAgent } from '../../agents/adapter';
-import { identifyProject } from '../../coordination/project';
+import { identifyProject } from '../../git/project-identity';
 import { messageOf } from '../../shared/errors';
-import type { Environment } from '../../workspace/environment';
-import { hasCommitGate } from '../../workspace/hooks/commit-gate';
-import { installedHooks } from '../../workspace/hooks/plan';
-import { findProgram } from '../../workspace/programs';
+import type { Environment } from '../../shared/environment';
+import { hasCommitGate } from '../../hook-setup/commit-gate';
+import { installedHooks } from '../../hook-setup/plan';
+import { findProgram } from '../../launch/programs';
 import type { Context } from '../define';
 import type { Check } from './doctor';
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Keeper } from '../../keeper/port';
 import { PROTOCOL_VERSION } from '../../keeper/protocol';
 import { errorBody } from '../../shared/errors';
-import { operatorEnvironment } from '../../workspace/environment';
+import { operatorEnvironment } from '../../launch/environment';
 import { callApp } from '../app-client';
 import { appCommand, type AppContext } from '../app-context';
 import { anywhereCommand, type Context } from '../define';
@@ -18,7 +18,7 @@ export interface Check {
 const BLIND_SPOTS =
   'a window hidden or destroyed by another program, virtual desktops, the stacking order, or whether a move took effect';
 
-function checkProbe({ desktop, store }: AppContext): Check {
+function checkProbe({ electron: desktop, store }: AppContext): Check {
   const probe = desktop.probe();
   if ('backend' in probe) {
     return {

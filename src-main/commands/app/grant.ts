@@ -3,11 +3,11 @@ import { find, paneOf } from '../../model/queries';
 import type { State } from '../../model/state';
 import { MullionError } from '../../shared/errors';
 import type { Grantable } from '../../shared/grants';
-import { grantable, type GivenGrant } from '../../workspace/grants';
+import { grantable, type GivenGrant } from '../../permissions/grant-store';
 import { appCommand } from '../app-context';
 import { idOf } from '../common';
 import { Duration } from '../coordination/formats';
-import { requiredTask, taskWord } from '../projects/shared';
+import { requiredTask, taskArgument } from '../projects/shared';
 
 const LONGEST_SECONDS = 366 * 86_400;
 
@@ -45,7 +45,7 @@ export const grantCommands = [
     input: z.strictObject({
       grant: grantable.describe('What it may do.'),
       pane: idOf('pane').optional().describe('The pane that gets it.'),
-      task: taskWord.optional().describe('The task whose panes get it.'),
+      task: taskArgument.optional().describe('The task whose panes get it.'),
       for: Duration.optional().describe('How long it lasts, such as 10m. By default, until it is revoked.'),
     }),
     positional: ['grant'],

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { Bell } from '../../journal/bell';
-import type { DriftRecord, Entry, Gap } from '../../journal/entries';
+import { AsyncSignal } from '../../shared/async-signal';
+import type { DriftRecord, JournalEntry, Gap } from '../../journal/entries';
 import { exportOf, readExport, writeExport } from '../../journal/export';
 import { earlierDrifts } from '../../journal/history';
 import { logFile } from '../../journal/log-writer';
 import { replay } from '../../journal/replay';
 import { tailLog } from '../../journal/tail';
 import { DRIFT_KINDS, SEVERITIES } from '../../model/drift';
-import { OUTCOMES, sentenceOf } from '../../model/drift-words';
+import { OUTCOMES, sentenceOf } from '../../model/drift-text';
 import { counted } from '../../shared/counted';
 import { MullionError } from '../../shared/errors';
 import { pathFrom } from '../../shared/typed-paths';
@@ -39,7 +39,10 @@ const events = appCommand({
     ofType(type, journal.events({ ...reading, signal })),
 });
 
-async function* ofType(prefix: string, all: AsyncIterable<Entry | Gap>): AsyncGenerator<Entry | Gap> {
+async function* ofType(
+  prefix: string,
+  all: AsyncIterable<JournalEntry | Gap>,
+): AsyncGenerator<JournalEntry | Gap> {
   for await (const event of all) if (event.type === 'gap' || event.type.startsWith(prefix)) yield event;
 }
 
@@ -221,15 +224,15 @@ const stacking = appCommand({
   summary: "Stream the frames' order, front first, which the renderer's mirror leaves out.",
   input: z.strictObject({}),
   async *run(_, { store, signal }) {
-    const changed = new Bell();
-    const order = (): string => store.state.watch.stacking.join();
-    const unsubscribe = store.subscribe(() => changed.ring());
+    const changed = new AsyncSignal();
+    const order = (): string => store.state.reconciler.stacking.join();
+    const unsubscribe = store.subscribe(() => changed.notify());
     try {
       for (let sent: string | undefined; !signal.aborted;) {
         if (sent === order()) await changed.next(signal);
         else {
           sent = order();
-          yield { frames: store.state.watch.stacking };
+          yield { frames: store.state.reconciler.stacking };
         }
       }
     } finally {

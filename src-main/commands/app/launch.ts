@@ -77,9 +77,7 @@ async function launch(
   const { file, args, env } = await appInvocation();
   if (display) env.DISPLAY = display.display;
   if (env.MULLION_HOME) env.MULLION_HOME = absoluteHome(env.MULLION_HOME);
-  const { SettingsFile } = env.WAYLAND_DISPLAY
-    ? await import('../../workspace/settings/file')
-    : { SettingsFile: null };
+  const { SettingsFile } = env.WAYLAND_DISPLAY ? await import('../../settings/file') : { SettingsFile: null };
   const ozone = ozoneFlags(env, SettingsFile ? new SettingsFile(context.paths).current.wayland : 'xwayland');
   const flags = [...ozone, FLAGS.fromCli, ...(focus ? [] : [FLAGS.background])];
   const log = openOutput(output);

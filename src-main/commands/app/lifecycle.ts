@@ -7,7 +7,7 @@ import { dial } from '../../shared/sockets';
 import { callApp } from '../app-client';
 import { appCommand } from '../app-context';
 import { callingPane } from '../calling-pane';
-import { focusFlag, keeperOf, windowFocused, wishOf } from '../common';
+import { focusFlag, keeperOf, windowFocused, focusRequestOf } from '../common';
 import { cliCommand, type Context } from '../define';
 import { processEnded } from '../process-ended';
 import type { Started } from './launch';
@@ -88,7 +88,7 @@ export const lifecycleCommands = [
           'timeout',
           'Mullion is running, but no window has painted. Try: mullion doctor',
         );
-      if (store.dispatch({ kind: 'focusWindow', window, wish: wishOf(context, focus) }))
+      if (store.dispatch({ kind: 'focusWindow', window, focusRequest: focusRequestOf(context, focus) }))
         await windowFocused(context, window);
       return { pid: process.pid, window };
     },

@@ -84,7 +84,7 @@ export const paletteCommands = (all: () => readonly Command[]) => {
   ] as const;
 };
 
-export function toggleQuickLauncher({ store, desktop }: App): void {
+export function toggleQuickLauncher({ store, electron: desktop }: App): void {
   const { windows, focus } = store.state;
   if (find(windows, focus.window)?.overlay) store.dispatch({ kind: 'closeOverlay' });
   else store.dispatch({ kind: 'openOverlay', near: desktop.pointer() });

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { anywhereCommand } from '../define';
 
 const key = z.string().trim().min(1).describe('The setting, such as theme or shortcuts.newTab.');
-const editing = (): Promise<typeof import('../../workspace/settings/editing')> =>
-  import('../../workspace/settings/editing');
+const editing = (): Promise<typeof import('../../settings/editing')> => import('../../settings/editing');
 
 /** So that `dark` needs no quotes on a command line, `14` is a number, and PowerShell's `False` is false. */
 function valueOf(text: string): unknown {
@@ -21,7 +20,7 @@ export const settingsCommands = [
     grant: 'read',
     input: z.strictObject({}),
     async run(_, { paths }) {
-      const { readSettingsFile } = await import('../../workspace/settings/file');
+      const { readSettingsFile } = await import('../../settings/file');
       const file = (await editing()).prepareSettingsFile(paths);
       const { $schema, ...settings } = readSettingsFile(file);
       return { file, settings };

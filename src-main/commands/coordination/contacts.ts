@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { POLICIES, nameOf, updateAgent } from '../../coordination/identity/agents';
 import { addContact, listContacts, removeContact } from '../../coordination/mail/contacts';
 import { anywhereCommand } from '../define';
-import { Scope, reading, writing } from './session';
+import { Scope, reading, writing } from './store-context';
 
 const whose = {
   agent: z.string().optional().describe("Whose contacts. The caller's by default."),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { nameOf } from '../../coordination/identity/agents';
-import { describeConflict, describeDuration, type Conflict } from '../../coordination/holds/conflicts';
-import type { Lock, LockType } from '../../coordination/holds/locks';
-import type { Store } from '../../coordination/store';
+import { describeConflict, describeDuration, type Conflict } from '../../coordination/reservations/conflicts';
+import type { Reservation, ReservationType } from '../../coordination/reservations/records';
+import type { CoordinationStore } from '../../coordination/store';
 
 const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
 const PART = /(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)/gi;
@@ -21,9 +21,9 @@ export const Duration = z.union([z.string(), z.number()]).transform((given, cont
 });
 
 /** Times are Unix seconds. */
-export interface LockJson {
+export interface ReservationJson {
   id: string;
-  type: LockType;
+  type: ReservationType;
   owner: string;
   owner_name: string;
   scope: string;
@@ -49,7 +49,7 @@ export interface ConflictJson {
   message: string;
 }
 
-export function lockJson(store: Store, lock: Lock): LockJson {
+export function reservationJson(store: CoordinationStore, lock: Reservation): ReservationJson {
   const seconds = (ms: number): number => Math.floor(ms / 1000);
   return {
     id: String(lock.id),
@@ -82,7 +82,7 @@ export function conflictJson(conflict: Conflict): ConflictJson {
   };
 }
 
-export function printLock(lock: LockJson): string {
+export function printReservation(lock: ReservationJson): string {
   const left = lock.expires_at === null ? null : lock.expires_at - Math.floor(Date.now() / 1000);
   let state = left === null ? 'no time limit' : `${describeDuration(left)} left`;
   if (left !== null && left < 0) state = 'expired';

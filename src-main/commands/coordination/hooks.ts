@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { WIRED_AGENTS } from '../../agents';
-import { installShim } from '../../workspace/environment';
-import { applyChange } from '../../workspace/hooks/changes';
-import { planHooks, type HookSetup } from '../../workspace/hooks/plan';
-import { writeHookProgram } from '../../workspace/hooks/program';
+import { installShim } from '../../launch/environment';
+import { applyFileEdit } from '../../hook-setup/file-edits';
+import { planHooks, type HookSetup } from '../../hook-setup/plan';
+import { writeHookProgram } from '../../hook-setup/program';
 import { existingFolder } from '../../shared/typed-paths';
 import { anywhereCommand, type Context } from '../define';
 
@@ -52,7 +52,7 @@ async function setUp(
       installShim(paths);
       writeHookProgram(paths, env.MULLION_HOME && paths.data);
     }
-    changes.forEach(applyChange);
+    changes.forEach(applyFileEdit);
   }
   return {
     dry_run: dryRun,

@@ -10,12 +10,12 @@ import {
 import { wireWindow } from '../../coordination/wire';
 import { MullionError } from '../../shared/errors';
 import { anywhereCommand, type Context } from '../define';
-import { Scope, reading, writing, type Session } from './session';
+import { Scope, reading, writing, type StoreContext } from './store-context';
 
 const Window = z.string().optional().describe("A window key, or its agent's name. The caller's by default.");
 
 function findWindow(
-  session: Session,
+  session: StoreContext,
   context: Context,
   keyOrName: string | undefined,
 ): WindowIdentity | undefined {

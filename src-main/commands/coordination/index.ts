@@ -1,15 +1,15 @@
 import { contactCommands } from './contacts';
-import { holdCommands } from './holds';
+import { reservationCommands } from './reservations';
 import { hookCommands } from './hooks';
 import { identityCommands } from './identity';
 import { mailCommands } from './mail';
 import { negotiationCommands } from './negotiation';
-import { overseeingCommands } from './overseeing';
+import { adminCommands } from './admin';
 
 export const coordinationCommands = [
-  ...holdCommands,
+  ...reservationCommands,
   ...negotiationCommands,
-  ...overseeingCommands,
+  ...adminCommands,
   ...identityCommands,
   ...mailCommands,
   ...contactCommands,

@@ -9,7 +9,7 @@ import { MullionError } from '../../shared/errors';
 import { callApp } from '../app-client';
 import { anywhereCommand } from '../define';
 import { refuseIfCancelled, timeoutFlag, timeoutMsOf } from '../waiting';
-import { Scope, reading, writing, type Session } from './session';
+import { Scope, reading, writing, type StoreContext } from './store-context';
 
 const Agent = z.string().optional().describe("Whose inbox. The caller's by default.");
 
@@ -68,7 +68,7 @@ interface InboxPage {
 }
 
 function readInbox(
-  session: Session,
+  session: StoreContext,
   agent: string | undefined,
   page: { unread?: boolean; since?: number; limit: number },
 ): InboxPage {

@@ -7,7 +7,7 @@ import {
   requestRelease,
 } from '../../coordination/mail/negotiation';
 import { anywhereCommand } from '../define';
-import { writing } from './session';
+import { writing } from './store-context';
 
 // The inputs are spelled as interlock's tools spell them.
 

@@ -1,11 +1,11 @@
 import { presetCommands } from './preset';
-import { openCommand, projectVerbs } from './project';
+import { openCommand, projectSubcommands } from './project';
 import { taskCommands } from './task';
 import { watchCommands } from './watch';
 
 export const projectCommands = [
   openCommand,
-  ...projectVerbs,
+  ...projectSubcommands,
   ...taskCommands,
   ...presetCommands,
   ...watchCommands,

@@ -1,24 +1,24 @@
 import { z } from 'zod';
 import type { PaneId } from '../../model/state';
-import { launchOf, presetCalled } from '../../workspace/presets';
-import { checkedPaneSpec } from '../../workspace/programs';
+import { launchOf, presetCalled } from '../../launch/presets';
+import { checkedPaneSpec } from '../../launch/programs';
 import { appCommand, type AppContext } from '../app-context';
-import { panesStarted, windowSettled, wishOf } from '../common';
+import { panesStarted, windowSettled, focusRequestOf } from '../common';
 import {
   destination,
   presetsIn,
   projectCalled,
-  projectWord,
+  projectArgument,
   requiredTask,
-  taskWord,
+  taskArgument,
   thisWindow,
 } from './shared';
 
-export const presetWord = z.string().trim().min(1).describe("The preset's id or name.");
+export const presetArgument = z.string().trim().min(1).describe("The preset's id or name.");
 
 const place = {
-  project: projectWord,
-  task: taskWord.optional().describe("A task, whose folder is used in place of the project's."),
+  project: projectArgument,
+  task: taskArgument.optional().describe("A task, whose folder is used in place of the project's."),
 };
 
 function folderOf(context: AppContext, { project, task }: { project?: string; task?: string }): string {
@@ -46,7 +46,7 @@ export const presetCommands = [
     name: 'preset.run',
     summary: 'Start a preset in a new tab.',
     grant: 'start',
-    input: z.strictObject({ preset: presetWord, ...place, ...destination }),
+    input: z.strictObject({ preset: presetArgument, ...place, ...destination }),
     positional: ['preset'],
     async run({ window, newWindow, focus, ...input }, context) {
       const { store } = context;
@@ -56,12 +56,12 @@ export const presetCommands = [
       const spec = checkedPaneSpec({ cwd, ...launchOf(preset) }, cwd, await context.loginEnvironment());
       const opened = store.dispatch({
         kind: 'openTab',
-        layout: { leaf: spec },
+        splits: { leaf: spec },
         title: preset.kind === 'script' ? preset.name : undefined,
         task: task?.id,
         window: window ?? thisWindow(context),
         newWindow,
-        wish: wishOf(context, focus),
+        focusRequest: focusRequestOf(context, focus),
       });
       await Promise.all([panesStarted(context, opened.panes), windowSettled(context, opened.window)]);
       return { tab: opened.tab, pane: opened.panes[0] as PaneId, window: opened.window };

@@ -1,20 +1,21 @@
 import { z } from 'zod';
-import { isRemote, isShell, lastSegment, windowHolding } from '../../model/queries';
+import { isShell, lastSegment, windowHolding } from '../../model/queries';
+import { isRemote } from '../../shared/is-remote';
 import type { PaneId, TabId, WindowId } from '../../model/state';
-import { checkedPaneSpec } from '../../workspace/programs';
+import { checkedPaneSpec } from '../../launch/programs';
 import { isFolder } from '../../shared/typed-paths';
-import type { Located } from '../../workspace/projects/locate';
-import { RecentProjects } from '../../workspace/projects/recent';
-import { suggestFolders } from '../../workspace/projects/suggest';
+import type { LocatedProject } from '../../projects/locate';
+import { RecentProjects } from '../../projects/recent';
+import { suggestFolders } from '../../projects/suggest';
 import { appCommand, type AppContext } from '../app-context';
-import { panesStarted, windowSettled, wishOf } from '../common';
+import { panesStarted, windowSettled, focusRequestOf } from '../common';
 import { internal } from '../define';
 import {
   destination,
   endTasks,
   knownRoot,
   projectCalled,
-  projectWord,
+  projectArgument,
   reachProject,
   tasksIn,
   thisWindow,
@@ -48,11 +49,11 @@ async function open(context: AppContext, word: string, where: Where): Promise<Op
 /** Opening a folder twice finds the shell that is there, unless another window is asked for. */
 function shellIn(
   context: AppContext,
-  { root, folder }: Located,
+  { root, folder }: LocatedProject,
   { window, newWindow, focus }: Where,
 ): Pick<OpenedProject, 'tab' | 'pane' | 'window'> {
   const { store } = context;
-  const wish = wishOf(context, focus);
+  const focusRequest = focusRequestOf(context, focus);
   const there = Object.values(store.state.panes).find(
     (pane) =>
       pane.project === root &&
@@ -62,15 +63,16 @@ function shellIn(
       (window === undefined || windowHolding(store.state, pane.tab).id === window),
   );
   if (there && !newWindow) {
-    if (wish) store.dispatch({ kind: 'select', tab: there.tab, pane: there.id, wish, raise: true });
+    if (focusRequest)
+      store.dispatch({ kind: 'select', tab: there.tab, pane: there.id, focusRequest, raise: true });
     return { tab: there.tab, pane: there.id, window: windowHolding(store.state, there.tab).id };
   }
   const opened = store.dispatch({
     kind: 'openTab',
-    layout: { leaf: checkedPaneSpec({ cwd: folder }, folder, context.environment) },
+    splits: { leaf: checkedPaneSpec({ cwd: folder }, folder, context.environment) },
     window: window ?? thisWindow(context),
     newWindow,
-    wish,
+    focusRequest,
   });
   return { tab: opened.tab, pane: opened.panes[0] as PaneId, window: opened.window };
 }
@@ -111,14 +113,14 @@ export function listProjects({ paths, store: { state } }: AppContext): ProjectSu
   }));
 }
 
-const one = { input: z.strictObject({ project: projectWord }), positional: ['project'] } as const;
+const one = { input: z.strictObject({ project: projectArgument }), positional: ['project'] } as const;
 
 /** A project whose folder has gone can still be closed and forgotten. */
 function rootCalled(context: AppContext, word: string | undefined): string {
   return knownRoot(context, word) ?? projectCalled(context, word).root;
 }
 
-export const projectVerbs = [
+export const projectSubcommands = [
   appCommand({
     name: 'project.list',
     summary: 'List open and recent projects.',
@@ -158,7 +160,7 @@ export const projectVerbs = [
     summary: 'Tell agents that a project and its worktrees are trusted, so that they do not ask for each.',
     grant: 'operator',
     input: z.strictObject({
-      project: projectWord,
+      project: projectArgument,
       revoke: z.boolean().default(false).describe('Let them ask again.'),
     }),
     positional: ['project'],

@@ -1,20 +1,21 @@
 // What the project, task and preset commands have in common.
 import { z } from 'zod';
-import { identifyProject } from '../../coordination/project';
+import { identifyProject } from '../../git/project-identity';
 import { taskCalled } from '../../model/tasks';
-import { find, isRemote, lastSegment, tabOf, windowHolding } from '../../model/queries';
+import { find, lastSegment, tabOf, windowHolding } from '../../model/queries';
+import { isRemote } from '../../shared/is-remote';
 import type { State, Task, WindowId } from '../../model/state';
 import { panesOfTask } from '../../model/task-status';
 import { MullionError } from '../../shared/errors';
-import { presetsFor, type Presets } from '../../workspace/presets';
-import { locateProject, type Located } from '../../workspace/projects/locate';
-import { RecentProjects } from '../../workspace/projects/recent';
-import { preflight } from '../../workspace/remote';
+import { presetsFor, type Presets } from '../../launch/presets';
+import { locateProject, type LocatedProject } from '../../projects/locate';
+import { RecentProjects } from '../../projects/recent';
+import { preflight } from '../../remote';
 import type { AppContext } from '../app-context';
 import { focusFlag, idOf } from '../common';
 
-export const taskWord = z.string().trim().min(1).describe("The task's name or id.");
-export const projectWord = z
+export const taskArgument = z.string().trim().min(1).describe("The task's name or id.");
+export const projectArgument = z
   .string()
   .trim()
   .min(1)
@@ -43,8 +44,8 @@ export function knownRoot({ paths, store }: AppContext, word: string | undefined
   throw new MullionError('ambiguous-project', `"${word}" may be ${matches.join(' or ')}. Give the folder.`);
 }
 
-export function projectCalled(context: AppContext, word = '.'): Located {
-  const locate = (place: string): Located =>
+export function projectCalled(context: AppContext, word = '.'): LocatedProject {
+  const locate = (place: string): LocatedProject =>
     locateProject(RecentProjects.of(context.paths).find(place)?.address ?? place, context.caller.cwd);
   try {
     return locate(word);
@@ -59,7 +60,7 @@ export function projectCalled(context: AppContext, word = '.'): Located {
 export async function reachProject(
   context: AppContext,
   word?: string,
-): Promise<Located & { notes: string[] }> {
+): Promise<LocatedProject & { notes: string[] }> {
   const project = projectCalled(context, word);
   if (!isRemote(project.root)) return { ...project, notes: [] };
   const { root, notes } = await preflight(project.folder, context);

@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { wiredAgent } from '../../agents';
 import { REASONS, TASK_STATES, awaitsFirstPrompt } from '../../model/pane-state';
-import { find, isRemote, isShell, paneOf } from '../../model/queries';
+import { find, isShell, paneOf } from '../../model/queries';
+import { isRemote } from '../../shared/is-remote';
 import type { Pane, PaneId, State, Task } from '../../model/state';
 import { mainPanesOf, panesOfTask, statusOf } from '../../model/task-status';
 import { MullionError } from '../../shared/errors';
@@ -10,7 +11,7 @@ import { isInTurn } from '../../shared/program-status';
 import { appCommand, type AppContext } from '../app-context';
 import { keeperOf } from '../common';
 import { refuseIfCancelled, timeoutFlag, timeoutMsOf } from '../waiting';
-import { requiredTask, taskWord } from './shared';
+import { requiredTask, taskArgument } from './shared';
 import { printTask, summarise, type TaskSummary } from './task-row';
 
 /** An agent that has just been started may take this long to show its prompt. */
@@ -122,7 +123,7 @@ export const drivingCommands = [
     name: 'task.wait',
     summary: 'Wait until a task is in one of some states, and show its row.',
     grant: 'read',
-    input: z.strictObject({ id: taskWord, until: states, timeout: timeoutFlag }),
+    input: z.strictObject({ id: taskArgument, until: states, timeout: timeoutFlag }),
     positional: ['id'],
     run({ id, until, timeout }, context) {
       const task = requiredTask(context, id);
@@ -137,7 +138,7 @@ export const drivingCommands = [
     summary: "Give a task's agent a prompt. It is refused if the agent is gone, or is asking something.",
     grant: 'type',
     input: z.strictObject({
-      id: taskWord,
+      id: taskArgument,
       text: z.string().trim().min(1).max(LONGEST_PROMPT).describe('The prompt.'),
       wait: z.boolean().default(false).describe('Return once the turn has ended or is blocked.'),
       timeout: timeoutFlag,

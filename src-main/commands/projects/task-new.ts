@@ -1,21 +1,21 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isRemote } from '../../model/queries';
+import { isRemote } from '../../shared/is-remote';
 import type { PaneId, PaneSpec } from '../../model/state';
 import { MullionError, errorBody } from '../../shared/errors';
-import { applyChange } from '../../workspace/hooks/changes';
-import { planInheritedHooks } from '../../workspace/hooks/plan';
-import { launchOf, presetCalled } from '../../workspace/presets';
-import { checkedPaneSpec } from '../../workspace/programs';
-import type { Located } from '../../workspace/projects/locate';
-import { RecentProjects } from '../../workspace/projects/recent';
-import { label, systemText } from '../../workspace/text-schemas';
-import { createWorktree, type Made } from '../../workspace/worktrees/create';
-import { BRANCH_PREFIX, slugOf, worktreesFolder } from '../../workspace/worktrees/places';
+import { applyFileEdit } from '../../hook-setup/file-edits';
+import { planInheritedHooks } from '../../hook-setup/plan';
+import { launchOf, presetCalled } from '../../launch/presets';
+import { checkedPaneSpec } from '../../launch/programs';
+import type { LocatedProject } from '../../projects/locate';
+import { RecentProjects } from '../../projects/recent';
+import { label, systemText } from '../../shared/text-schemas';
+import { createWorktree, type CreatedWorktree } from '../../projects/worktrees/create';
+import { BRANCH_PREFIX, slugOf, worktreesFolder } from '../../projects/worktrees/folders';
 import { appCommand, type AppContext } from '../app-context';
-import { commandLine, panesStarted, windowSettled, wishOf } from '../common';
-import { presetWord } from './preset';
-import { destination, presetsIn, projectWord, reachProject, tasksIn, thisWindow } from './shared';
+import { commandLine, panesStarted, windowSettled, focusRequestOf } from '../common';
+import { presetArgument } from './preset';
+import { destination, presetsIn, projectArgument, reachProject, tasksIn, thisWindow } from './shared';
 
 /** Windows allows a command line of 32,767 characters in all. */
 const LONGEST_PROMPT = 30_000;
@@ -24,8 +24,8 @@ const gitName = z.string().trim().min(1).max(200).optional();
 
 const input = z.strictObject({
   name: label.describe("The task's name."),
-  project: projectWord,
-  preset: presetWord.optional().describe('What to start, such as claude. By default, your shell.'),
+  project: projectArgument,
+  preset: presetArgument.optional().describe('What to start, such as claude. By default, your shell.'),
   prompt: systemText.trim().min(1).max(LONGEST_PROMPT).optional().describe("The agent's first prompt."),
   worktree: z.boolean().default(false).describe('Give it a git worktree and a branch of its own.'),
   branch: gitName.describe("The worktree's branch. By default, task/NAME."),
@@ -44,7 +44,7 @@ const wantsWorktree = ({ worktree, branch, base, reuse }: Input): boolean =>
   worktree || reuse || branch !== undefined || base !== undefined;
 
 /** All that can be refused before anything is made. */
-async function checkedSpec(context: AppContext, project: Located, given: Input): Promise<PaneSpec> {
+async function checkedSpec(context: AppContext, project: LocatedProject, given: Input): Promise<PaneSpec> {
   const { name, preset: word, prompt, command } = given;
   if (command && (word ?? prompt)) {
     throw new MullionError('usage', 'Give a preset and its prompt, or a command after --, not both.');
@@ -71,7 +71,11 @@ async function checkedSpec(context: AppContext, project: Located, given: Input):
   return { ...spec, agent: spec.agent && { ...spec.agent, wired: given.wiring } };
 }
 
-async function makeWorktree(context: AppContext, { root, checkout }: Located, given: Input): Promise<Made> {
+async function makeWorktree(
+  context: AppContext,
+  { root, checkout }: LocatedProject,
+  given: Input,
+): Promise<CreatedWorktree> {
   const slug = slugOf(given.name);
   const path = join(worktreesFolder(context.paths, root), slug);
   const user = tasksIn(context.store.state, root).find((task) => task.worktree?.path === path);
@@ -110,17 +114,17 @@ export const newTaskCommand = appCommand({
     try {
       if (worktree) {
         const where = { paths: context.paths, env: context.environment, folder: worktree.path };
-        (await planInheritedHooks(where, project.checkout)).forEach(applyChange);
+        (await planInheritedHooks(where, project.checkout)).forEach(applyFileEdit);
       }
       task = store.dispatch({ kind: 'createTask', name, project: project.root, cwd, worktree });
       const { tab, window, panes } = store.dispatch({
         kind: 'openTab',
-        layout: { leaf: { ...spec, cwd } },
+        splits: { leaf: { ...spec, cwd } },
         title: name,
         task,
         window: given.window ?? thisWindow(context),
         newWindow,
-        wish: wishOf(context, given.focus),
+        focusRequest: focusRequestOf(context, given.focus),
       });
       RecentProjects.of(context.paths).remember(project, given.preset ? { preset: given.preset } : {});
       await Promise.all([panesStarted(context, panes), newWindow && windowSettled(context, window)]);

@@ -4,10 +4,10 @@ import type { Reason, TaskState } from '../../model/pane-state';
 import { lastSegment } from '../../model/queries';
 import type { PaneId, Task } from '../../model/state';
 import { panesOfTask, statusOf, taskTitle } from '../../model/task-status';
-import { branchOf, changesIn } from '../../workspace/projects/checkout';
+import { branchOf, changesIn } from '../../git/status';
 import type { AppContext } from '../app-context';
 import { mayReadTask } from '../authorise';
-import type { LockJson } from '../coordination/formats';
+import type { ReservationJson } from '../coordination/formats';
 import { lastLineOf } from './last-line';
 import { checkoutOf } from './shared';
 
@@ -32,7 +32,7 @@ export interface TaskSummary {
 /** The states are those of the moment of the call, however long git takes. */
 export async function summarise(context: AppContext, tasks: Task[]): Promise<TaskSummary[]> {
   const { state } = context.store;
-  const locks = (await context.call('coordination.list', { active: true })) as LockJson[];
+  const locks = (await context.call('coordination.list', { active: true })) as ReservationJson[];
   const summaries: TaskSummary[] = [];
   // One at a time, since each starts git.
   for (const task of tasks) {

@@ -4,13 +4,21 @@ import { mainPanesOf, panesOfTask, statusOf } from '../../model/task-status';
 import { counted } from '../../shared/counted';
 import { MullionError, messageOf } from '../../shared/errors';
 import { existingFolder } from '../../shared/typed-paths';
-import { atStake, refuseIfWorkIsAtStake, removeWorktree } from '../../workspace/worktrees/remove';
+import { unsavedWork, refuseIfWorkIsUnsaved, removeWorktree } from '../../projects/worktrees/remove';
 import { appCommand, type AppContext } from '../app-context';
-import { whenPlaced } from '../desk/arrange';
-import { focusFlag, panesStarted, wishOf } from '../common';
+import { whenPlaced } from '../windows/arrange';
+import { focusFlag, panesStarted, focusRequestOf } from '../common';
 import { processEnded } from '../process-ended';
 import { restartFlags, restartOf } from '../restart';
-import { endTasks, projectCalled, projectWord, requiredTask, taskWord, tasksIn, thisWindow } from './shared';
+import {
+  endTasks,
+  projectCalled,
+  projectArgument,
+  requiredTask,
+  taskArgument,
+  tasksIn,
+  thisWindow,
+} from './shared';
 import { drivingCommands } from './task-drive';
 import { newTaskCommand } from './task-new';
 import { printTask, summarise } from './task-row';
@@ -24,7 +32,7 @@ async function reopen(context: AppContext, task: Task): Promise<PaneId[]> {
   const closed = store.state.closedTabs.findLast((tab) => tab.task === task.id);
   const { panes } = store.dispatch({
     kind: 'openTab',
-    layout: closed?.layout ?? { leaf: { command: null, resume: null, cwd, project } },
+    splits: closed?.splits ?? { leaf: { command: null, resume: null, cwd, project } },
     title: closed?.title ?? task.name,
     task: task.id,
     window: thisWindow(context),
@@ -40,7 +48,7 @@ function tasksOf(context: AppContext, project: string | undefined): Task[] {
     : tasksIn(state, projectCalled(context, project).root);
 }
 
-const one = { input: z.strictObject({ id: taskWord }), positional: ['id'] } as const;
+const one = { input: z.strictObject({ id: taskArgument }), positional: ['id'] } as const;
 
 export const taskCommands = [
   newTaskCommand,
@@ -49,7 +57,7 @@ export const taskCommands = [
     name: 'task.list',
     summary: 'List tasks, with their state, branch, changed files, holds and last line.',
     grant: 'read',
-    input: z.strictObject({ project: projectWord.describe("Only this project's.") }),
+    input: z.strictObject({ project: projectArgument.describe("Only this project's.") }),
     run: ({ project }, context) => summarise(context, tasksOf(context, project)),
     print: (tasks) =>
       tasks.map(printTask).join('\n') || 'There are no tasks. Start one with: mullion task new',
@@ -62,7 +70,7 @@ export const taskCommands = [
     summary: "Go to a task's pane: the one that needs you, if any does.",
     grant: 'arrange',
     input: z.strictObject({
-      id: taskWord,
+      id: taskArgument,
       focus: focusFlag,
     }),
     positional: ['id'],
@@ -70,7 +78,7 @@ export const taskCommands = [
       const task = requiredTask(context, id);
       const { pane } = statusOf(context.store.state, task.id);
       if (!pane) throw new MullionError('no-panes', `"${task.name}" has no tab. Restart it to get one.`);
-      const to = { tab: pane.tab, pane: pane.id, wish: wishOf(context), raise: focus };
+      const to = { tab: pane.tab, pane: pane.id, focusRequest: focusRequestOf(context), raise: focus };
       return { selected: context.store.dispatch({ kind: 'select', ...to }) };
     },
     isNo: ({ selected }) => !selected,
@@ -80,7 +88,7 @@ export const taskCommands = [
     name: 'task.spread',
     summary: 'Give each named task a window, and tile all windows over every monitor.',
     grant: 'arrange',
-    input: z.strictObject({ project: projectWord.describe("Only this project's tasks.") }),
+    input: z.strictObject({ project: projectArgument.describe("Only this project's tasks.") }),
     run({ project }, context) {
       const tasks = tasksOf(context, project).flatMap(({ id, implicit }) => (implicit ? [] : id));
       return whenPlaced(context, context.store.dispatch({ kind: 'spreadTasks', tasks }));
@@ -92,7 +100,7 @@ export const taskCommands = [
     name: 'task.restart',
     summary: "Run a task's program again. One that was cut off resumes, if its preset knows how.",
     grant: 'close',
-    input: z.strictObject({ id: taskWord, ...restartFlags }),
+    input: z.strictObject({ id: taskArgument, ...restartFlags }),
     positional: ['id'],
     async run({ id, ...flags }, context) {
       const { store } = context;
@@ -122,7 +130,7 @@ export const taskCommands = [
     grant: 'read',
     run({ id }, context) {
       const { project, worktree } = requiredTask(context, id);
-      return worktree ? atStake(project, worktree) : { uncommitted: [], unmerged: [], ignored: [] };
+      return worktree ? unsavedWork(project, worktree) : { uncommitted: [], unmerged: [], ignored: [] };
     },
     print: ({ uncommitted, unmerged }) =>
       [
@@ -136,7 +144,7 @@ export const taskCommands = [
     summary: "End a task's panes and release its holds. Its worktree stays unless you say otherwise.",
     grant: 'close',
     input: z.strictObject({
-      id: taskWord,
+      id: taskArgument,
       removeWorktree: z
         .boolean()
         .default(false)
@@ -153,7 +161,7 @@ export const taskCommands = [
       }
       const { project, worktree } = requiredTask(context, id);
       const removes = worktree !== null && (input.removeWorktree || discard);
-      if (removes && !discard) await refuseIfWorkIsAtStake(project, worktree);
+      if (removes && !discard) await refuseIfWorkIsUnsaved(project, worktree);
       if (context.signal.aborted) throw new MullionError('cancelled', 'Cancelled. Nothing was changed.');
       const task = requiredTask(context, id);
       // A caller that ends with the task has not changed its mind.

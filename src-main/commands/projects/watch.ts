@@ -1,16 +1,16 @@
 // Every watcher belongs to one of these streams, so none is left when nobody is looking.
 import { z } from 'zod';
-import { identifyProject } from '../../coordination/project';
-import { branchOf } from '../../workspace/projects/checkout';
-import { CheckoutWatcher } from '../../workspace/projects/checkout-watcher';
+import { identifyProject } from '../../git/project-identity';
+import { branchOf } from '../../git/status';
+import { CheckoutWatcher } from '../../git/checkout-watcher';
 import { appCommand } from '../app-context';
 import { internal } from '../define';
-import { watchBoard } from './board';
-import { Lookout } from './lookout';
+import { watchLauncherData } from './launcher-data';
+import { ChangeStream } from './change-stream';
 
 async function* watchBranch(folder: string, signal: AbortSignal): AsyncGenerator<{ branch: string | null }> {
   const { isRepository, checkout } = identifyProject(folder);
-  const lookout = new Lookout();
+  const lookout = new ChangeStream();
   const watcher = isRepository ? new CheckoutWatcher(checkout, branchOf, lookout.wake) : null;
   try {
     yield* lookout.follow(() => ({ branch: watcher?.reading ?? null }), signal);
@@ -25,7 +25,7 @@ export const watchCommands = [
     name: 'project.watch',
     summary: "Stream the projects, and each task's branch, changes and last line.",
     input: z.strictObject({}),
-    run: (_, context) => watchBoard(context),
+    run: (_, context) => watchLauncherData(context),
   }),
 
   appCommand({

@@ -4,7 +4,7 @@ import { recordEvent } from '../events';
 import { LIMITS, checkName } from '../limits';
 import { safeId, safeName, storedName } from './names';
 import type { Project } from '../scopes';
-import type { Store } from '../store';
+import type { CoordinationStore } from '../store';
 
 export const POLICIES = ['open', 'auto', 'contacts_only', 'block_all'] as const;
 export const FOCUS_STATES = ['at-prompt', 'tool-use', 'thinking', 'unknown'] as const;
@@ -42,22 +42,26 @@ export function meansOperator(name: string): boolean {
   return name.toLowerCase() === OPERATOR;
 }
 
-export function findAgent(store: Store, project: number, id: string): Agent | undefined {
+export function findAgent(store: CoordinationStore, project: number, id: string): Agent | undefined {
   return agentsWhere(store, 'id = ? AND project = ?', id, project)[0];
 }
 
-export function requireAgent(store: Store, project: Project, nameOrId: string): Agent {
+export function requireAgent(store: CoordinationStore, project: Project, nameOrId: string): Agent {
   const agent = findAgent(store, project.id, resolveAgentId(store, project, nameOrId));
   if (agent) return agent;
   throw new MullionError('not-found', `There is no agent "${nameOrId}" in the project ${project.name}.`);
 }
 
-export function agentWithToken(store: Store, token: string): Agent | undefined {
+export function agentWithToken(store: CoordinationStore, token: string): Agent | undefined {
   return agentsWhere(store, 'token = ?', token)[0];
 }
 
 /** The latest seen first. With `capabilities`, only those that have at least one of them. */
-export function listAgents(store: Store, project?: Project, capabilities: string[] = []): Agent[] {
+export function listAgents(
+  store: CoordinationStore,
+  project?: Project,
+  capabilities: string[] = [],
+): Agent[] {
   const agents = project ? agentsWhere(store, 'project = ?', project.id) : agentsWhere(store, 'TRUE');
   const wanted = capabilities.map((capability) => capability.trim()).filter(Boolean);
   return agents.filter(
@@ -65,12 +69,12 @@ export function listAgents(store: Store, project?: Project, capabilities: string
   );
 }
 
-export function agentsNamed(store: Store, project: Project, name: string): Agent[] {
+export function agentsNamed(store: CoordinationStore, project: Project, name: string): Agent[] {
   return agentsWhere(store, 'project = ? AND name = ? COLLATE NOCASE', project.id, name);
 }
 
 /** An id as it is; a name as the id of the one agent it can mean; any other text as it is. */
-export function resolveAgentId(store: Store, project: Project, nameOrId: string): string {
+export function resolveAgentId(store: CoordinationStore, project: Project, nameOrId: string): string {
   const text = checkName('agent', nameOrId);
   const known = findAgent(store, project.id, text) ?? findAgent(store, project.id, safeId(text));
   if (known) return known.id;
@@ -89,12 +93,12 @@ export function resolveAgentId(store: Store, project: Project, nameOrId: string)
 }
 
 /** An owner's name, or its id if it never registered. */
-export function nameOf(store: Store, project: number, id: string): string {
+export function nameOf(store: CoordinationStore, project: number, id: string): string {
   return store.value<string>('SELECT name FROM agents WHERE id = ? AND project = ?', id, project) ?? id;
 }
 
 /** Creates the agent if it is new. `name` is only its first name: an agent keeps the one it has. */
-export function ensureAgent(store: Store, project: Project, id: string, name?: string): Agent {
+export function ensureAgent(store: CoordinationStore, project: Project, id: string, name?: string): Agent {
   return (
     findAgent(store, project.id, id) ??
     store.write(() => {
@@ -122,7 +126,11 @@ export interface Registration extends Pick<
 }
 
 /** Resumes the agent that the id, a pane's name or the session belongs to, or else creates one. */
-export function registerAgent(store: Store, project: Project, { id, name, ...profile }: Registration): Agent {
+export function registerAgent(
+  store: CoordinationStore,
+  project: Project,
+  { id, name, ...profile }: Registration,
+): Agent {
   return store.write(() => {
     const wantedId = id?.trim() ? safeId(id) : undefined;
     const wantedName = name?.trim() ? safeName(name) : undefined;
@@ -147,7 +155,7 @@ export function registerAgent(store: Store, project: Project, { id, name, ...pro
 }
 
 /** Metadata is merged key by key; everything else given replaces what was there. */
-export function updateAgent(store: Store, { project, id }: Agent, changes: AgentChanges): Agent {
+export function updateAgent(store: CoordinationStore, { project, id }: Agent, changes: AgentChanges): Agent {
   return store.write(() => {
     const before = findAgent(store, project, id);
     if (!before) throw new MullionError('not-found', `There is no agent "${id}".`);
@@ -175,7 +183,7 @@ export function updateAgent(store: Store, { project, id }: Agent, changes: Agent
 }
 
 /** Any call by an agent shows that it is alive. Without a project, it counts in all that the agent is in. */
-export function markSeen(store: Store, id: string, project?: Project, freshMs = FRESH_MS): void {
+export function markSeen(store: CoordinationStore, id: string, project?: Project, freshMs = FRESH_MS): void {
   const now = store.now();
   const stale = agentsWhere(store, 'id = ?', id).filter(
     (agent) => (!project || agent.project === project.id) && Math.abs(now - agent.lastSeen) >= freshMs,
@@ -187,17 +195,17 @@ export function markSeen(store: Store, id: string, project?: Project, freshMs = 
   });
 }
 
-function hasWindow(store: Store, { project, id }: Agent): boolean {
+function hasWindow(store: CoordinationStore, { project, id }: Agent): boolean {
   const sql = 'SELECT 1 FROM window_identities WHERE project = ? AND agent_id = ? AND expires_at IS NULL';
   return store.get(sql, project, id) !== undefined;
 }
 
-function hasOpenPane(store: Store, { project, id }: Agent): boolean {
+function hasOpenPane(store: CoordinationStore, { project, id }: Agent): boolean {
   const sql = 'SELECT 1 FROM window_identities WHERE project = ? AND agent_id = ? AND is_pane';
   return store.get(sql, project, id) !== undefined;
 }
 
-function agentsWhere(store: Store, condition: string, ...values: (string | number)[]): Agent[] {
+function agentsWhere(store: CoordinationStore, condition: string, ...values: (string | number)[]): Agent[] {
   const rows = store.all<Row>(
     `SELECT project, id, name, session_id AS sessionId, token, capabilities, metadata, status,
        focus_state AS focusState, policy, live_policy AS livePolicy, created_at AS createdAt, last_seen AS lastSeen

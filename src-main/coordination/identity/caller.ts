@@ -5,9 +5,10 @@ import { basename, resolve } from 'node:path';
 import { FRESH_MS, agentsNamed, ensureAgent, markSeen, type Agent } from './agents';
 import { digest, safeId, safeName } from './names';
 import { paneAgentId } from './panes';
-import { identifyProject, isRemote, projectKey } from '../project';
+import { identifyProject, projectKey } from '../../git/project-identity';
+import { isRemote } from '../../shared/is-remote';
 import type { Project } from '../scopes';
-import type { Store } from '../store';
+import type { CoordinationStore } from '../store';
 import { lookupWindow, upsertWindow } from './windows';
 
 type Environment = Record<string, string | undefined>;
@@ -44,7 +45,7 @@ export function hasIdentity(env: Environment): boolean {
 }
 
 /** Resumes the agent that lives in the caller's window, or registers one and records that it lives there. */
-export function identifyCaller(store: Store, project: Project, env: Environment): Agent {
+export function identifyCaller(store: CoordinationStore, project: Project, env: Environment): Agent {
   const windowKey = windowKeyOf(env);
   const agent = windowKey
     ? agentInWindow(store, project, windowKey, env)
@@ -53,7 +54,12 @@ export function identifyCaller(store: Store, project: Project, env: Environment)
   return agent;
 }
 
-function agentInWindow(store: Store, project: Project, windowKey: string, env: Environment): Agent {
+function agentInWindow(
+  store: CoordinationStore,
+  project: Project,
+  windowKey: string,
+  env: Environment,
+): Agent {
   const window =
     lookupWindow(store, project, windowKey) ??
     store.write(() => {
@@ -78,7 +84,7 @@ function agentInWindow(store: Store, project: Project, windowKey: string, env: E
   return agent;
 }
 
-function idWithoutWindow(store: Store, project: Project, env: Environment): string {
+function idWithoutWindow(store: CoordinationStore, project: Project, env: Environment): string {
   const name = nameIn(env);
   if (name) {
     const [only, ...others] = agentsNamed(store, project, safeName(name));

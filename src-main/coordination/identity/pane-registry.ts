@@ -1,8 +1,8 @@
 import { ensureAgent } from './agents';
-import { releaseOwned } from '../holds/release';
+import { releaseOwned } from '../reservations/release';
 import { paneAgentId, type PaneIdentity } from './panes';
 import { ensureProject } from '../scopes';
-import type { Store } from '../store';
+import type { CoordinationStore } from '../store';
 import {
   expireWindow,
   paneKeysOlderThan,
@@ -15,7 +15,11 @@ import {
  * Given all the panes that were open at the time `asOf`, registers the new ones and releases those that are gone.
  * A pane that was renamed keeps its new name.
  */
-export function syncPanes(store: Store, panes: readonly PaneIdentity[], asOf: number): WindowIdentity[] {
+export function syncPanes(
+  store: CoordinationStore,
+  panes: readonly PaneIdentity[],
+  asOf: number,
+): WindowIdentity[] {
   return store.write(() => {
     const open = new Set(panes.map(({ pane }) => pane));
     releasePanes(
@@ -36,7 +40,7 @@ export function syncPanes(store: Store, panes: readonly PaneIdentity[], asOf: nu
 }
 
 /** For panes that have been closed: frees all they held, in every project, and retires their identities. */
-export function releasePanes(store: Store, panes: readonly string[]): number {
+export function releasePanes(store: CoordinationStore, panes: readonly string[]): number {
   return store.write(() => {
     let released = 0;
     for (const pane of panes) {

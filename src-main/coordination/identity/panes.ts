@@ -1,5 +1,5 @@
 import { digest, safeName } from './names';
-import { projectKey } from '../project';
+import { projectKey } from '../../git/project-identity';
 
 export interface PaneIdentity {
   /** The pane's id, which is its window key. It must never be used for another pane. */

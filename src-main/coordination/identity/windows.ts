@@ -6,7 +6,7 @@ import { checkName, tidyName } from '../limits';
 import { safeId, safeName } from './names';
 import type { Project } from '../scopes';
 import { readSettings } from '../settings';
-import type { Store } from '../store';
+import type { CoordinationStore } from '../store';
 
 /** Which agent lives in a terminal window, so that whatever starts there next is the same agent. */
 export interface WindowIdentity {
@@ -41,28 +41,36 @@ const IN_USE = `(is_pane OR last_active_at > :unusedSince OR EXISTS (
   SELECT 1 FROM agents WHERE agents.id = agent_id AND agents.project = window_identities.project
   AND last_seen > :unusedSince))`;
 
-export function listWindows(store: Store, project: Project): WindowIdentity[] {
+export function listWindows(store: CoordinationStore, project: Project): WindowIdentity[] {
   return store.all(
     `${SELECT} WHERE project = :project AND expires_at IS NULL AND ${IN_USE} ORDER BY last_active_at DESC, rowid DESC`,
     { project: project.id, unusedSince: unusedSince(store) },
   );
 }
 
-export function lookupWindow(store: Store, project: Project, windowKey: string): WindowIdentity | undefined {
+export function lookupWindow(
+  store: CoordinationStore,
+  project: Project,
+  windowKey: string,
+): WindowIdentity | undefined {
   return store.get(
     `${SELECT} WHERE project = :project AND window_uuid = :windowKey AND expires_at IS NULL AND ${IN_USE}`,
     { project: project.id, windowKey: checkName('window key', windowKey), unusedSince: unusedSince(store) },
   );
 }
 
-function requireWindow(store: Store, project: Project, windowKey: string): WindowIdentity {
+function requireWindow(store: CoordinationStore, project: Project, windowKey: string): WindowIdentity {
   const window = lookupWindow(store, project, windowKey);
   if (window) return window;
   throw new MullionError('not-found', `There is no identity "${windowKey}" in the project ${project.name}.`);
 }
 
 /** Keeps the row's id and creation time, touches it, and revives it if it had expired. */
-export function upsertWindow(store: Store, project: Project, upsert: WindowUpsert): WindowIdentity {
+export function upsertWindow(
+  store: CoordinationStore,
+  project: Project,
+  upsert: WindowUpsert,
+): WindowIdentity {
   const agentId = safeId(upsert.agentId);
   return store.write(() => {
     const before = lookupWindow(store, project, upsert.windowKey);
@@ -101,7 +109,7 @@ export function upsertWindow(store: Store, project: Project, upsert: WindowUpser
 }
 
 export function renameWindow(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   windowKey: string,
   name: string,
@@ -125,7 +133,7 @@ export function renameWindow(
 }
 
 /** The row stays, marked. Returns false when there was nothing to expire. */
-export function expireWindow(store: Store, project: number, windowKey: string): boolean {
+export function expireWindow(store: CoordinationStore, project: number, windowKey: string): boolean {
   return store.write(() => {
     const expired = store.run(
       `UPDATE window_identities SET expires_at = ?, is_pane = 0
@@ -139,7 +147,7 @@ export function expireWindow(store: Store, project: number, windowKey: string): 
   });
 }
 
-export function expireUnusedWindows(store: Store): void {
+export function expireUnusedWindows(store: CoordinationStore): void {
   const unused = store.all<WindowIdentity>(`${SELECT} WHERE expires_at IS NULL AND NOT ${IN_USE}`, {
     unusedSince: unusedSince(store),
   });
@@ -147,20 +155,20 @@ export function expireUnusedWindows(store: Store): void {
 }
 
 /** One window has a row in each project that it has worked in. */
-export function windowsWithKey(store: Store, windowKey: string): WindowIdentity[] {
+export function windowsWithKey(store: CoordinationStore, windowKey: string): WindowIdentity[] {
   return store.all(`${SELECT} WHERE window_uuid = ?`, windowKey);
 }
 
-export function paneKeysOlderThan(store: Store, time: number): string[] {
+export function paneKeysOlderThan(store: CoordinationStore, time: number): string[] {
   const sql = 'SELECT DISTINCT window_uuid AS key FROM window_identities WHERE is_pane AND created_at < ?';
   return store.all<{ key: string }>(sql, time).map(({ key }) => key);
 }
 
 /** For a process that knows the panes are still open. */
-export function refreshPaneWindows(store: Store): void {
+export function refreshPaneWindows(store: CoordinationStore): void {
   store.run('UPDATE window_identities SET last_active_at = ? WHERE is_pane', store.now());
 }
 
-function unusedSince(store: Store): number {
+function unusedSince(store: CoordinationStore): number {
   return store.now() - readSettings(store).identityTtlSeconds * 1000;
 }

@@ -1,18 +1,18 @@
 import type { Agent, Policy } from '../identity/agents';
-import { listLocks, locksOver } from '../holds/locks';
+import { listReservations, reservationsOver } from '../reservations/records';
 import type { Project } from '../scopes';
-import type { Store } from '../store';
+import type { CoordinationStore } from '../store';
 
-export function listContacts(store: Store, { project, id }: Agent): string[] {
+export function listContacts(store: CoordinationStore, { project, id }: Agent): string[] {
   const sql = 'SELECT contact FROM contacts WHERE project = ? AND agent = ? ORDER BY contact';
   return store.all<{ contact: string }>(sql, project, id).map((row) => row.contact);
 }
 
-export function addContact(store: Store, { project, id }: Agent, contact: string): boolean {
+export function addContact(store: CoordinationStore, { project, id }: Agent, contact: string): boolean {
   return store.run('INSERT OR IGNORE INTO contacts VALUES (?, ?, ?)', project, id, contact) > 0;
 }
 
-export function removeContact(store: Store, { project, id }: Agent, contact: string): boolean {
+export function removeContact(store: CoordinationStore, { project, id }: Agent, contact: string): boolean {
   return (
     store.run('DELETE FROM contacts WHERE project = ? AND agent = ? AND contact = ?', project, id, contact) >
     0
@@ -26,18 +26,23 @@ export interface Approach {
 }
 
 /** Whether one of the recipient's policies lets this sender through. */
-export function allows(store: Store, project: Project, policy: Policy, approach: Approach): boolean {
+export function allows(
+  store: CoordinationStore,
+  project: Project,
+  policy: Policy,
+  approach: Approach,
+): boolean {
   const { from, to } = approach;
   if (policy === 'open' || policy === 'block_all') return policy === 'open';
   if (from === to.id || listContacts(store, to).includes(from) || shareThread(store, approach)) return true;
   if (policy !== 'auto') return false;
-  return listLocks(store, { project, owner: from, active: true }).some((own) =>
-    locksOver(store, project, own).some(({ lock }) => lock.owner === to.id),
+  return listReservations(store, { project, owner: from, active: true }).some((own) =>
+    reservationsOver(store, project, own).some(({ lock }) => lock.owner === to.id),
   );
 }
 
 /** Both must be in it already, or anyone could get through by opening a thread with a third agent. */
-function shareThread(store: Store, { from, to, threadId }: Approach): boolean {
+function shareThread(store: CoordinationStore, { from, to, threadId }: Approach): boolean {
   const sql = `SELECT 1 FROM messages JOIN deliveries ON message = cursor
     WHERE thread_id = ? AND messages.project = ? AND ? IN (sender, agent)`;
   return threadId !== '' && [from, to.id].every((party) => store.get(sql, threadId, to.project, party));

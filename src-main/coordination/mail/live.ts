@@ -1,7 +1,7 @@
 import { findAgent, nameOf } from '../identity/agents';
 import type { Project } from '../scopes';
 import { readSettings } from '../settings';
-import { patiently, type Store } from '../store';
+import { retryWhileBusy, type CoordinationStore } from '../store';
 import { listWindows } from '../identity/windows';
 import { allows } from './contacts';
 import { clearPoke, type Message } from './messages';
@@ -19,20 +19,20 @@ export interface LiveRoute {
 
 const MAX_TYPED_CHARACTERS = 2000;
 
-export function isOccupied(store: Store, project: Project, agent: string): boolean {
+export function isOccupied(store: CoordinationStore, project: Project, agent: string): boolean {
   return ['thinking', 'tool-use'].includes(findAgent(store, project.id, agent)?.focusState ?? '');
 }
 
 /** Types a message into each recipient's pane, where the operator and the recipient both allow it. */
 export async function deliverLive(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   message: Message,
   route: LiveRoute,
 ): Promise<Map<string, Delivery>> {
   const outcomes = new Map<string, Delivery>();
   for (const recipient of message.to) {
-    const pane = await patiently(() => paneToTypeIn(store, project, message, recipient, route));
+    const pane = await retryWhileBusy(() => paneToTypeIn(store, project, message, recipient, route));
     let outcome: Delivery = 'deferred';
     if (pane && route.type) {
       outcome = await route.type(pane, asOneLine(nameOf(store, project.id, message.from), message.body)).then(
@@ -47,7 +47,7 @@ export async function deliverLive(
 }
 
 function paneToTypeIn(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   message: Message,
   recipient: string,

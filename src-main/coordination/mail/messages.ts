@@ -1,7 +1,7 @@
 import { recordEvent } from '../events';
 import { LIMITS, tidyName } from '../limits';
 import type { Project } from '../scopes';
-import type { Store } from '../store';
+import type { CoordinationStore } from '../store';
 
 export interface Message {
   cursor: number;
@@ -57,7 +57,7 @@ const IN_PROJECT = '(:project IS NULL OR messages.project = :project)';
 
 /** Oldest first. */
 export function inbox(
-  store: Store,
+  store: CoordinationStore,
   project: Project | undefined,
   agent: string,
   { since, limit, unread = false }: Page & { unread?: boolean } = {},
@@ -78,13 +78,18 @@ export function inbox(
 }
 
 /** Newest first. */
-export function latestMail(store: Store, project: Project, agent: string, limit: number): Delivered[] {
+export function latestMail(
+  store: CoordinationStore,
+  project: Project,
+  agent: string,
+  limit: number,
+): Delivered[] {
   return delivered(store, 'TRUE ORDER BY message DESC', { project: project.id, agent, limit });
 }
 
 /** Messages that asked this agent for an acknowledgement, and have gone without one for so long. */
 export function staleAcks(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   agent: string,
   ttlSeconds: number,
@@ -99,7 +104,7 @@ export function staleAcks(
 }
 
 /** Messages that were meant to be typed into the agent's pane, and wait in its inbox instead. */
-export function pendingPokes(store: Store, project: Project, agent: string): Delivered[] {
+export function pendingPokes(store: CoordinationStore, project: Project, agent: string): Delivered[] {
   return delivered(store, 'poke_pending ORDER BY message', {
     project: project.id,
     agent,
@@ -107,7 +112,7 @@ export function pendingPokes(store: Store, project: Project, agent: string): Del
   });
 }
 
-export function clearPoke(store: Store, { project, cursor }: Message, agent: string): void {
+export function clearPoke(store: CoordinationStore, { project, cursor }: Message, agent: string): void {
   store.run(
     'UPDATE deliveries SET poke_pending = 0 WHERE agent = ? AND project = ? AND message = ?',
     agent,
@@ -117,7 +122,7 @@ export function clearPoke(store: Store, { project, cursor }: Message, agent: str
 }
 
 export function inboxCounts(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   agent: string,
 ): { total: number; unread: number } {
@@ -126,7 +131,11 @@ export function inboxCounts(
   return store.get(sql, agent, project.id) ?? { total: 0, unread: 0 };
 }
 
-export function findMessage(store: Store, project: Project | undefined, id: string): Message | undefined {
+export function findMessage(
+  store: CoordinationStore,
+  project: Project | undefined,
+  id: string,
+): Message | undefined {
   return messages(store, 'messages.id = :id', {
     project: project?.id ?? null,
     id: tidyName(id),
@@ -135,7 +144,7 @@ export function findMessage(store: Store, project: Project | undefined, id: stri
 }
 
 export function thread(
-  store: Store,
+  store: CoordinationStore,
   project: Project | undefined,
   threadId: string,
   { since = 0, limit = LIMITS.pageSize }: Page = {},
@@ -149,7 +158,7 @@ export function thread(
 }
 
 export function topicMessages(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   topic: string,
   { since = 0, limit }: Page,
@@ -163,14 +172,14 @@ export function topicMessages(
 }
 
 /** Newest first. */
-export function sentBy(store: Store, project: Project, from: string): Message[] {
+export function sentBy(store: CoordinationStore, project: Project, from: string): Message[] {
   const values = { project: project.id, from, limit: LIMITS.pageSize };
   return messages(store, 'messages.project = :project AND sender = :from', values, 'DESC');
 }
 
 /** The threads that an agent has written or been written to in, newest first, paging back from `before`. */
 export function threadsOf(
-  store: Store,
+  store: CoordinationStore,
   project: Project | undefined,
   agent: string,
   before: number | undefined,
@@ -188,14 +197,14 @@ export function threadsOf(
   );
 }
 
-export function recipientsOf(store: Store, { cursor }: Message): string[] {
+export function recipientsOf(store: CoordinationStore, { cursor }: Message): string[] {
   return store
     .all<{ agent: string }>('SELECT agent FROM deliveries WHERE message = ?', cursor)
     .map((row) => row.agent);
 }
 
 /** Acknowledging also reads. Returns false if it was marked already, or is not this agent's message. */
-export function mark(store: Store, message: Message, agent: string, as: 'read' | 'ack'): boolean {
+export function mark(store: CoordinationStore, message: Message, agent: string, as: 'read' | 'ack'): boolean {
   return store.write(() => {
     const marked = store.run(
       `UPDATE deliveries SET read_at = coalesce(read_at, :now), acked_at = iif(:ack, :now, acked_at)
@@ -214,7 +223,7 @@ export function mark(store: Store, message: Message, agent: string, as: 'read' |
 }
 
 /** An agent that has been shown these has read them. */
-export function markShown(store: Store, shown: Delivered[], agent: string): void {
+export function markShown(store: CoordinationStore, shown: Delivered[], agent: string): void {
   const unread = shown.filter((message) => message.readAt === null);
   if (unread.length > 0)
     store.writeUnlessBusy(() => unread.forEach((message) => mark(store, message, agent, 'read')));
@@ -224,12 +233,12 @@ function pageSize(limit: number | undefined): number {
   return Math.min(limit || 100, LIMITS.pageSize);
 }
 
-function messages(store: Store, condition: string, values: Values, order = 'ASC'): Message[] {
+function messages(store: CoordinationStore, condition: string, values: Values, order = 'ASC'): Message[] {
   const sql = `SELECT ${COLUMNS} FROM ${MESSAGES} WHERE ${IN_PROJECT} AND ${condition} ORDER BY cursor ${order} LIMIT :limit`;
   return store.all<Row<Message>>(sql, values).map(fromRow);
 }
 
-function delivered(store: Store, conditionAndOrder: string, values: Values): Delivered[] {
+function delivered(store: CoordinationStore, conditionAndOrder: string, values: Values): Delivered[] {
   const sql = `SELECT ${COLUMNS}, deliveries.kind, read_at AS readAt, acked_at AS ackedAt
     FROM ${MESSAGES} JOIN deliveries ON message = cursor
     WHERE agent = :agent AND ${IN_PROJECT} AND ${conditionAndOrder} LIMIT :limit`;

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { MullionError } from '../../shared/errors';
 import { resolveAgentId, type Agent } from '../identity/agents';
-import { describeDuration, holderIsActive } from '../holds/conflicts';
-import { locksOver, overlapOf, targetOf, type Lock } from '../holds/locks';
-import { endLock, releaseOwned } from '../holds/release';
+import { describeDuration, holderIsActive } from '../reservations/conflicts';
+import { reservationsOver, overlapOf, targetOf, type Reservation } from '../reservations/records';
+import { endReservation, releaseOwned } from '../reservations/release';
 import type { Project } from '../scopes';
-import { patiently, type Store } from '../store';
+import { retryWhileBusy, type CoordinationStore } from '../store';
 import { sentBy, thread, type Message } from './messages';
 import { sendMessage, type Draft } from './send';
 
@@ -24,7 +24,7 @@ const Body = z.object({
 type Step = Message & { says: z.infer<typeof Body> };
 
 export interface Party {
-  store: Store;
+  store: CoordinationStore;
   project: Project;
   me: Pick<Agent, 'id' | 'name'>;
 }
@@ -34,7 +34,7 @@ export type Answer =
   | { status: 'deferred'; eta_minutes: number; reason: string }
   | { status: 'timeout'; waited: number; can_escalate: boolean };
 
-const PATIENCE_MS = { normal: 10 * 60_000, urgent: 5 * 60_000 };
+const ANSWER_TIMEOUT_MS = { normal: 10 * 60_000, urgent: 5 * 60_000 };
 
 export function requestRelease(
   party: Party,
@@ -73,7 +73,7 @@ export async function awaitAnswer(
 ): Promise<Answer> {
   const deadline = performance.now() + waitSeconds * 1000;
   for (;;) {
-    const [version, { request, answers }] = await patiently(
+    const [version, { request, answers }] = await retryWhileBusy(
       () => [party.store.version(), negotiation(party, threadId)] as const,
     );
     const { says, from = '' } = answers.at(-1) ?? {};
@@ -148,7 +148,8 @@ export function forceRelease(
       const left = describeDuration(Math.ceil((dueAt(request) - store.now()) / 1000));
       throw new MullionError('too-early', `The holder is active, and has another ${left} to answer.`);
     }
-    for (const lock of locks) endLock(store, lock, 'released', { cause: 'forced', by: me.id, why: reason });
+    for (const lock of locks)
+      endReservation(store, lock, 'released', { cause: 'forced', by: me.id, why: reason });
     const ack = { file: request.says.file, released: true, released_by: me.name, released_cnt: locks.length };
     // The holder must hear of it whatever its policy.
     say(
@@ -161,7 +162,7 @@ export function forceRelease(
 }
 
 /** The party's unacknowledged requests that it may now force, each with the locks that would go. */
-export function forcibleRequests(party: Party): { request: Step; locks: Lock[] }[] {
+export function forcibleRequests(party: Party): { request: Step; locks: Reservation[] }[] {
   return steps(sentBy(party.store, party.project, party.me.id)).flatMap((request) => {
     if (request.says.type !== 'release-request' || request.threadId === '') return [];
     const locks = askedFor(party, request).filter((lock) => mayForce(party.store, request, lock));
@@ -207,7 +208,7 @@ function holderOf({ says, to }: Step): string {
 }
 
 /** A hold taken after the request is not what the request was about. */
-function askedFor(party: Party, request: Step): Lock[] {
+function askedFor(party: Party, request: Step): Reservation[] {
   try {
     return heldBy(party, holderOf(request), request.says.file).filter(
       (lock) => lock.createdAt <= request.createdAt,
@@ -219,18 +220,18 @@ function askedFor(party: Party, request: Step): Lock[] {
   }
 }
 
-function heldBy({ store, project }: Party, owner: string, file: string): Lock[] {
-  return locksOver(store, project, targetOf(project, file)).flatMap(({ lock }) =>
+function heldBy({ store, project }: Party, owner: string, file: string): Reservation[] {
+  return reservationsOver(store, project, targetOf(project, file)).flatMap(({ lock }) =>
     lock.owner === owner ? [lock] : [],
   );
 }
 
-function mayForce(store: Store, request: Step, lock: Lock): boolean {
+function mayForce(store: CoordinationStore, request: Step, lock: Reservation): boolean {
   return store.now() >= dueAt(request) || !holderIsActive(store, lock);
 }
 
 function dueAt({ createdAt, says }: Step): number {
-  return createdAt + PATIENCE_MS[says.urgency === 'urgent' ? 'urgent' : 'normal'];
+  return createdAt + ANSWER_TIMEOUT_MS[says.urgency === 'urgent' ? 'urgent' : 'normal'];
 }
 
 function isAck(step: Step): boolean {

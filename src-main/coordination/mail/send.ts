@@ -4,7 +4,7 @@ import { OPERATOR, findAgent, listAgents, resolveAgentId } from '../identity/age
 import { recordEvent } from '../events';
 import { LIMITS, checkLength, checkName } from '../limits';
 import type { Project } from '../scopes';
-import type { Store } from '../store';
+import type { CoordinationStore } from '../store';
 import { allows } from './contacts';
 import { findMessage, recipientsOf, type Message } from './messages';
 
@@ -45,7 +45,7 @@ export class PolicyDenied extends MullionError {
 
 const PER_MINUTE = { broadcast: LIMITS.broadcastsPerMinute, live: LIMITS.liveMessagesPerMinute };
 
-export function sendMessage(store: Store, project: Project, draft: Draft): Sent {
+export function sendMessage(store: CoordinationStore, project: Project, draft: Draft): Sent {
   if (draft.to.length === 0) throw new MullionError('usage', 'A message needs at least one recipient.');
   return store.write(() => {
     const sent = post(store, project, draft);
@@ -55,7 +55,7 @@ export function sendMessage(store: Store, project: Project, draft: Draft): Sent 
 }
 
 /** Sends to every other agent of the project that accepts it, which may be none. */
-export function broadcast(store: Store, project: Project, draft: Omit<Draft, 'to'>): Sent {
+export function broadcast(store: CoordinationStore, project: Project, draft: Omit<Draft, 'to'>): Sent {
   return store.write(() => {
     const from = resolveAgentId(store, project, draft.from);
     const others = listAgents(store, project).filter((agent) => agent.id !== from);
@@ -65,11 +65,11 @@ export function broadcast(store: Store, project: Project, draft: Omit<Draft, 'to
 }
 
 /** Mail waits for an agent that has yet to register, so a mistyped name cannot be an error. */
-export function unknownRecipients(store: Store, { project, to }: Message): string[] {
+export function unknownRecipients(store: CoordinationStore, { project, to }: Message): string[] {
   return to.filter((id) => id !== OPERATOR && !findAgent(store, project, id));
 }
 
-function post(store: Store, project: Project, draft: Draft): Sent {
+function post(store: CoordinationStore, project: Project, draft: Draft): Sent {
   checkSize(draft);
   const { kind = 'direct' } = draft;
   const from = resolveAgentId(store, project, draft.from);
@@ -123,7 +123,7 @@ function post(store: Store, project: Project, draft: Draft): Sent {
 
 /** Sorts the recipients into those that take the message, each in its first role, and those that refuse it. */
 function address(
-  store: Store,
+  store: CoordinationStore,
   project: Project,
   draft: Draft & { threadId: string },
 ): { accepted: Map<string, string>; denied: string[] } {
@@ -148,7 +148,12 @@ function checkSize({ body, to, cc = [], bcc = [] }: Draft): void {
   }
 }
 
-function checkRate(store: Store, project: Project, from: string, kind: keyof typeof PER_MINUTE): void {
+function checkRate(
+  store: CoordinationStore,
+  project: Project,
+  from: string,
+  kind: keyof typeof PER_MINUTE,
+): void {
   const recent = store.value<number>(
     'SELECT count(*) FROM messages WHERE project = ? AND sender = ? AND created_at BETWEEN ? AND ? AND kind = ?',
     ...[project.id, from, store.now() - 60_000, store.now(), kind],

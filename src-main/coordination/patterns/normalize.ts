@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { MullionError } from '../../shared/errors';
 import { LIMITS, checkLength } from '../limits';
-import { pathInProject, type Location } from '../project';
+import { pathInProject, type Location } from '../../git/project-identity';
 import { escapeGlob, isPlain, parseGlob, unescapeGlob } from './syntax';
 
 export interface Pattern {

@@ -6,16 +6,16 @@ import type { Point } from '../../model/geometry';
 import type { FrameId, State } from '../../model/state';
 import type { Store } from '../../model/store';
 import { now } from '../clock';
-import { Lookout, type WatchedFrames } from './lookout';
-import { nativeIdOf } from './sightings';
+import { WindowInspector, type WatchedFrames } from './window-inspector';
+import { nativeIdOf } from './readings';
 
 const SWEEP_MS = 2000;
 /** Events come in clusters, and one look serves a whole cluster. */
 const GATHER_MS = 10;
 /** However many events there are, they cause no more than one look in this time. */
-const BREATH_MS = 50;
+const MIN_INTERVAL_MS = 50;
 /** A drag or a tear-off makes events of its own, which teach us nothing and would cost it frames. */
-const HANDS_OFF_MS = 250;
+const DRAG_INTERVAL_MS = 250;
 
 const SCREEN_EVENTS = ['display-added', 'display-removed', 'display-metrics-changed'];
 const WINDOW_EVENTS = [
@@ -35,7 +35,7 @@ function isInMotion({ drag, frames }: State): boolean {
 
 export class Observer {
   private readonly store: Store;
-  readonly lookout: Lookout;
+  readonly lookout: WindowInspector;
   private timer: NodeJS.Timeout | undefined;
   private dueAt = Infinity;
   private lookedAt = 0;
@@ -48,8 +48,8 @@ export class Observer {
 
   constructor({ store, frames, knowsPositions }: Options) {
     this.store = store;
-    this.lookout = new Lookout(frames, knowsPositions, this.stir);
-    for (const event of SCREEN_EVENTS) (screen as EventEmitter).on(event, this.stir);
+    this.lookout = new WindowInspector(frames, knowsPositions, this.markDirty);
+    for (const event of SCREEN_EVENTS) (screen as EventEmitter).on(event, this.markDirty);
     this.lookWithin(SWEEP_MS);
   }
 
@@ -57,12 +57,12 @@ export class Observer {
   watch(frame: FrameId, window: BrowserWindow): void {
     // Read now, so that it is still known once the window has been destroyed.
     nativeIdOf(window);
-    for (const event of WINDOW_EVENTS) (window as EventEmitter).on(event, this.stir);
+    for (const event of WINDOW_EVENTS) (window as EventEmitter).on(event, this.markDirty);
     // These can fire in the middle of an effect, which is no place to dispatch from.
     window.on('focus', () => setImmediate(() => this.gainedFocus(frame)));
     window.on('blur', () => setImmediate(() => this.lostFocus(frame)));
     window.on('closed', () => setImmediate(() => this.lostFocus(frame)));
-    this.stir();
+    this.markDirty();
   }
 
   /** Runs the `observe` effect. Only the soonest request is kept, since the model asks again if it must. */
@@ -78,13 +78,13 @@ export class Observer {
   stop(): void {
     this.stopped = true;
     clearTimeout(this.timer);
-    for (const event of SCREEN_EVENTS) (screen as EventEmitter).off(event, this.stir);
+    for (const event of SCREEN_EVENTS) (screen as EventEmitter).off(event, this.markDirty);
     this.lookout.close();
   }
 
-  private readonly stir = (): void => {
-    const rest = this.lookedAt + BREATH_MS - now();
-    this.lookWithin(isInMotion(this.store.state) ? HANDS_OFF_MS : Math.max(GATHER_MS, rest));
+  private readonly markDirty = (): void => {
+    const rest = this.lookedAt + MIN_INTERVAL_MS - now();
+    this.lookWithin(isInMotion(this.store.state) ? DRAG_INTERVAL_MS : Math.max(GATHER_MS, rest));
   };
 
   private lookWithin(ms: number): void {

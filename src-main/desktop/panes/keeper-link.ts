@@ -1,10 +1,10 @@
 import { connectKeeper } from '../../keeper/client';
 import type { Keeper, KeeperOptions, PaneReport } from '../../keeper/port';
-import type { KeptPane, PaneMemo } from '../../model/actions/session';
+import type { KeptPane, RecoveryInfo } from '../../model/actions/session';
 import type { PaneId } from '../../model/state';
 import type { Store } from '../../model/store';
 import { messageOf } from '../../shared/errors';
-import type { PaneNews } from '../../shared/pane-news';
+import type { PaneStatus } from '../../shared/pane-status';
 import type { Paths } from '../../shared/paths';
 import { setProblem } from '../store';
 
@@ -95,16 +95,16 @@ export class KeeperLink {
   }
 
   private tell(report: PaneReport): void {
-    this.store.dispatch({ kind: 'paneReported', news: newsOf(report) });
+    this.store.dispatch({ kind: 'paneReported', paneStatus: newsOf(report) });
   }
 }
 
-function newsOf({ memo, ...news }: PaneReport): PaneNews {
-  return news;
+function newsOf({ memo, ...paneStatus }: PaneReport): PaneStatus {
+  return paneStatus;
 }
 
 function keptPane(report: PaneReport): KeptPane {
-  const unknown: PaneMemo = {
+  const unknown: RecoveryInfo = {
     name: report.id,
     command: null,
     resume: null,
@@ -112,8 +112,11 @@ function keptPane(report: PaneReport): KeptPane {
     project: report.cwd,
   };
   try {
-    return { news: newsOf(report), memo: { ...unknown, ...(JSON.parse(report.memo) as PaneMemo) } };
+    return {
+      paneStatus: newsOf(report),
+      recoveryInfo: { ...unknown, ...(JSON.parse(report.memo) as RecoveryInfo) },
+    };
   } catch {
-    return { news: newsOf(report), memo: unknown };
+    return { paneStatus: newsOf(report), recoveryInfo: unknown };
   }
 }

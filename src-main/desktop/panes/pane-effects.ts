@@ -2,32 +2,25 @@ import { homedir } from 'node:os';
 import { wiredAgent } from '../../agents';
 import { remoteCommandsOf } from '../../agents/commands';
 import type { Keeper, PaneReport, SpawnSpec } from '../../keeper/port';
-import type { PaneMemo } from '../../model/actions/session';
+import type { RecoveryInfo } from '../../model/actions/session';
 import { specOf } from '../../model/actions/lifecycle';
 import { contentOf } from '../../model/chrome';
 import type { Effect } from '../../model/effects';
-import {
-  coveredBy,
-  find,
-  isRemote,
-  isShell,
-  paneOf,
-  taskOf,
-  terminalTabOf,
-  windowHolding,
-} from '../../model/queries';
+import { coveredBy, find, isShell, paneOf, taskOf, terminalTabOf, windowHolding } from '../../model/queries';
+import { isRemote } from '../../shared/is-remote';
 import { tile } from '../../model/splits';
 import type { Pane, PaneId, State } from '../../model/state';
 import type { Store } from '../../model/store';
 import { messageOf } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
-import { launchAgent } from '../../workspace/agent-launch';
-import { identityVariables, paneEnvironment, type Environment } from '../../workspace/environment';
-import type { PaneTokens } from '../../workspace/pane-tokens';
-import { loginShell } from '../../workspace/programs';
+import { launchAgent } from '../../launch/agent-launch';
+import { identityVariables, paneEnvironment } from '../../launch/environment';
+import type { Environment } from '../../shared/environment';
+import type { PaneTokens } from '../../permissions/pane-tokens';
+import { loginShell } from '../../launch/programs';
 import { isFolder } from '../../shared/typed-paths';
-import { remoteInvocation } from '../../workspace/remote';
-import type { SettingsFile } from '../../workspace/settings/file';
+import { remoteInvocation } from '../../remote';
+import type { SettingsFile } from '../../settings/file';
 import type { KeeperLink } from './keeper-link';
 import { endRemoteSession } from './remote-sessions';
 
@@ -105,7 +98,11 @@ function spawnSpec(
 ): SpawnSpec {
   const { state } = store;
   const task = taskOf(state, terminalTabOf(state, pane.tab).task);
-  const memo: PaneMemo = { ...specOf(pane), name: pane.name, task: task.implicit ? undefined : task.name };
+  const memo: RecoveryInfo = {
+    ...specOf(pane),
+    name: pane.name,
+    task: task.implicit ? undefined : task.name,
+  };
   const identity = identityVariables(paths, pane, tokens.tokenFor(pane.id));
   const command = (how === 'resume' ? pane.resume : null) ?? pane.command;
   const spec: SpawnSpec = {
@@ -135,7 +132,7 @@ const MARGIN = { width: 24, height: 8 };
 /** A pane in the background is not measured until it is shown, so its program starts at about the right size. */
 function likelySize(state: State, pane: Pane, fontSize: number): Pick<SpawnSpec, 'cols' | 'rows'> {
   const content = contentOf(coveredBy(state, windowHolding(state, pane.tab)));
-  const { leaves } = tile(terminalTabOf(state, pane.tab).layout, content);
+  const { leaves } = tile(terminalTabOf(state, pane.tab).splits, content);
   const { width, height } = leaves.find(({ leaf }) => leaf === pane.id)?.rect ?? content;
   return {
     cols: Math.max(20, Math.floor((width - MARGIN.width) / (fontSize * CELL.width))),

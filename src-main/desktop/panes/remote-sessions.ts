@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host } from '../../commands/respond';
-import { find, isRemote } from '../../model/queries';
+import { find } from '../../model/queries';
+import { isRemote } from '../../shared/is-remote';
 import type { PaneId } from '../../model/state';
 import type { Store } from '../../model/store';
-import { closeRemotePane, endClosedSessions, type Reach } from '../../workspace/remote';
+import { closeRemotePane, endClosedSessions, type RemoteContext } from '../../remote';
 import { setProblem } from '../store';
 
 /** Lets the panes of a tab or window that closes share one visit to their host. */
@@ -12,7 +13,7 @@ const GATHER_MS = 20;
 let nextVisit: Promise<string[]> | undefined;
 
 /** Resolves to the hosts that were out of reach. */
-async function visitHosts(store: Store, reach: Reach): Promise<string[]> {
+async function visitHosts(store: Store, reach: RemoteContext): Promise<string[]> {
   nextVisit ??= sleep(GATHER_MS).then(() => {
     nextVisit = undefined;
     return endClosedSessions(reach);
@@ -23,7 +24,7 @@ async function visitHosts(store: Store, reach: Reach): Promise<string[]> {
 }
 
 /** Ends what a closed pane ran on its host, if it had one. */
-export async function endRemoteSession(store: Store, reach: Reach, pane: PaneId): Promise<void> {
+export async function endRemoteSession(store: Store, reach: RemoteContext, pane: PaneId): Promise<void> {
   if (!closeRemotePane(reach.paths, pane)) return;
   const away = await visitHosts(store, reach);
   if (away.length === 0) return;

@@ -4,8 +4,8 @@ import type { Host } from '../../commands/respond';
 import { startDetached } from '../../shared/detached';
 import { messageOf } from '../../shared/errors';
 import { dial } from '../../shared/sockets';
-import { refreshHookProgram } from '../../workspace/hooks/program';
-import { keepPaneIdentities } from './pane-identities';
+import { refreshHookProgram } from '../../hook-setup/program';
+import { syncPaneIdentities } from './pane-identities';
 import { setProblem } from '../store';
 
 const FIRST_PAINT_MS = 1500;
@@ -18,7 +18,7 @@ export function coordinateAgents(host: Host): void {
     .until(({ frames }) => Object.values(frames).some((frame) => frame.painted), FIRST_PAINT_MS)
     .then(() => {
       void keepServerRunning(host);
-      keepPaneIdentities(host);
+      syncPaneIdentities(host);
       void host.app.loginEnvironment();
       refreshHookProgram(host.paths, host.app.environment.MULLION_HOME);
     });

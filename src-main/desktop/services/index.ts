@@ -3,7 +3,7 @@ import { endLeftoverSessions } from '../panes/remote-sessions';
 import { coordinateAgents } from './coordination';
 import { notifyOperator } from './notifications';
 import { reportPaneFocus } from './pane-focus';
-import { holdQuickLauncherKey } from './quick-launcher';
+import { registerQuickLauncherShortcut } from './quick-launcher';
 import { keepHeapSmall } from './small-heap';
 import { restartAfterTrustAnswers } from './trust-answers';
 
@@ -14,6 +14,6 @@ export const SERVICES: ((host: Host) => void)[] = [
   notifyOperator,
   reportPaneFocus,
   restartAfterTrustAnswers,
-  holdQuickLauncherKey,
+  registerQuickLauncherShortcut,
   keepHeapSmall,
 ];

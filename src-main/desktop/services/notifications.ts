@@ -45,7 +45,7 @@ function notify(store: Store, pane: Pane): Notification {
   });
   notification.on('click', () => {
     const tab = find(store.state.panes, id)?.tab;
-    if (tab) store.dispatch({ kind: 'select', tab, pane: id, wish: 'operator', raise: true });
+    if (tab) store.dispatch({ kind: 'select', tab, pane: id, focusRequest: 'operator', raise: true });
   });
   notification.show();
   return notification;

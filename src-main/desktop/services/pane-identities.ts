@@ -10,7 +10,7 @@ import { setProblem } from '../store';
 
 const RETRY_MS = 5000;
 
-export function keepPaneIdentities(host: Host): void {
+export function syncPaneIdentities(host: Host): void {
   const { store } = host.app;
   let isStale = false;
   let isSyncing = false;

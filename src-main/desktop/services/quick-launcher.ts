@@ -5,7 +5,7 @@ import { keyFor } from '../../shared/shortcuts';
 import { setProblem } from '../store';
 
 /** Holds the quick launcher's key for the whole desktop, and follows the setting. */
-export function holdQuickLauncherKey({ app }: Host): void {
+export function registerQuickLauncherShortcut({ app }: Host): void {
   let held: string | null = null;
   const apply = (): void => {
     const key = keyFor('quickLauncher', app.settings.current.shortcuts);

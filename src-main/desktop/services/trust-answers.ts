@@ -3,7 +3,7 @@ import { wiredAgent } from '../../agents';
 import type { Host } from '../../commands/respond';
 import { find } from '../../model/queries';
 import type { Pane, PaneId } from '../../model/state';
-import { trustOf } from '../../workspace/agent-launch';
+import { trustOf } from '../../launch/agent-launch';
 
 /** The file may not exist yet, and its writer holds a lock a moment longer. */
 const CHECK_MS = 500;

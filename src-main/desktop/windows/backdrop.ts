@@ -3,12 +3,12 @@
 import type { BrowserWindow } from 'electron';
 import type { Picture } from '../../../native';
 import type { Backdrop } from '../bridge';
-import type { Lookout } from '../observing/lookout';
-import { nativeIdOf } from '../observing/sightings';
+import type { WindowInspector } from '../observing/window-inspector';
+import { nativeIdOf } from '../observing/readings';
 import type { Frames } from './frames';
 
 export async function setBackdrop(
-  lookout: Lookout,
+  lookout: WindowInspector,
   frames: Frames,
   colour: string,
   { frame, from }: Backdrop,

@@ -3,12 +3,12 @@ import type { Effect } from '../../model/effects';
 import type { Rect } from '../../model/geometry';
 import type { FrameId } from '../../model/state';
 import type { Store } from '../../model/store';
-import type { Lookout } from '../observing/lookout';
+import type { WindowInspector } from '../observing/window-inspector';
 import type { Frames } from './frames';
 import type { HostPage } from './host-page';
 
-const FOCUS_PATIENCE_MS = 300;
-const MAP_PATIENCE_MS = 32;
+const FOCUS_TIMEOUT_MS = 300;
+const MAP_TIMEOUT_MS = 32;
 
 export type FrameEffect = Extract<Effect, { frame: FrameId }>;
 
@@ -16,7 +16,7 @@ interface Parts {
   store: Store;
   frames: Frames;
   page: HostPage;
-  lookout: Lookout;
+  lookout: WindowInspector;
 }
 
 /** A frame that has gone since the effect was asked for is no error: the reconciler will notice. */
@@ -67,7 +67,7 @@ function show(
   if (!focus && store.state.focus.window !== null) window.moveTop();
   if (maximised) window.maximize();
   // Chromium would draw at once. X11 throws that away until the window is mapped, and the work delays the mapping.
-  if (promoting) lookout.waitUntilMapped(window, MAP_PATIENCE_MS);
+  if (promoting) lookout.waitUntilMapped(window, MAP_TIMEOUT_MS);
   page.send({ type: 'shown', frame });
 }
 
@@ -76,7 +76,7 @@ function askForFocus(window: BrowserWindow): void {
   window.focus();
   if (process.platform !== 'win32') return;
   // Windows lets only the program that had the last input take the foreground. Others may flash their button.
-  setTimeout(() => window.isDestroyed() || window.flashFrame(!window.isFocused()), FOCUS_PATIENCE_MS);
+  setTimeout(() => window.isDestroyed() || window.flashFrame(!window.isFocused()), FOCUS_TIMEOUT_MS);
 }
 
 /** Chromium activates a window as it restores it, unless it cannot. On Windows that switch has side effects. */

@@ -65,7 +65,7 @@ export class HostPage {
         : { action: 'deny' };
     });
     contents.on('did-create-window', (window, { frameName }) => this.events.opened(frameName, window));
-    contents.once('dom-ready', () => this.greet());
+    contents.once('dom-ready', () => this.connect());
     contents.once('render-process-gone', replace);
     // The development server reloads the page when a change cannot be patched in.
     contents.on('will-navigate', ({ url }) => url === HOST_URL && replace());
@@ -100,7 +100,7 @@ export class HostPage {
     if (this.pid) process.kill(this.pid, 'SIGKILL');
   }
 
-  private greet(): void {
+  private connect(): void {
     this.control = this.openPort('control');
     this.control.on('message', ({ data }) => this.events.message(data as ToMain)).start();
     this.events.loaded();

@@ -8,7 +8,7 @@ import { THEMES } from '../../shared/theme';
 import type { Responder } from '../../surfaces/socket/server';
 import { GESTURES, type Appearance, type Backdrop, type Gesture, type ToMain } from '../bridge';
 import { Observer } from '../observing/observer';
-import { nativeIdOf } from '../observing/sightings';
+import { nativeIdOf } from '../observing/readings';
 import { setBackdrop } from './backdrop';
 import { DragPointer } from './drag-pointer';
 import { Frames } from './frames';
@@ -31,7 +31,7 @@ export class Windowing {
   readonly frames = new Frames();
   readonly observer: Observer;
   readonly page = new HostPage({
-    loaded: () => this.brief(),
+    loaded: () => this.sendInitialState(),
     message: (message) => this.receive(message),
     lost: () => this.rebuild(),
     optionsFor: (frame) => this.frames.optionsFor(frame, this.parts.appearance().theme),
@@ -50,7 +50,7 @@ export class Windowing {
   }
 
   mirror(transition: Transition): void {
-    const patches = transition.patches.filter(({ path }) => path[0] !== 'watch');
+    const patches = transition.patches.filter(({ path }) => path[0] !== 'reconciler');
     if (showsDrawnSpare(transition)) this.page.hold();
     if (patches.length > 0) this.page.send({ type: 'patches', patches });
   }
@@ -70,8 +70,8 @@ export class Windowing {
     };
   }
 
-  private brief(): void {
-    const { watch, ...desk } = this.parts.store.state;
+  private sendInitialState(): void {
+    const { reconciler: watch, ...desk } = this.parts.store.state;
     this.page.send({ type: 'appearance', appearance: this.parts.appearance() });
     this.page.send({ type: 'desk', desk });
     this.relayTerminals();

@@ -3,9 +3,9 @@ import { MullionError } from '../../shared/errors';
 import type { AgentSignal } from '../../shared/program-status';
 import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
 import type { Size } from '../protocol';
-import type { Launch } from '../pty/program';
+import type { ResolvedProgram } from '../pty/program';
 import { Pty } from '../pty/pty';
-import { clean } from '../screen/announcements';
+import { clean } from '../screen/osc-handlers';
 import { Screen } from '../screen/screen';
 import { StatusTracker } from '../status/tracker';
 import { Throttle } from '../throttle';
@@ -100,7 +100,7 @@ export class Pane {
     return this.ptys.at(-1);
   }
 
-  start(launch: Launch, { memo, session, question }: SpawnSpec): PaneReport {
+  start(launch: ResolvedProgram, { memo, session, question }: SpawnSpec): PaneReport {
     const pty = new Pty(launch, this.screen.size, {
       output: (text) => this.receive(text),
       exit: (exitCode) => this.finish(exitCode),

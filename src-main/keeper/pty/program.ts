@@ -3,7 +3,7 @@ import { basename, delimiter, resolve } from 'node:path';
 import { MullionError, systemCode } from '../../shared/errors';
 import type { PaneReport, SpawnSpec } from '../port';
 
-export interface Launch {
+export interface ResolvedProgram {
   name: string;
   file: string;
   /** A string is a finished Windows command line. */
@@ -19,7 +19,7 @@ const IS_WINDOWS = process.platform === 'win32';
 const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 
 /** Checks what node-pty would not: it reports a missing program or folder only as a failed exit. */
-export function resolveLaunch({ command, cwd, env }: SpawnSpec): Launch {
+export function resolveLaunch({ command, cwd, env }: SpawnSpec): ResolvedProgram {
   const [program = '', ...args] = command;
   checkFolder(cwd);
   const strings = [...command, ...Object.entries(env).map((pair) => pair.join('='))];

@@ -15,7 +15,7 @@ import {
   sessionMembers,
   sessionsBelow,
 } from './linux';
-import type { Foreground, Launch } from './program';
+import type { Foreground, ResolvedProgram } from './program';
 import { windowsForeground } from './windows';
 
 interface PtyEvents {
@@ -49,7 +49,7 @@ export class Pty {
   /** Processes that outlived the program. Undefined while it runs. */
   private survivors: ReturnType<typeof sessionMembers> | undefined;
 
-  constructor(launch: Launch, size: Size, events: PtyEvents) {
+  constructor(launch: ResolvedProgram, size: Size, events: PtyEvents) {
     try {
       closeDescriptorsOnExec();
       this.pty = spawn(launch.file, launch.args, { ...size, cwd: launch.cwd, env: launch.env });

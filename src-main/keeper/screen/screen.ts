@@ -1,7 +1,7 @@
 import type { IModes, Terminal } from '@xterm/headless';
 import type { KeeperOptions } from '../port';
 import type { Size } from '../protocol';
-import { listenForAnnouncements, type Announcements } from './announcements';
+import { registerOscHandlers, type OscHandlers } from './osc-handlers';
 import { Colours } from './colours';
 import { createEmulator } from './emulator';
 import { coreOf, isInsideSequence } from './internals';
@@ -34,10 +34,10 @@ export class Screen {
   /** The start of the sequence that the parser is in. A snapshot ends with it, since the rest will follow. */
   private unfinished = '';
 
-  constructor(size: Size, options: KeeperOptions, announcements: Announcements) {
+  constructor(size: Size, options: KeeperOptions, announcements: OscHandlers) {
     this.terminal = createEmulator(limited(size), options.scrollback);
     this.colours = new Colours(options.colours);
-    listenForAnnouncements(this.terminal, announcements);
+    registerOscHandlers(this.terminal, announcements);
     this.terminal.onData((reply) => announcements.reply(reply));
     coreOf(this.terminal)._inputHandler.onColor((requests) => {
       const replies = requests.map((request) => this.colours.handle(request)).join('');

@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/headless';
 import { coreOf, type Line, type ScreenBuffer } from './internals';
-import { Painter } from './painter';
+import { LineSerializer } from './line-serializer';
 import { sgr } from './style';
 
 /** Abandons any sequence under way, then resets all. xterm's reset misses the cursor and newline mode. */
@@ -22,7 +22,7 @@ function linesOf(buffer: ScreenBuffer, start: number, rows: number): Line[] {
 export function snapshot(terminal: Terminal, extent: 'screen' | 'all'): string {
   const { buffers, _inputHandler } = coreOf(terminal);
   const { normal, alt, active } = buffers;
-  const painter = new Painter(terminal);
+  const painter = new LineSerializer(terminal);
   const draw = (buffer: ScreenBuffer): string =>
     painter.lines(linesOf(buffer, extent === 'all' ? 0 : buffer.ybase, terminal.rows)) +
     tabStops(buffer, terminal.cols) +
@@ -43,7 +43,7 @@ export function snapshot(terminal: Terminal, extent: 'screen' | 'all'): string {
 /** The text alone, with its colours: what is left of a program. An alternate screen follows the normal one. */
 export function history(terminal: Terminal): string {
   const { normal, alt, active } = coreOf(terminal).buffers;
-  const painter = new Painter(terminal);
+  const painter = new LineSerializer(terminal);
   return (active === alt ? [normal, alt] : [normal])
     .map((buffer) => {
       const lines = linesOf(buffer, 0, terminal.rows);

@@ -2,7 +2,7 @@ import { createServer } from 'node:net';
 import { listenPrivately } from '../../shared/sockets';
 import { Panes } from '../panes/panes';
 import { SavedText } from '../panes/saved-text';
-import { Session } from './session';
+import { ClientConnection } from './client-connection';
 
 /** How long a new keeper waits for the app that started it. */
 const FIRST_CLIENT_MS = 20_000;
@@ -11,7 +11,7 @@ const LINGER_MS = 200;
 
 /** Serves panes on `address` until none is running and no app is connected. Text is saved in `folder`. */
 export async function runKeeper(address: string, folder: string): Promise<void> {
-  const sessions = new Set<Session>();
+  const sessions = new Set<ClientConnection>();
   const unheardProblems = new Set<string>();
 
   const problem = (message: string): void => {
@@ -31,7 +31,7 @@ export async function runKeeper(address: string, folder: string): Promise<void> 
   });
 
   const server = createServer((socket) => {
-    const session = new Session(socket, panes);
+    const session = new ClientConnection(socket, panes);
     // Any Windows user may open a named pipe to read, so only a client that can write is told anything.
     socket.prependOnceListener('data', () => {
       sessions.add(session);

@@ -8,7 +8,7 @@ import {
   type ProgramStatus,
   type StatusReport,
 } from '../../shared/program-status';
-import { clean } from '../screen/announcements';
+import { clean } from '../screen/osc-handlers';
 import type { RecordChange } from './osc-7501';
 
 const MAX_RECORDS = 256;

@@ -4,7 +4,7 @@ import {
   inReadingOrder,
   monitorShowing,
   paneToward,
-  seat,
+  assignCells,
   shownWindows,
   spread,
   windowToward,
@@ -17,8 +17,8 @@ import { find, recentWindows, tabsOfTask, taskOf, windowHolding } from '../queri
 import type { FormerWindow, Monitor, PaneId, State, TabId, TaskId, Window, WindowId } from '../state';
 import { log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
-import { activatePane, bringToFront, isHonoured, type FocusWish } from './focus';
-import { moveToNewWindow, rehouse, requestFocus } from './housing';
+import { activatePane, bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
+import { moveToNewWindow, moveTabTo, requestFocus } from './tab-membership';
 import { place } from './placing';
 import { ordinaryWindow } from './lifecycle';
 
@@ -64,7 +64,7 @@ function restore(step: Step, former: FormerWindow): WindowId[] {
   if (!window) return [];
   // Older arrangements know a reopened window by its former id.
   for (const older of state.arrangements.flat()) if (older.id === former.id) older.id = window.id;
-  for (const { tab, index } of tabs) rehouse(step, tab, window, index);
+  for (const { tab, index } of tabs) moveTabTo(step, tab, window, index);
   if (state.focus.window !== window.id && tabs.some(({ tab }) => tab === former.activeTab)) {
     window.activeTab = former.activeTab;
   }
@@ -91,8 +91,8 @@ function tileOn(step: Step, { workArea }: Monitor, windows: Window[], shape: Sha
   const cells = cellsOf(shape, windows.length, workArea);
   const mains = shape === 'main-stack' ? 1 : 0;
   const seats = [
-    ...seat(windows.slice(0, mains), cells.slice(0, mains)),
-    ...seat(windows.slice(mains), cells.slice(mains)),
+    ...assignCells(windows.slice(0, mains), cells.slice(0, mains)),
+    ...assignCells(windows.slice(mains), cells.slice(mains)),
   ];
   for (const [window, cell] of seats) moveTo(step, window, cell);
 }
@@ -134,16 +134,16 @@ export const arrangeActions = {
 
   gatherTask(
     step: Step,
-    input: { task: TaskId; window?: WindowId; wish: FocusWish },
+    input: { task: TaskId; window?: WindowId; focusRequest: FocusRequest },
   ): { window: WindowId; tabs: TabId[] } {
     const { state } = step;
     const task = taskOf(state, input.task);
     const tabs = tabsOfTask(state, task.id).map(({ id }) => id);
     const home = homeOf(state, tabs) ?? refuse('no-tabs', `Task "${task.name}" has no tabs to gather.`);
     const window = input.window === undefined ? home : ordinaryWindow(step, input.window);
-    const focus = isHonoured(step, input.wish);
+    const focus = grantFocusOrFlag(step, input.focusRequest);
     undoably(step, () => {
-      for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) rehouse(step, tab, window);
+      for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) moveTabTo(step, tab, window);
     });
     if (focus) bringToFront(step, tabs.includes(window.activeTab) ? window.activeTab : (tabs[0] as TabId));
     return { window: window.id, tabs };
@@ -160,11 +160,11 @@ export const arrangeActions = {
   /** Null when nothing lies that way, or when the keyboard is not ours to move. */
   focusToward(
     step: Step,
-    input: { direction: Direction; wish: FocusWish },
+    input: { direction: Direction; focusRequest: FocusRequest },
   ): { window: WindowId; pane: PaneId | null } | null {
     const { state } = step;
     const from = find(state.windows, state.focus.window);
-    if (!from || from.overlay || !isHonoured(step, input.wish)) return null;
+    if (!from || from.overlay || !grantFocusOrFlag(step, input.focusRequest)) return null;
     const pane = paneToward(state, from, input.direction);
     if (pane) {
       activatePane(state, pane);

@@ -1,6 +1,6 @@
 // The source strip keeps the pointer for the whole drag and reports screen points; everything else is decided
 // here. Merging waits for the release, because closing the source would end the pointer capture.
-import { STRIP_HEIGHT, STRIP_INSET, gapNearest, layOutStrip, stripOf } from '../chrome';
+import { STRIP_HEIGHT, STRIP_INSET, gapNearest, stripGeometryOf, stripOf } from '../chrome';
 import { contains, inflate, type Point, type Rect } from '../geometry';
 import { LIMITS } from '../limits';
 import { withinReach } from '../monitors';
@@ -8,7 +8,7 @@ import { coveredBy, find, frameOf, isAway, recentWindows, windowHolding, windowO
 import type { Drag, State, TabId, Window } from '../state';
 import { emit, type Step } from '../step';
 import { nextSpare } from './frames';
-import { moveToNewWindow, rehouse, requestFocus } from './housing';
+import { moveToNewWindow, moveTabTo, requestFocus } from './tab-membership';
 import { boundsForNewWindow, place } from './placing';
 
 /** How far a tab may stray from its strip before it tears off. */
@@ -34,14 +34,17 @@ function isNearStrip(state: State, window: Window, point: Point, reach: number):
 
 /** The strip under the pointer, unless another of our windows covers it there. */
 function targetAt(state: State, { pointer, carrier }: Drag): Drag['target'] {
-  const depth = ({ frame }: Window): number => state.watch.stacking.indexOf(frame);
+  const depth = ({ frame }: Window): number => state.reconciler.stacking.indexOf(frame);
   const window = recentWindows(state)
     .filter((candidate) => candidate.id !== carrier && !isAway(frameOf(state, candidate)))
     .sort((a, b) => depth(a) - depth(b))
     .find((candidate) => contains(inflate(coveredBy(state, candidate), MERGE_REACH), pointer));
   if (!window || !isNearStrip(state, window, pointer, MERGE_REACH)) return null;
   const bounds = coveredBy(state, window);
-  return { window: window.id, index: gapNearest(layOutStrip(window, bounds.width), pointer.x - bounds.x) };
+  return {
+    window: window.id,
+    index: gapNearest(stripGeometryOf(window, bounds.width), pointer.x - bounds.x),
+  };
 }
 
 /** A refusal would leave the drag unfinished, so at the limit a tab just stays in its strip. */
@@ -51,8 +54,8 @@ function hasRoomForWindow({ focus }: State): boolean {
 
 function reorder(step: Step, drag: Drag, source: Window): void {
   const bounds = areaForPointer(step.state, source);
-  const strip = layOutStrip(source, bounds.width);
-  rehouse(step, drag.tab, source, gapNearest(strip, drag.pointer.x - drag.grab.x - bounds.x));
+  const strip = stripGeometryOf(source, bounds.width);
+  moveTabTo(step, drag.tab, source, gapNearest(strip, drag.pointer.x - drag.grab.x - bounds.x));
 }
 
 function follow(step: Step, drag: Drag, pointer: Point): void {
@@ -79,7 +82,7 @@ function drop(step: Step, drag: Drag): void {
   const home = windowHolding(state, drag.tab);
   const hasLeftStrip = !isNearStrip(state, home, drag.pointer, TEAR_DISTANCE);
   if (target) {
-    rehouse(step, drag.tab, target, drag.target?.index);
+    moveTabTo(step, drag.tab, target, drag.target?.index);
     target.activeTab = drag.tab;
     requestFocus(step, target);
   } else if (drag.carrier) {
@@ -103,12 +106,12 @@ export function cancelDrag(step: Step, only?: TabId): void {
     source.maximised = drag.origin.maximised;
     place(step, source, drag.origin.bounds, false);
   }
-  rehouse(step, drag.tab, source, drag.origin.index);
+  moveTabTo(step, drag.tab, source, drag.origin.index);
   source.activeTab = drag.tab;
 }
 
 /** A drag cannot outlive the frame that holds the pointer, and cannot aim at a window that has closed. */
-export function tidyDrag(step: Step, { drag, frames, windows }: State): void {
+export function dropStaleDrag(step: Step, { drag, frames, windows }: State): void {
   if (drag && !(drag.origin.frame in frames)) cancelDrag(step);
   else if (drag?.target && !(drag.target.window in windows) && step.state.drag) step.state.drag.target = null;
 }

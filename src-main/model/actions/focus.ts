@@ -12,19 +12,19 @@ import {
   windowOf,
 } from '../queries';
 import type { Attention, FrameId, Pane, PaneId, State, TabId, WindowId } from '../state';
-import { emit, log, lookAgain, type Step } from '../step';
-import { requestFocus } from './housing';
+import { emit, log, scheduleObservation, type Step } from '../step';
+import { requestFocus } from './tab-membership';
 
 /** Who wants the keyboard moved: the operator, the program in a pane, or nobody. */
-export type FocusWish = 'operator' | { pane: PaneId } | null;
+export type FocusRequest = 'operator' | { pane: PaneId } | null;
 
 /** A pane may move focus only while its own task has it. Otherwise its tab is marked for attention. */
-export function isHonoured(step: Step, wish: FocusWish): boolean {
-  if (wish === null || wish === 'operator') return wish === 'operator';
-  const asker = find(step.state.panes, wish.pane);
+export function grantFocusOrFlag(step: Step, focusRequest: FocusRequest): boolean {
+  if (focusRequest === null || focusRequest === 'operator') return focusRequest === 'operator';
+  const asker = find(step.state.panes, focusRequest.pane);
   if (!asker) return false;
   if (focusedWindowBelongsToTask(step.state, terminalTabOf(step.state, asker.tab).task)) return true;
-  callForAttention(step, asker, { at: step.now, message: 'Asked for focus' });
+  markForAttention(step, asker, { at: step.now, message: 'Asked for focus' });
   return false;
 }
 
@@ -50,7 +50,7 @@ export function announceNeed(step: Step, pane: Pane): void {
 }
 
 /** A pane that is marked already keeps its place in the queue, and makes no second notice. */
-export function callForAttention(step: Step, pane: Pane, { at, message }: Attention): void {
+export function markForAttention(step: Step, pane: Pane, { at, message }: Attention): void {
   if (focusedPane(step.state)?.id === pane.id) return emit(step, { kind: 'clearAttention', pane: pane.id });
   const isNew = needOf(pane) === null;
   pane.attention = { at: pane.attention?.at ?? at, message };
@@ -81,22 +81,25 @@ export function setFocus(step: Step, frame: FrameId | null): void {
 export const focusActions = {
   focusChanged(step: Step, { frame }: { frame: FrameId | null }): void {
     setFocus(step, frame);
-    lookAgain(step, 0);
+    scheduleObservation(step, 0);
   },
 
-  focusWindow(step: Step, input: { window: WindowId; wish: FocusWish }): boolean {
+  focusWindow(step: Step, input: { window: WindowId; focusRequest: FocusRequest }): boolean {
     const window = windowOf(step.state, input.window);
-    const honoured = isHonoured(step, input.wish);
+    const honoured = grantFocusOrFlag(step, input.focusRequest);
     if (honoured) requestFocus(step, window);
     return honoured;
   },
 
   /** Makes a tab, or a pane and its tab, the active one. `raise` makes it a jump, which also focuses its window. */
-  select(step: Step, input: { tab: TabId; pane?: PaneId; wish: FocusWish; raise: boolean }): boolean {
+  select(
+    step: Step,
+    input: { tab: TabId; pane?: PaneId; focusRequest: FocusRequest; raise: boolean },
+  ): boolean {
     const window = windowHolding(step.state, tabOf(step.state, input.tab).id);
     // In the focused window, changing the active tab changes where the operator's keys go.
     const movesKeyboard = input.raise || step.state.focus.window === window.id;
-    if (movesKeyboard && !isHonoured(step, input.wish)) return false;
+    if (movesKeyboard && !grantFocusOrFlag(step, input.focusRequest)) return false;
     if (input.pane) activatePane(step.state, input.pane);
     window.activeTab = input.tab;
     if (input.raise) requestFocus(step, window);

@@ -2,16 +2,16 @@
 // The reports of these steps may come in any order, twice or never, and may name a frame that is gone.
 import { OVERLAY_WINDOW } from '../chrome';
 import type { Rect } from '../geometry';
-import { find, frameOf, isAway, sparesOf, windowInFrame, type Desk } from '../queries';
+import { find, frameOf, isAway, sparesOf, windowInFrame, type SharedState } from '../queries';
 import type { Frame, FrameId, PromotionStep, State, Window } from '../state';
-import { emit, log, lookAgain, mintId, type Step } from '../step';
-import { ANSWER_MS, boundsForNewWindow, expectInPlace, place, sendPlacement } from './placing';
+import { emit, log, scheduleObservation, generateId, type Step } from '../step';
+import { PLACEMENT_TIMEOUT_MS, boundsForNewWindow, expectInPlace, place, sendPlacement } from './placing';
 
 /** Long enough for the window that was just shown to have the renderer to itself. */
 const REFILL_DELAY_MS = 150;
 
 function createFrame(step: Step, bounds: Rect, overlay: boolean): Frame {
-  const id = mintId(step, 'f', step.state.frames);
+  const id = generateId(step, 'f', step.state.frames);
   const frame: Frame = {
     id,
     window: null,
@@ -26,17 +26,17 @@ function createFrame(step: Step, bounds: Rect, overlay: boolean): Frame {
     takesFocus: false,
     promotion: null,
     request: null,
-    seen: null,
+    lastObserved: null,
   };
   step.state.frames[id] = frame;
   emit(step, { kind: 'createFrame', frame: id, bounds: { ...bounds }, overlay });
-  lookAgain(step, ANSWER_MS);
+  scheduleObservation(step, PLACEMENT_TIMEOUT_MS);
   return frame;
 }
 
-export function nextSpare(state: Desk, overlay = false): Frame | undefined {
+export function nextSpare(state: SharedState, overlay = false): Frame | undefined {
   return sparesOf(state, overlay).find(
-    ({ ready, seen }) => ready && (!seen || (seen.exists && seen.hasContent)),
+    ({ ready, lastObserved: seen }) => ready && (!seen || (seen.exists && seen.hasContent)),
   );
 }
 
@@ -65,7 +65,7 @@ function show(step: Step, frame: Frame, { bounds, maximised }: Window): void {
     focus: frame.takesFocus,
     promoting,
   });
-  lookAgain(step, ANSWER_MS);
+  scheduleObservation(step, PLACEMENT_TIMEOUT_MS);
 }
 
 export function showAgain(step: Step, window: Window): void {
@@ -75,7 +75,7 @@ export function showAgain(step: Step, window: Window): void {
   // A window manager places a window afresh each time that it is mapped.
   place(step, window, window.bounds, false);
   // It is hidden on the way, which would cost it the keyboard.
-  if (step.state.focus.window === window.id && frame.seen?.mapped)
+  if (step.state.focus.window === window.id && frame.lastObserved?.mapped)
     emit(step, { kind: 'focusFrame', frame: frame.id });
 }
 
@@ -162,7 +162,7 @@ export const frameActions = {
     for (const other of Object.values(step.state.frames)) if (!other.ready) other.waitingSince = step.now;
     const window = windowInFrame(step.state, frame.id);
     if (window) show(step, frame, window);
-    else lookAgain(step, 0);
+    else scheduleObservation(step, 0);
   },
 
   poolWindowRemoved(step: Step, report: Report): void {
@@ -191,6 +191,6 @@ export const frameActions = {
     // A window manager may have pulled it onto one monitor as it appeared, and the pointer may be at rest.
     const carrier = find(step.state.windows, step.state.drag?.carrier);
     if (carrier?.frame === frame.id) sendPlacement(step, carrier);
-    lookAgain(step, 0);
+    scheduleObservation(step, 0);
   },
 };

@@ -1,14 +1,14 @@
 // Builds a named layout out of what is open, and starts the rest. Nothing is ended: a tab or pane that the layout
 // does not mention stays where it is.
 import {
-  fitted,
+  fitToMonitors,
   slotsOf,
-  type Blueprint,
+  type NamedLayout,
   type FilledSlot,
   type PlannedTab,
   type PlannedTerminal,
   type PlannedWindow,
-} from '../blueprint';
+} from '../named-layout';
 import type { Rect } from '../geometry';
 import { checkRoom } from '../limits';
 import { find, paneOf, recentWindows, tabOf, terminalTabOf, windowHolding } from '../queries';
@@ -17,10 +17,10 @@ import { leavesOf, mapLeaves, withoutLeaf, type Tree } from '../splits';
 import type { PaneId, PaneSpec, State, Tab, TabId, TaskId, TerminalTab, Window, WindowId } from '../state';
 import { emit, log, type Step } from '../step';
 import { homeOf, moveTo, undoably } from './arrange';
-import { bringToFront, isHonoured, type FocusWish } from './focus';
-import { moveToNewWindow, rehouse, unhouse } from './housing';
+import { bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
+import { moveToNewWindow, moveTabTo, detachTab } from './tab-membership';
 import { paneActions } from './panes';
-import { addPane, addTab, mintTabId, terminalTab } from './lifecycle';
+import { addPane, addTab, generateTabId, terminalTab } from './lifecycle';
 import { createTask, dropIfAbandoned } from '../tasks';
 
 type Planned = PlannedTab<FilledSlot>;
@@ -43,7 +43,7 @@ interface Building {
   applied: Applied;
 }
 
-function reusedTabs(state: State, { windows }: Blueprint<FilledSlot>): Map<Planned, TabId> {
+function reusedTabs(state: State, { windows }: NamedLayout<FilledSlot>): Map<Planned, TabId> {
   const reused = new Map<Planned, TabId>();
   const free = new Set(Object.keys(state.tabs));
   for (const planned of windows.flatMap(({ tabs }) => tabs)) {
@@ -52,7 +52,7 @@ function reusedTabs(state: State, { windows }: Blueprint<FilledSlot>): Map<Plann
         ? Object.values(state.tabs).flatMap((tab) =>
             tab.kind === 'view' && tab.view === planned.view ? tab.id : [],
           )
-        : leavesOf(planned.layout).flatMap((slot) => ('pane' in slot ? paneOf(state, slot.pane).tab : []));
+        : leavesOf(planned.splits).flatMap((slot) => ('pane' in slot ? paneOf(state, slot.pane).tab : []));
     const tab = candidates.find((id) => free.delete(id));
     if (tab) reused.set(planned, tab);
   }
@@ -83,19 +83,19 @@ function reusedWindows(
 /** Takes a pane out of its tab, which goes if that empties it. */
 function release(step: Step, pane: PaneId): void {
   const tab = terminalTabOf(step.state, paneOf(step.state, pane).tab);
-  const rest = withoutLeaf(tab.layout, pane);
-  if (rest) return setLayout(tab, rest);
-  unhouse(step, tab.id);
+  const rest = withoutLeaf(tab.splits, pane);
+  if (rest) return setSplits(tab, rest);
+  detachTab(step, tab.id);
   delete step.state.tabs[tab.id];
   log(step, 'tab.closed', { tab: tab.id });
   dropIfAbandoned(step, tab.task);
 }
 
-function setLayout(tab: TerminalTab, layout: Tree<PaneId>): void {
-  if (JSON.stringify(tab.layout) === JSON.stringify(layout)) return;
-  const panes = leavesOf(layout);
+function setSplits(tab: TerminalTab, splits: Tree<PaneId>): void {
+  if (JSON.stringify(tab.splits) === JSON.stringify(splits)) return;
+  const panes = leavesOf(splits);
   checkRoom('panes in a tab', panes.length - 1);
-  Object.assign(tab, { layout, zoomed: false });
+  Object.assign(tab, { splits, zoomed: false });
   if (!panes.includes(tab.activePane)) tab.activePane = panes[0] as PaneId;
 }
 
@@ -116,21 +116,21 @@ function fill({ step, applied }: Building, tab: TabId, slot: FilledSlot): PaneId
 
 /** Panes that were added to the tab since stay where they are if all else does, and otherwise go to the right. */
 function refill(building: Building, tab: TerminalTab, planned: PlannedTerminal<FilledSlot>): void {
-  const layout = mapLeaves(planned.layout, (slot) => fill(building, tab.id, slot));
-  const [wanted, present] = [leavesOf(layout), leavesOf(tab.layout)];
+  const splits = mapLeaves(planned.splits, (slot) => fill(building, tab.id, slot));
+  const [wanted, present] = [leavesOf(splits), leavesOf(tab.splits)];
   const extras = wanted.reduce<Tree<PaneId> | null>(
     (rest, pane) => rest && withoutLeaf(rest, pane),
-    tab.layout,
+    tab.splits,
   );
-  if (!extras) return setLayout(tab, layout);
+  if (!extras) return setSplits(tab, splits);
   const leaving = leavesOf(extras).some((pane) => building.spokenFor.has(pane));
   if (!leaving && present.filter((pane) => wanted.includes(pane)).join() === wanted.join()) return;
   const ratio = wanted.length / (wanted.length + leavesOf(extras).length);
-  setLayout(tab, { direction: 'right', ratio, first: layout, second: extras });
+  setSplits(tab, { direction: 'right', ratio, first: splits, second: extras });
 }
 
-function taskFor(step: Step, { task, layout }: PlannedTerminal<FilledSlot>): TaskId {
-  const first = leavesOf(layout)[0] as FilledSlot;
+function taskFor(step: Step, { task, splits }: PlannedTerminal<FilledSlot>): TaskId {
+  const first = leavesOf(splits)[0] as FilledSlot;
   const { cwd, project: ownProject }: PaneSpec = 'pane' in first ? paneOf(step.state, first.pane) : first;
   const project = task?.project ?? ownProject;
   const known = Object.values(step.state.tasks).find(
@@ -141,11 +141,11 @@ function taskFor(step: Step, { task, layout }: PlannedTerminal<FilledSlot>): Tas
 
 function newTab(building: Building, planned: Planned): Tab {
   const { step } = building;
-  const id = mintTabId(step);
+  const id = generateTabId(step);
   if ('view' in planned) return { kind: 'view', id, title: planned.title, view: planned.view };
-  const layout = mapLeaves(planned.layout, (slot) => fill(building, id, slot));
-  checkRoom('panes in a tab', leavesOf(layout).length - 1);
-  return terminalTab(id, taskFor(step, planned), planned.title, layout);
+  const splits = mapLeaves(planned.splits, (slot) => fill(building, id, slot));
+  checkRoom('panes in a tab', leavesOf(splits).length - 1);
+  return terminalTab(id, taskFor(step, planned), planned.title, splits);
 }
 
 /** Puts a planned tab in `window`, or without one in a new window at `bounds`. */
@@ -172,7 +172,7 @@ function buildWindow(
   const tabs = planned.tabs.map((tab, index) => {
     const id = buildTab(building, tab, window, bounds);
     window ??= windowHolding(step.state, id);
-    rehouse(step, id, window, index);
+    moveTabTo(step, id, window, index);
     return id;
   });
   if (!window) return;
@@ -186,18 +186,18 @@ function buildWindow(
 export const layoutActions = {
   applyLayout(
     step: Step,
-    { blueprint, wish }: { blueprint: Blueprint<FilledSlot>; wish: FocusWish },
+    { namedLayout, focusRequest }: { namedLayout: NamedLayout<FilledSlot>; focusRequest: FocusRequest },
   ): Applied {
     const { state } = step;
-    const focus = isHonoured(step, wish);
-    const reused = reusedTabs(state, blueprint);
-    const homes = reusedWindows(state, blueprint.windows, reused);
+    const focus = grantFocusOrFlag(step, focusRequest);
+    const reused = reusedTabs(state, namedLayout);
+    const homes = reusedWindows(state, namedLayout.windows, reused);
     const applied: Applied = { windows: [], panes: [], started: [] };
-    const spokenFor = new Set(slotsOf(blueprint).flatMap(({ slot }) => ('pane' in slot ? slot.pane : [])));
+    const spokenFor = new Set(slotsOf(namedLayout).flatMap(({ slot }) => ('pane' in slot ? slot.pane : [])));
     const building = { step, reused, spokenFor, focus, applied };
     undoably(step, () => {
-      fitted(blueprint, state.monitors).forEach((place, index) => {
-        const planned = blueprint.windows[index] as PlannedWindow<FilledSlot>;
+      fitToMonitors(namedLayout, state.monitors).forEach((place, index) => {
+        const planned = namedLayout.windows[index] as PlannedWindow<FilledSlot>;
         buildWindow(building, planned, homes.get(planned), place);
       });
     });

@@ -1,7 +1,7 @@
 // How tabs and panes come and go. The actions on tabs, panes, tasks and layouts all build on this.
 import type { Rect } from '../geometry';
 import { checkRoom } from '../limits';
-import { mintName } from '../names';
+import { generateName } from '../names';
 import { isShell, paneOf, panesOf, recentWindows, tabOf, windowHolding, windowOf } from '../queries';
 import { leavesOf, mapLeaves, type Tree } from '../splits';
 import type {
@@ -13,26 +13,26 @@ import type {
   TabId,
   TaskId,
   TerminalTab,
-  View,
+  ViewName,
   Window,
   WindowId,
 } from '../state';
-import { emit, log, mintId, refuse, type Step } from '../step';
+import { emit, log, generateId, refuse, type Step } from '../step';
 import { createTask, dropIfAbandoned, taskCalled } from '../tasks';
 import { cancelDrag } from './drag';
-import { bringToFront, isHonoured, type FocusWish } from './focus';
-import { openWindow, unhouse } from './housing';
+import { bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
+import { openWindow, detachTab } from './tab-membership';
 import { boundsForNewWindow } from './placing';
 
 const REMEMBERED_CLOSED_TABS = 20;
 
 /** Where a new tab goes: a window, a new window, or by default the most recently focused one. */
-export interface Destination {
+export interface TabDestination {
   window?: WindowId;
   newWindow?: boolean;
   /** For a new window. */
   bounds?: Rect;
-  wish?: FocusWish;
+  focusRequest?: FocusRequest;
 }
 
 export interface Opened {
@@ -63,8 +63,8 @@ export function addPane(step: Step, tab: TabId, spec: PaneSpec, known?: Pick<Pan
   const { panes } = step.state;
   const names = new Set(Object.values(panes).map((pane) => pane.name));
   checkRoom('panes', names.size);
-  const id = known?.id ?? mintId(step, 'p', panes);
-  const name = known && !names.has(known.name) ? known.name : mintName(step, names);
+  const id = known?.id ?? generateId(step, 'p', panes);
+  const name = known && !names.has(known.name) ? known.name : generateName(step, names);
   const pane: Pane = {
     ...specOf(spec),
     ...NOT_RUNNING,
@@ -74,7 +74,7 @@ export function addPane(step: Step, tab: TabId, spec: PaneSpec, known?: Pick<Pan
     status: 'starting',
     changedAt: step.now,
     attention: null,
-    heardAt: 0,
+    lastAttentionAt: 0,
   };
   panes[id] = pane;
   return pane;
@@ -87,18 +87,18 @@ export function prepareAgent({ agent }: Pane, start: AgentStart): void {
   if (start !== 'session') Object.assign(agent, { session: null, prompted: start === 'choose' });
 }
 
-export function mintTabId(step: Step): TabId {
+export function generateTabId(step: Step): TabId {
   checkRoom('tabs', Object.keys(step.state.tabs).length);
-  return mintId(step, 't', step.state.tabs);
+  return generateId(step, 't', step.state.tabs);
 }
 
 export function terminalTab(
   id: TabId,
   task: TaskId,
   title: string | null,
-  layout: Tree<PaneId>,
+  splits: Tree<PaneId>,
 ): TerminalTab {
-  return { kind: 'terminal', id, title, task, layout, activePane: leavesOf(layout)[0] ?? '', zoomed: false };
+  return { kind: 'terminal', id, title, task, splits, activePane: leavesOf(splits)[0] ?? '', zoomed: false };
 }
 
 export function ordinaryWindow({ state }: Step, id: WindowId): Window {
@@ -106,10 +106,10 @@ export function ordinaryWindow({ state }: Step, id: WindowId): Window {
   return window.overlay ? refuse('overlay', 'The quick launcher holds no tabs.') : window;
 }
 
-export function addTab(step: Step, tab: Tab, to: Destination): Opened {
+export function addTab(step: Step, tab: Tab, to: TabDestination): Opened {
   const { state } = step;
   state.tabs[tab.id] = tab;
-  const focus = isHonoured(step, to.wish ?? null);
+  const focus = grantFocusOrFlag(step, to.focusRequest ?? null);
   const named = to.window === undefined ? undefined : ordinaryWindow(step, to.window);
   const existing = to.newWindow
     ? undefined
@@ -128,12 +128,12 @@ export function closeTab(step: Step, id: TabId): void {
   cancelDrag(step, id);
   const panes = panesOf(state, tab);
   if (tab.kind === 'terminal') {
-    const layout = mapLeaves(tab.layout, (pane) => specOf(paneOf(state, pane)));
-    state.closedTabs = [...state.closedTabs, { title: tab.title, task: tab.task, layout }].slice(
+    const splits = mapLeaves(tab.splits, (pane) => specOf(paneOf(state, pane)));
+    state.closedTabs = [...state.closedTabs, { title: tab.title, task: tab.task, splits }].slice(
       -REMEMBERED_CLOSED_TABS,
     );
   }
-  unhouse(step, id);
+  detachTab(step, id);
   for (const pane of panes) endPane(step, pane.id);
   delete state.tabs[id];
   log(step, 'tab.closed', { tab: id });
@@ -146,8 +146,8 @@ export function endPane(step: Step, pane: PaneId): void {
   log(step, 'pane.closed', { pane });
 }
 
-export interface OpenTab extends Destination {
-  layout: Tree<PaneSpec>;
+export interface OpenTab extends TabDestination {
+  splits: Tree<PaneSpec>;
   title?: string;
   /** An id or a name; an unknown name becomes a new task. */
   task?: string;
@@ -157,15 +157,15 @@ export interface OpenTab extends Destination {
 
 export function openTab(
   step: Step,
-  { layout, title, task: word, cautious, ...to }: OpenTab,
+  { splits, title, task: word, cautious, ...to }: OpenTab,
 ): Opened & { panes: PaneId[] } {
-  const specs = leavesOf(layout);
+  const specs = leavesOf(splits);
   checkRoom('panes in a tab', specs.length - 1);
   const { project, cwd } = specs[0] as PaneSpec;
   const known = word === undefined ? undefined : taskCalled(step.state, word, project);
   const task = known ?? createTask(step, { name: word, project, cwd });
-  const id = mintTabId(step);
-  const panes = mapLeaves(layout, (spec) => {
+  const id = generateTabId(step);
+  const panes = mapLeaves(splits, (spec) => {
     const pane = addPane(step, id, spec);
     if (cautious && !isShell(pane)) pane.status = 'waiting';
     else {
@@ -178,9 +178,9 @@ export function openTab(
 }
 
 /** Each view exists once: asking again finds the tab that shows it. */
-export function openView(step: Step, { view, ...to }: { view: View } & Destination): Opened {
+export function openView(step: Step, { view, ...to }: { view: ViewName } & TabDestination): Opened {
   const open = Object.values(step.state.tabs).find((tab) => tab.kind === 'view' && tab.view === view);
-  if (!open) return addTab(step, { kind: 'view', id: mintTabId(step), title: null, view }, to);
-  if (isHonoured(step, to.wish ?? null)) bringToFront(step, open.id);
+  if (!open) return addTab(step, { kind: 'view', id: generateTabId(step), title: null, view }, to);
+  if (grantFocusOrFlag(step, to.focusRequest ?? null)) bringToFront(step, open.id);
   return { tab: open.id, window: windowHolding(step.state, open.id).id };
 }

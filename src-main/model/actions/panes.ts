@@ -1,4 +1,4 @@
-import type { PaneNews } from '../../shared/pane-news';
+import type { PaneStatus } from '../../shared/pane-status';
 import { describeEnding } from '../ending';
 import { clamp } from '../geometry';
 import { checkRoom } from '../limits';
@@ -8,28 +8,28 @@ import { leavesOf, splitAt, splitLeaf, withoutLeaf, type SplitDirection, type Sp
 import type { AgentStart, Pane, PaneId, PaneSpec, TabId, TerminalTab } from '../state';
 import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
-import { bringToFront, callForAttention, isHonoured, type FocusWish } from './focus';
+import { bringToFront, markForAttention, grantFocusOrFlag, type FocusRequest } from './focus';
 import {
   NOT_RUNNING,
   addPane,
   addTab,
   closeTab,
   endPane,
-  mintTabId,
+  generateTabId,
   prepareAgent,
   terminalTab,
   type Opened,
 } from './lifecycle';
-import { applyProgress, startFailureOf } from './pane-news';
+import { applyProgress, startFailureOf } from './pane-status';
 
 const SMALLEST_SHARE = 0.05;
 
 /** False when it is the tab's only pane, which cannot leave. */
 function leaveSplit(tab: TerminalTab, pane: PaneId): boolean {
-  const index = leavesOf(tab.layout).indexOf(pane);
-  const rest = withoutLeaf(tab.layout, pane);
+  const index = leavesOf(tab.splits).indexOf(pane);
+  const rest = withoutLeaf(tab.splits, pane);
   if (!rest) return false;
-  tab.layout = rest;
+  tab.splits = rest;
   tab.zoomed = false;
   if (tab.activePane === pane) tab.activePane = leavesOf(rest)[Math.max(0, index - 1)] ?? '';
   return true;
@@ -40,21 +40,21 @@ function closePane(step: Step, { id, tab }: Pane): void {
   else closeTab(step, tab);
 }
 
-function noteExit(step: Step, pane: Pane, news: PaneNews): void {
-  const { exitCode } = news;
+function noteExit(step: Step, pane: Pane, paneStatus: PaneStatus): void {
+  const { exitCode } = paneStatus;
   Object.assign(pane, { status: 'exited', exitCode, changedAt: step.now });
-  if (pane.agent) pane.agent.failure = startFailureOf(pane, news);
+  if (pane.agent) pane.agent.failure = startFailureOf(pane, paneStatus);
   log(step, 'pane.exited', { pane: pane.id, exitCode });
   cancelDrag(step, pane.tab);
   // Leaving a shell means "close this". Any other program's last words are worth reading.
   if (exitCode === 0 && isShell(pane)) closePane(step, pane);
-  else if (exitCode !== 0) callForAttention(step, pane, { at: step.now, message: describeEnding(pane) });
+  else if (exitCode !== 0) markForAttention(step, pane, { at: step.now, message: describeEnding(pane) });
 }
 
-export function applyNews(step: Step, pane: Pane, news: PaneNews): void {
-  applyProgress(step, pane, news);
-  if (news.pid !== null) Object.assign(pane, { status: 'running', exitCode: null, error: null });
-  else if (news.exitCode !== null && pane.status !== 'exited') noteExit(step, pane, news);
+export function applyPaneStatus(step: Step, pane: Pane, paneStatus: PaneStatus): void {
+  applyProgress(step, pane, paneStatus);
+  if (paneStatus.pid !== null) Object.assign(pane, { status: 'running', exitCode: null, error: null });
+  else if (paneStatus.exitCode !== null && pane.status !== 'exited') noteExit(step, pane, paneStatus);
 }
 
 export interface Restart {
@@ -82,15 +82,15 @@ function startOf(pane: Pane, { fresh, how = fresh ? 'fresh' : undefined }: Resta
 export const paneActions = {
   splitPane(
     step: Step,
-    input: { pane: PaneId; direction: SplitDirection; spec: PaneSpec; wish?: FocusWish },
+    input: { pane: PaneId; direction: SplitDirection; spec: PaneSpec; focusRequest?: FocusRequest },
   ): PaneId {
     const tab = terminalTabOf(step.state, paneOf(step.state, input.pane).tab);
-    checkRoom('panes in a tab', leavesOf(tab.layout).length);
+    checkRoom('panes in a tab', leavesOf(tab.splits).length);
     const { id } = addPane(step, tab.id, input.spec);
-    tab.layout = splitLeaf(tab.layout, input.pane, input.direction, id);
+    tab.splits = splitLeaf(tab.splits, input.pane, input.direction, id);
     tab.zoomed = false;
     emit(step, { kind: 'startPane', pane: id, how: 'fresh' });
-    if (isHonoured(step, input.wish ?? null)) bringToFront(step, tab.id, id);
+    if (grantFocusOrFlag(step, input.focusRequest ?? null)) bringToFront(step, tab.id, id);
     return id;
   },
 
@@ -99,30 +99,30 @@ export const paneActions = {
   },
 
   /** Takes a pane out of its split, into a tab of its own in the same task. */
-  breakOutPane(step: Step, input: { pane: PaneId; wish?: FocusWish }): Opened {
+  breakOutPane(step: Step, input: { pane: PaneId; focusRequest?: FocusRequest }): Opened {
     const pane = paneOf(step.state, input.pane);
     cancelDrag(step, pane.tab);
     const from = terminalTabOf(step.state, pane.tab);
     const window = windowHolding(step.state, from.id).id;
     if (!leaveSplit(from, pane.id)) return { tab: from.id, window };
-    pane.tab = mintTabId(step);
+    pane.tab = generateTabId(step);
     return addTab(step, terminalTab(pane.tab, from.task, null, { leaf: pane.id }), {
       window,
-      wish: input.wish,
+      focusRequest: input.focusRequest,
     });
   },
 
-  zoomPane(step: Step, input: { pane: PaneId; wish: FocusWish }): boolean {
+  zoomPane(step: Step, input: { pane: PaneId; focusRequest: FocusRequest }): boolean {
     const tab = terminalTabOf(step.state, paneOf(step.state, input.pane).tab);
     const isActive = tab.activePane === input.pane;
-    if (!isActive && !isHonoured(step, input.wish)) return false;
-    tab.zoomed = !(tab.zoomed && isActive) && !('leaf' in tab.layout);
+    if (!isActive && !grantFocusOrFlag(step, input.focusRequest)) return false;
+    tab.zoomed = !(tab.zoomed && isActive) && !('leaf' in tab.splits);
     tab.activePane = input.pane;
     return tab.zoomed;
   },
 
   dividerMoved(step: Step, input: { tab: TabId; path: SplitPath; ratio: number }): void {
-    const split = splitAt(terminalTabOf(step.state, input.tab).layout, input.path);
+    const split = splitAt(terminalTabOf(step.state, input.tab).splits, input.path);
     if (split) split.ratio = clamp(input.ratio, SMALLEST_SHARE, 1 - SMALLEST_SHARE);
   },
 
@@ -154,9 +154,9 @@ export const paneActions = {
     }
   },
 
-  paneReported(step: Step, { news }: { news: PaneNews }): void {
-    const pane = find(step.state.panes, news.id);
-    if (pane) applyNews(step, pane, news);
+  paneReported(step: Step, { paneStatus }: { paneStatus: PaneStatus }): void {
+    const pane = find(step.state.panes, paneStatus.id);
+    if (pane) applyPaneStatus(step, pane, paneStatus);
   },
 
   /** Follows the name of the pane's agent, unless a pane in another project already goes by it. */
@@ -169,6 +169,6 @@ export const paneActions = {
     const pane = find(step.state.panes, input.pane);
     if (pane?.status !== 'starting') return;
     Object.assign(pane, NOT_RUNNING, { status: 'exited', error: input.error });
-    callForAttention(step, pane, { at: step.now, message: input.error });
+    markForAttention(step, pane, { at: step.now, message: input.error });
   },
 };

@@ -3,13 +3,13 @@ import { centredIn, fitInside, translate, type Rect } from '../geometry';
 import { monitorOf, monitorSetKey, placementOf, primaryMonitor } from '../monitors';
 import { frameOf, recentWindows } from '../queries';
 import type { Frame, State, Window } from '../state';
-import { emit, lookAgain, type Step } from '../step';
+import { emit, scheduleObservation, type Step } from '../step';
 
 const REMEMBERED_MONITOR_SETS = 16;
 const CASCADE = { x: 36, y: 36 };
 
 /** How long a window manager gets to answer a request before its silence counts. */
-export const ANSWER_MS = 250;
+export const PLACEMENT_TIMEOUT_MS = 250;
 
 /** Asks for a window to move. Only an `intended` move becomes the place that it returns to. */
 export function place(step: Step, window: Window, bounds: Rect, intended: boolean): void {
@@ -28,7 +28,7 @@ export function expectInPlace(step: Step, frame: Frame, intended: boolean): void
 
 export function sendPlacement(step: Step, { frame, bounds, maximised }: Window): void {
   emit(step, { kind: 'placeFrame', frame, bounds: { ...bounds }, maximised });
-  lookAgain(step, ANSWER_MS);
+  scheduleObservation(step, PLACEMENT_TIMEOUT_MS);
 }
 
 export function rememberPlacement({ monitors }: State, window: Window): void {

@@ -1,41 +1,41 @@
 // Starting, and recovering from the death of the keeper or the renderer.
-import type { PaneNews } from '../../shared/pane-news';
-import { loadLayout, type SavedLayout } from '../layout';
+import type { PaneStatus } from '../../shared/pane-status';
+import { loadSession, type SavedSession } from '../saved-session';
 import { intendedBounds } from '../monitors';
 import { frameOf, isShell, recentWindows, sparesOf, windowOf } from '../queries';
 import { recordRepair } from '../reconcile/incidents';
 import type { Monitor, Pane, PaneSpec } from '../state';
 import { emit, log, type Step } from '../step';
 import { discardFrame, giveFrame, replaceFrame } from './frames';
-import { applyNews } from './panes';
-import { NOT_RUNNING, addPane, addTab, mintTabId, openTab, openView, terminalTab } from './lifecycle';
+import { applyPaneStatus } from './panes';
+import { NOT_RUNNING, addPane, addTab, generateTabId, openTab, openView, terminalTab } from './lifecycle';
 import { createTask } from '../tasks';
 import { quit } from './windows';
 
 /** What the keeper holds for each pane, so that the pane can be adopted if the layout is lost. */
-export interface PaneMemo extends PaneSpec {
+export interface RecoveryInfo extends PaneSpec {
   name: string;
   task?: string;
 }
 
 export interface KeptPane {
-  news: PaneNews;
-  memo: PaneMemo;
+  paneStatus: PaneStatus;
+  recoveryInfo: RecoveryInfo;
 }
 
-function adopt(step: Step, { news, memo }: KeptPane): void {
+function adopt(step: Step, { paneStatus, recoveryInfo: memo }: KeptPane): void {
   const { project, cwd, task: name } = memo;
   const known =
     name === undefined
       ? undefined
       : Object.values(step.state.tasks).find((task) => task.name === name && task.project === project);
   const task = known ?? createTask(step, { name, project, cwd });
-  const tab = mintTabId(step);
-  const pane = addPane(step, tab, memo, { id: news.id, name: memo.name });
+  const tab = generateTabId(step);
+  const pane = addPane(step, tab, memo, { id: paneStatus.id, name: memo.name });
   addTab(step, terminalTab(tab, task.id, null, { leaf: pane.id }), {});
   log(step, 'pane.adopted', { pane: pane.id });
-  if (news.pid === null && news.exitCode === null) pane.status = 'waiting';
-  applyNews(step, pane, news);
+  if (paneStatus.pid === null && paneStatus.exitCode === null) pane.status = 'waiting';
+  applyPaneStatus(step, pane, paneStatus);
 }
 
 /** The pane's process is gone without a word. A shell starts again; nothing else runs twice unasked. */
@@ -48,7 +48,7 @@ function recover(step: Step, pane: Pane): void {
 }
 
 export interface Start {
-  saved: SavedLayout;
+  saved: SavedSession;
   monitors: Monitor[];
   knowsPositions: boolean;
   poolSize: number;
@@ -61,7 +61,7 @@ export const sessionActions = {
     Object.assign(state, { monitors, knowsPositions });
     state.pool.size = poolSize;
     // A copy, since handlers change what is in the state and an action must stay as it was given.
-    loadLayout(state, JSON.parse(JSON.stringify(saved)) as SavedLayout, step.now);
+    loadSession(state, JSON.parse(JSON.stringify(saved)) as SavedSession, step.now);
     // Back to front, so that the most recent window ends up on top.
     for (const window of recentWindows(state).reverse()) {
       window.bounds = intendedBounds(monitors, window);
@@ -72,11 +72,12 @@ export const sessionActions = {
   /** Matches the model's panes with the keeper's, at start-up and again after the keeper was replaced. */
   keeperConnected(step: Step, { kept }: { kept: KeptPane[] }): void {
     const { panes } = step.state;
-    const held = new Map(kept.map((entry) => [entry.news.id, entry]));
-    const unknown = kept.filter(({ news }) => !(news.id in panes));
+    const held = new Map(kept.map((entry) => [entry.paneStatus.id, entry]));
+    const unknown = kept.filter(({ paneStatus }) => !(paneStatus.id in panes));
     for (const pane of Object.values(panes)) {
-      const news = held.get(pane.id)?.news;
-      if (news && (news.pid !== null || news.exitCode !== null)) applyNews(step, pane, news);
+      const paneStatus = held.get(pane.id)?.paneStatus;
+      if (paneStatus && (paneStatus.pid !== null || paneStatus.exitCode !== null))
+        applyPaneStatus(step, pane, paneStatus);
       else recover(step, pane);
     }
     for (const entry of unknown) adopt(step, entry);
@@ -86,8 +87,8 @@ export const sessionActions = {
   restored(step: Step, input: { shell: PaneSpec; welcome: boolean; focus: boolean }): void {
     if (recentWindows(step.state).length === 0) {
       const { window } = openTab(step, {
-        layout: { leaf: input.shell },
-        wish: input.focus ? 'operator' : null,
+        splits: { leaf: input.shell },
+        focusRequest: input.focus ? 'operator' : null,
       });
       if (input.welcome) windowOf(step.state, window).activeTab = openView(step, { view: 'launcher' }).tab;
     }

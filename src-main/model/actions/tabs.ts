@@ -4,9 +4,9 @@ import { find, tabOf, windowHolding } from '../queries';
 import type { PaneId, TabId, Window, WindowId } from '../state';
 import { refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
-import { bringToFront, isHonoured, type FocusWish } from './focus';
-import { moveToNewWindow, rehouse } from './housing';
-import { closeTab, openTab, openView, ordinaryWindow, type Destination, type Opened } from './lifecycle';
+import { bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
+import { moveToNewWindow, moveTabTo } from './tab-membership';
+import { closeTab, openTab, openView, ordinaryWindow, type TabDestination, type Opened } from './lifecycle';
 import { boundsForNewWindow, place } from './placing';
 
 /** Ends any drag of the tab first, so that a command never pulls a tab out of the operator's hand halfway. */
@@ -23,12 +23,12 @@ export const tabActions = {
     closeTab(step, tab);
   },
 
-  reopenTab(step: Step, to: Destination): Opened & { panes: PaneId[] } {
-    const { title, task, layout } =
+  reopenTab(step: Step, to: TabDestination): Opened & { panes: PaneId[] } {
+    const { title, task, splits } =
       step.state.closedTabs.pop() ?? refuse('nothing-closed', 'No tab has been closed.');
     return openTab(step, {
       ...to,
-      layout,
+      splits,
       title: title ?? undefined,
       task: find(step.state.tasks, task)?.id,
       cautious: true,
@@ -39,15 +39,21 @@ export const tabActions = {
     tabOf(step.state, tab).title = title;
   },
 
-  moveTab(step: Step, input: { tab: TabId; window: WindowId; index?: number; wish?: FocusWish }): void {
+  moveTab(
+    step: Step,
+    input: { tab: TabId; window: WindowId; index?: number; focusRequest?: FocusRequest },
+  ): void {
     movableTab(step, input.tab);
-    const focus = isHonoured(step, input.wish ?? null);
-    rehouse(step, input.tab, ordinaryWindow(step, input.window), input.index);
+    const focus = grantFocusOrFlag(step, input.focusRequest ?? null);
+    moveTabTo(step, input.tab, ordinaryWindow(step, input.window), input.index);
     if (focus) bringToFront(step, input.tab);
   },
 
   /** A window's only tab has a window of its own already, which moves if a position is given. */
-  tearOff(step: Step, input: { tab: TabId; at?: Partial<Point>; bounds?: Rect; wish?: FocusWish }): WindowId {
+  tearOff(
+    step: Step,
+    input: { tab: TabId; at?: Partial<Point>; bounds?: Rect; focusRequest?: FocusRequest },
+  ): WindowId {
     const { state } = step;
     const source = movableTab(step, input.tab);
     const alone = source.tabs.length === 1;
@@ -57,7 +63,7 @@ export const tabActions = {
       x: input.at?.x ?? usual.x,
       y: input.at?.y ?? usual.y,
     });
-    const focus = isHonoured(step, input.wish ?? null);
+    const focus = grantFocusOrFlag(step, input.focusRequest ?? null);
     if (!alone) return moveToNewWindow(step, input.tab, { bounds, focus }).id;
     if (!sameRect(bounds, source.bounds)) {
       source.maximised = false;

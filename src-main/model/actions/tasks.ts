@@ -4,7 +4,7 @@ import type { State, TaskId, WindowId } from '../state';
 import type { Step } from '../step';
 import { createTask, removeTask, type TaskSpec } from '../tasks';
 import { arrangeActions, homeOf, moveTo, undoably } from './arrange';
-import { moveToNewWindow, rehouse } from './housing';
+import { moveToNewWindow, moveTabTo } from './tab-membership';
 import { closeTab } from './lifecycle';
 import { boundsForNewWindow } from './placing';
 
@@ -22,7 +22,7 @@ function giveOwnWindow(step: Step, task: TaskId): WindowId[] {
   const window = home.tabs.every((tab) => tabs.includes(tab))
     ? home
     : moveToNewWindow(step, shown, { bounds: boundsForNewWindow(state), focus });
-  for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) rehouse(step, tab, window);
+  for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) moveTabTo(step, tab, window);
   return [window.id];
 }
 

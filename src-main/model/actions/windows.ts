@@ -1,13 +1,13 @@
-import { MIN_WINDOW, OVERLAY_WINDOW, layOutStrip } from '../chrome';
+import { MIN_WINDOW, OVERLAY_WINDOW, stripGeometryOf } from '../chrome';
 import { centredIn, clamp, type Point, type Rect } from '../geometry';
 import { monitorOf } from '../monitors';
 import { coveredBy, frameOf, recentWindows, windowOf } from '../queries';
 import type { State, Window, WindowId } from '../state';
 import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
-import { openWindow, rehouse, requestFocus } from './housing';
+import { openWindow, moveTabTo, requestFocus } from './tab-membership';
 import { place, rememberPlacement } from './placing';
-import { closeTab, mintTabId, ordinaryWindow } from './lifecycle';
+import { closeTab, generateTabId, ordinaryWindow } from './lifecycle';
 
 interface Target {
   window: WindowId;
@@ -30,7 +30,7 @@ export function revealActiveTabs(step: Step, before: State, after: State): void 
     const old = before.windows[window.id];
     if (old?.activeTab === window.activeTab && old.tabs === window.tabs && old.bounds === window.bounds)
       continue;
-    const { first, count } = layOutStrip(window, coveredBy(after, window).width);
+    const { first, count } = stripGeometryOf(window, coveredBy(after, window).width);
     const index = window.tabs.indexOf(window.activeTab);
     const firstShown = clamp(first, index - count + 1, index);
     if (firstShown !== window.firstShown) windowOf(step.state, window.id).firstShown = firstShown;
@@ -100,14 +100,14 @@ export const windowActions = {
     if (!window.overlay && recentWindows(step.state).length === 1) return quit(step);
     for (const tab of [...window.tabs]) {
       cancelDrag(step, tab);
-      if (heir && !window.overlay) rehouse(step, tab, heir);
+      if (heir && !window.overlay) moveTabTo(step, tab, heir);
       else closeTab(step, tab);
     }
   },
 
   stripScrolled(step: Step, input: Target & { by: number }): void {
     const window = windowOf(step.state, input.window);
-    const { first, count } = layOutStrip(window, coveredBy(step.state, window).width);
+    const { first, count } = stripGeometryOf(window, coveredBy(step.state, window).width);
     window.firstShown = clamp(first + input.by, 0, window.tabs.length - count);
   },
 
@@ -119,7 +119,7 @@ export const windowActions = {
       requestFocus(step, open);
       return open.id;
     }
-    const id = mintTabId(step);
+    const id = generateTabId(step);
     state.tabs[id] = { kind: 'view', id, title: null, view: 'quick-launcher' };
     const { workArea } = monitorOf(state.monitors, { ...near, width: 1, height: 1 });
     const upperPart = {

@@ -1,8 +1,8 @@
 // What keeps repairs from turning into a fight or a storm: a second look before acting, a budget with
 // backoff, and one record for all the repeats of a fault.
 import type { Drift, Incident } from '../drift';
-import { emit, lookAgain, mintId, type Step } from '../step';
-import { CONFIRM_MS, hasLasted } from './patience';
+import { emit, scheduleObservation, generateId, type Step } from '../step';
+import { CONFIRM_MS, hasLasted } from './delays';
 
 export const REPAIR_BUDGET = 5;
 const FIRST_BACKOFF_MS = 100;
@@ -43,28 +43,28 @@ function suspicionKey({ kind, window, nativeId }: Finding): string {
 }
 
 /** When the fault was first seen as it is now. */
-export function suspectedSince({ state: { watch } }: Step, finding: Finding): number {
-  const suspicion = watch.suspicions[suspicionKey(finding)];
+export function unconfirmedSince({ state: { reconciler: watch } }: Step, finding: Finding): number {
+  const suspicion = watch.unconfirmed[suspicionKey(finding)];
   return suspicion?.evidence === JSON.stringify(finding.observed) ? suspicion.since : watch.observedAt;
 }
 
 /** Acts on all that one observation found. */
 export function handleFaults(step: Step, faults: Fault[], isSound: IsSound): void {
-  const { watch } = step.state;
+  const { reconciler: watch } = step.state;
   reviewIncidents(step, new Set(faults.map(incidentKey)), isSound);
-  const suspicions: typeof watch.suspicions = {};
+  const unconfirmed: typeof watch.unconfirmed = {};
   for (const fault of faults) {
-    const since = suspectedSince(step, fault);
+    const since = unconfirmedSince(step, fault);
     const confirmed = hasLasted(step, since, fault.patienceMs ?? CONFIRM_MS);
     const dealtWith = confirmed && ('adopt' in fault ? adopt(step, fault) : tryRepair(step, fault));
-    if (!dealtWith) suspicions[suspicionKey(fault)] = { since, evidence: JSON.stringify(fault.observed) };
+    if (!dealtWith) unconfirmed[suspicionKey(fault)] = { since, evidence: JSON.stringify(fault.observed) };
   }
-  if (Object.keys({ ...watch.suspicions, ...suspicions }).length > 0) watch.suspicions = suspicions;
+  if (Object.keys({ ...watch.unconfirmed, ...unconfirmed }).length > 0) watch.unconfirmed = unconfirmed;
 }
 
 /** Notes the repairs that have worked, and forgets the incidents that have gone quiet. */
 function reviewIncidents(step: Step, present: Set<string>, isSound: IsSound): void {
-  const { incidents } = step.state.watch;
+  const { incidents } = step.state.reconciler;
   for (const [key, incident] of Object.entries(incidents)) {
     const { outcome, window } = incident.drift;
     if (present.has(key) && (outcome === 'pending' || outcome === 'gave-up')) incident.lastSeenAt = step.now;
@@ -83,25 +83,25 @@ function adopt(step: Step, fault: Finding & Adoption): true {
 
 /** False when the fault has to wait for its backoff or its budget. */
 function tryRepair(step: Step, fault: Finding & Repair): boolean {
-  const incident = step.state.watch.incidents[incidentKey(fault)];
+  const incident = step.state.reconciler.incidents[incidentKey(fault)];
   // The spares share one budget, and those that are repaired together share one attempt.
   if (incident && incident.lastAttemptAt !== step.now) {
     const spent = incident.attempts >= REPAIR_BUDGET;
     const wait = incident.lastAttemptAt + pauseAfter(incident) - step.now;
     if (wait > 0) {
       if (spent) giveUp(step, incident, fault);
-      lookAgain(step, wait);
+      scheduleObservation(step, wait);
       return false;
     }
-    if (spent) Object.assign(incident, { attempts: 0, defeats: incident.defeats + 1 });
+    if (spent) Object.assign(incident, { attempts: 0, exhaustedCount: incident.exhaustedCount + 1 });
   }
   recordRepair(step, fault.repair((incident?.attempts ?? 0) + 1), fault);
   return true;
 }
 
-function pauseAfter({ attempts, defeats }: Incident): number {
+function pauseAfter({ attempts, exhaustedCount: exhaustedCount }: Incident): number {
   if (attempts < REPAIR_BUDGET) return FIRST_BACKOFF_MS * 2 ** (attempts - 1);
-  return Math.min(LONGEST_REST_MS, QUIET_MS * 2 ** defeats);
+  return Math.min(LONGEST_REST_MS, QUIET_MS * 2 ** exhaustedCount);
 }
 
 function giveUp(step: Step, incident: Incident, fault: Finding & Repair): void {
@@ -118,7 +118,7 @@ export function recordRepair(step: Step, action: string, finding: Finding): void
   const incident = note(step, incidentKey(finding), finding, verdict);
   if (incident.attempts === 0 || incident.lastAttemptAt !== step.now) incident.attempts += 1;
   incident.lastAttemptAt = step.now;
-  lookAgain(step, CONFIRM_MS);
+  scheduleObservation(step, CONFIRM_MS);
 }
 
 function note(
@@ -127,12 +127,19 @@ function note(
   { kind, window, nativeId, expected, observed }: Finding,
   verdict: Pick<Drift, 'severity' | 'action' | 'outcome'>,
 ): Incident {
-  const { incidents } = step.state.watch;
+  const { incidents } = step.state.reconciler;
   const earlier = incidents[key];
-  const id = earlier?.drift.id ?? mintId(step, 'd');
+  const id = earlier?.drift.id ?? generateId(step, 'd');
   const count = (earlier?.drift.count ?? 0) + 1;
   const drift = { id, kind, window, nativeId, expected, observed, count, ...verdict };
-  const incident = { attempts: 0, lastAttemptAt: 0, defeats: 0, ...earlier, drift, lastSeenAt: step.now };
+  const incident = {
+    attempts: 0,
+    lastAttemptAt: 0,
+    exhaustedCount: 0,
+    ...earlier,
+    drift,
+    lastSeenAt: step.now,
+  };
   incidents[key] = incident;
   publish(step, incident, {});
   return incident;

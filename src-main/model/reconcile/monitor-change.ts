@@ -14,7 +14,7 @@ import { frameOf, isAway, recentWindows } from '../queries';
 import type { Monitor, Window } from '../state';
 import type { Step } from '../step';
 import { recordRepair } from './incidents';
-import { CONFIRM_MS, hasLasted } from './patience';
+import { CONFIRM_MS, hasLasted } from './delays';
 
 /** A move first seen this soon after the monitors changed is the system's doing. */
 const FORCED_MOVE_MS = 500;
@@ -22,7 +22,7 @@ const FORCED_MOVE_MS = 500;
 /** Takes in the observed monitors. False while they are still changing, when no position can be judged. */
 export function followMonitors(step: Step, monitors: Monitor[]): boolean {
   const { state } = step;
-  const { watch } = state;
+  const { reconciler: watch } = state;
   // With every monitor asleep the last known ones stand in, so that nothing is placed on a guess.
   const asleep = monitors.length === 0;
   const changed = !asleep && JSON.stringify(monitors) !== JSON.stringify(state.monitors);
@@ -41,7 +41,7 @@ export function followMonitors(step: Step, monitors: Monitor[]): boolean {
 }
 
 export function cameWithMonitorChange({ state }: Step, firstSeenAt: number): boolean {
-  const change = state.watch.monitorChange;
+  const change = state.reconciler.monitorChange;
   return change !== null && firstSeenAt - change.at < FORCED_MOVE_MS;
 }
 
@@ -65,7 +65,7 @@ function resettle(step: Step, window: Window, before: Monitor[]): void {
   const { monitors, knowsPositions, drag } = step.state;
   if (!knowsPositions || drag?.carrier === window.id) return;
   const frame = frameOf(step.state, window);
-  const { seen, nativeId } = frame;
+  const { lastObserved: seen, nativeId } = frame;
   const target = destination(window, before, monitors);
   const showsOwnBounds =
     seen?.mapped && !frame.request && !window.maximised && !seen.fullscreen && !seen.minimised;

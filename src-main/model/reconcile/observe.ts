@@ -1,18 +1,18 @@
 // Level-triggered: whatever event led here, the whole truth is read again and compared with the model.
 import { frameActions } from '../actions/frames';
 import { find, isAway, isSettled, sparesOf, windowInFrame } from '../queries';
-import type { Frame, Observation, Sighting, State } from '../state';
+import type { Frame, Observation, ObservedWindow, State } from '../state';
 import type { Step } from '../step';
 import { handleFaults, type Fault } from './incidents';
-import { focusFault } from './keyboard';
+import { focusFault } from './focus';
 import { followMonitors } from './monitor-change';
 import { positionFault } from './position';
 import { lossFault, spareFault, strayFault, visibilityFault } from './presence';
 
 /** A sighting also stands in for the reports that never came. */
-function absorb(step: Step, frame: Frame, sighting: Sighting | undefined): void {
-  const seen = sighting ?? (frame.seen && { ...frame.seen, exists: false, mapped: false });
-  if (JSON.stringify(frame.seen) !== JSON.stringify(seen)) frame.seen = seen;
+function absorb(step: Step, frame: Frame, sighting: ObservedWindow | undefined): void {
+  const seen = sighting ?? (frame.lastObserved && { ...frame.lastObserved, exists: false, mapped: false });
+  if (JSON.stringify(frame.lastObserved) !== JSON.stringify(seen)) frame.lastObserved = seen;
   if (!seen?.exists || !seen.hasContent) return;
   const wasShown = frame.shownAt !== null;
   frameActions.frameReady(step, { frame: frame.id, nativeId: seen.nativeId });
@@ -27,7 +27,7 @@ function frameFault(step: Step, frame: Frame, monitorsAreSteady: boolean): Fault
   if (!window) return spareFault(step, frame);
   const absence = lossFault(step, window, frame) ?? visibilityFault(step, window, frame);
   if (absence) return absence;
-  const { seen } = frame;
+  const { lastObserved: seen } = frame;
   const onScreen = frame.shownAt !== null && seen?.mapped === true && !isAway(frame);
   return onScreen && monitorsAreSteady ? positionFault(step, { window, frame, seen }) : null;
 }
@@ -42,9 +42,9 @@ export const reconcileActions = {
   observed(step: Step, { observation }: { observation: Observation }): void {
     const { state } = step;
     const { takenAt, frames, monitors, stacking, foreground, overloaded } = observation;
-    if (takenAt < state.watch.observedAt || state.phase === 'quitting') return;
-    Object.assign(state.watch, { observedAt: takenAt, stacking });
-    if (overloaded !== state.watch.overloaded) state.watch.overloaded = overloaded;
+    if (takenAt < state.reconciler.observedAt || state.phase === 'quitting') return;
+    Object.assign(state.reconciler, { observedAt: takenAt, stacking });
+    if (overloaded !== state.reconciler.overloaded) state.reconciler.overloaded = overloaded;
     // What was seen before our latest request says nothing about how that request went.
     const framesInView = (): Frame[] =>
       Object.values(state.frames).filter(({ request }) => takenAt >= (request?.at ?? 0));

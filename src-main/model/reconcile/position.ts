@@ -6,20 +6,20 @@
 //   anybody, when the window is pinned    put the window back
 //
 // Whoever moved it, a window whose title bar is out of reach is brought into a work area.
-import { ANSWER_MS, place, rememberPlacement, sendPlacement } from '../actions/placing';
+import { PLACEMENT_TIMEOUT_MS, place, rememberPlacement, sendPlacement } from '../actions/placing';
 import { fitInside, sameRect } from '../geometry';
 import { ROUNDING, carriedTo, intendedBounds, isReachable, monitorOf, placementOf } from '../monitors';
-import type { Frame, Sighting, Window } from '../state';
-import { lookAgain, type Step } from '../step';
-import { suspectedSince, type Fault, type Finding } from './incidents';
+import type { Frame, ObservedWindow, Window } from '../state';
+import { scheduleObservation, type Step } from '../step';
+import { unconfirmedSince, type Fault, type Finding } from './incidents';
 import { cameWithMonitorChange } from './monitor-change';
-import { forWindowManager, hasLasted } from './patience';
+import { windowManagerTimeout, hasLasted } from './delays';
 
 /** A window that is on screen, and what was seen of it. */
 interface Subject {
   window: Window;
   frame: Frame;
-  seen: Sighting;
+  seen: ObservedWindow;
 }
 
 export function positionFault(step: Step, subject: Subject): Fault | null {
@@ -57,7 +57,7 @@ function isInPlace({ state: { monitors, knowsPositions } }: Step, { window, seen
  */
 function awaitsAnswer(step: Step, { window, frame: { request } }: Subject): boolean {
   if (!request) return false;
-  if (!hasLasted(step, request.at, forWindowManager(step, ANSWER_MS))) return true;
+  if (!hasLasted(step, request.at, windowManagerTimeout(step, PLACEMENT_TIMEOUT_MS))) return true;
   if (request.repeated) return false;
   Object.assign(request, { at: step.now, repeated: true });
   sendPlacement(step, window);
@@ -88,7 +88,7 @@ function boundsDiverged(step: Step, subject: Subject): Fault {
     // Maximising and restoring are routine. Where the window has ended up is judged by the next look.
     const adopt = (): null => {
       window.maximised = seen.maximised;
-      lookAgain(step, 0);
+      scheduleObservation(step, 0);
       return null;
     };
     return { ...found, adopt };
@@ -118,7 +118,7 @@ function finding(kind: Finding['kind'], subject: Subject, expected: string, obse
 }
 
 function isForced(step: Step, found: Finding): boolean {
-  return cameWithMonitorChange(step, suspectedSince(step, found));
+  return cameWithMonitorChange(step, unconfirmedSince(step, found));
 }
 
 function putBack(step: Step, window: Window): void {

@@ -1,17 +1,17 @@
 // Is each frame there at all: created, filled, on screen?
 import { discardFrame, replaceFrame, showAgain } from '../actions/frames';
 import { isAway } from '../queries';
-import type { Frame, FrameId, Sighting, Window } from '../state';
+import type { Frame, FrameId, ObservedWindow, Window } from '../state';
 import { emit, type Step } from '../step';
 import type { Fault, Finding } from './incidents';
-import { CONFIRM_MS, forWindowManager, hasLasted } from './patience';
+import { CONFIRM_MS, windowManagerTimeout, hasLasted } from './delays';
 
 /** The open transient: how long the window manager gets to put a shown window on screen. */
 const MAP_MS = 650;
 /** The renderer may be busy with many windows at once, so its part gets far longer. */
 export const CONTENT_MS = 8000;
 
-export function strayFault(step: Step, frame: FrameId, { nativeId, bounds }: Sighting): Fault {
+export function strayFault(step: Step, frame: FrameId, { nativeId, bounds }: ObservedWindow): Fault {
   return {
     kind: 'HwndWithoutBrowser',
     window: null,
@@ -25,7 +25,7 @@ export function strayFault(step: Step, frame: FrameId, { nativeId, bounds }: Sig
   };
 }
 
-function spareTrouble(step: Step, { seen, ready, waitingSince }: Frame): string | null {
+function spareTrouble(step: Step, { lastObserved: seen, ready, waitingSince }: Frame): string | null {
   if (seen?.exists === false) return 'destroyed';
   if (!ready) return hasLasted(step, waitingSince, CONTENT_MS) ? 'it never became ready' : null;
   if (seen?.hasContent === false) return 'its content is gone';
@@ -68,7 +68,7 @@ function isBeingPromoted({ promotion, established }: Frame): boolean {
 
 /** The native window is gone, or its content is. */
 export function lossFault(step: Step, window: Window, frame: Frame): Fault | null {
-  const { seen, ready } = frame;
+  const { lastObserved: seen, ready } = frame;
   if (!seen || (seen.exists && (seen.hasContent || !ready))) return null;
   if (isBeingPromoted(frame)) {
     return { ...failedPromotion(step, window, frame, 'dead when it was promoted'), patienceMs: 0 };
@@ -97,17 +97,20 @@ export function lossFault(step: Step, window: Window, frame: Frame): Fault | nul
 }
 
 /** Why a frame that is opening counts as having failed to, if it does. */
-function openingTrouble(step: Step, { shownAt, waitingSince, seen, promotion }: Frame): string | null {
+function openingTrouble(
+  step: Step,
+  { shownAt, waitingSince, lastObserved: seen, promotion }: Frame,
+): string | null {
   if (shownAt === null) return hasLasted(step, waitingSince, CONTENT_MS) ? 'it never became ready' : null;
   if (seen?.mapped) return hasLasted(step, shownAt, CONTENT_MS) ? 'never painted' : null;
   // Replacing a promoted window costs the operator more than showing a cold one again, so it gets longer.
-  const patienceMs = forWindowManager(step, promotion ? 3 * MAP_MS : MAP_MS);
+  const patienceMs = windowManagerTimeout(step, promotion ? 3 * MAP_MS : MAP_MS);
   return hasLasted(step, shownAt, patienceMs) ? 'not on screen' : null;
 }
 
 /** The window is whole, but cannot be seen. */
 export function visibilityFault(step: Step, window: Window, frame: Frame): Fault | null {
-  if (isAway(frame) || step.state.watch.monitorChange?.asleep) {
+  if (isAway(frame) || step.state.reconciler.monitorChange?.asleep) {
     // Nothing need be painted where nobody can see it, so the open transient starts over.
     if (!frame.established && frame.shownAt !== null) frame.shownAt = step.now;
     return null;
@@ -117,8 +120,8 @@ export function visibilityFault(step: Step, window: Window, frame: Frame): Fault
     return 'showed it again';
   };
   if (frame.established) {
-    const patienceMs = forWindowManager(step, CONFIRM_MS);
-    return frame.seen?.mapped
+    const patienceMs = windowManagerTimeout(step, CONFIRM_MS);
+    return frame.lastObserved?.mapped
       ? null
       : { ...finding('Unmapped', window, frame, 'hidden'), patienceMs, repair: show };
   }
@@ -130,11 +133,12 @@ export function visibilityFault(step: Step, window: Window, frame: Frame): Fault
     if (attempt === 1 && frame.shownAt !== null) {
       const action = show();
       // On a busy machine the window manager is merely late, and hiding the window loses the focus that it asked for.
-      if (frame.takesFocus && !frame.seen?.mapped) emit(step, { kind: 'focusFrame', frame: frame.id });
+      if (frame.takesFocus && !frame.lastObserved?.mapped)
+        emit(step, { kind: 'focusFrame', frame: frame.id });
       return action;
     }
     // A new window has fared no better, so the fault is in the renderer that they share.
-    if (attempt === 3 && (!frame.ready || (frame.seen?.mapped && !frame.painted))) {
+    if (attempt === 3 && (!frame.ready || (frame.lastObserved?.mapped && !frame.painted))) {
       emit(step, { kind: 'restartRenderer' });
       return 'restarted the renderer';
     }

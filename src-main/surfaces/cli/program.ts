@@ -2,7 +2,7 @@ import { Argument, Command as Program, Option } from 'commander';
 import type { Command } from '../../commands/define';
 import { fieldsOf, type Field } from '../../commands/fields';
 import { MullionError } from '../../shared/errors';
-import { asTyped, respelled } from './respell';
+import { unescapeArgument, normaliseArguments } from './normalise';
 
 export interface Invocation {
   command: Command;
@@ -32,7 +32,7 @@ export function parseCommandLine(commands: readonly Command[], words: string[], 
     group.description(verbs.flatMap((verb) => (verb.name() === 'help' ? [] : verb.name())).join(', '));
   }
 
-  root.parse(respelled(commands, words), { from: 'user' });
+  root.parse(normaliseArguments(commands, words), { from: 'user' });
   if (!invocation) throw new MullionError('usage', 'Name a command. See: mullion --help');
   return invocation;
 }
@@ -97,9 +97,9 @@ function helpFor({ description, choices, fallback, required }: Field): string {
 }
 
 function typed(field: Field, given: unknown): unknown {
-  if (Array.isArray(given)) return (given as string[]).map(asTyped);
+  if (Array.isArray(given)) return (given as string[]).map(unescapeArgument);
   if (typeof given !== 'string') return given;
-  const value = asTyped(given);
+  const value = unescapeArgument(given);
   const choice = field.choices?.find((known) => known.toLowerCase() === value.trim().toLowerCase());
   if (field.type !== 'number') return choice ?? value;
   if (/^\s*[-+]?\d+(\.\d+)?\s*$/.test(value)) return Number(value);

@@ -3,13 +3,13 @@ import { resolve } from 'node:path';
 import type { HookAnswer, HookEvent, WiredAgent } from '../../agents/adapter';
 import { textAt } from '../../agents/hook-format';
 import { gateEdit, releaseCommitted } from '../../coordination/gates';
-import { describeConflict } from '../../coordination/holds/conflicts';
-import { listLocks } from '../../coordination/holds/locks';
+import { describeConflict } from '../../coordination/reservations/conflicts';
+import { listReservations } from '../../coordination/reservations/records';
 import { ACTIVE_MS, listAgents, updateAgent, type Agent } from '../../coordination/identity/agents';
 import { hasIdentity, identifyCaller, scopeOf, type Caller } from '../../coordination/identity/caller';
 import { inboxCounts } from '../../coordination/mail/messages';
 import { ensureProject, type Project } from '../../coordination/scopes';
-import type { Store } from '../../coordination/store';
+import type { CoordinationStore } from '../../coordination/store';
 import { counted } from '../../shared/counted';
 import { MullionError, messageOf } from '../../shared/errors';
 import { ask, type HookResult, type HookRun } from './run';
@@ -102,7 +102,7 @@ async function startSession(caller: Caller): Promise<HookAnswer> {
   const others = listAgents(store, project)
     .filter(({ id, lastSeen }) => id !== me.id && store.now() - lastSeen <= ACTIVE_MS)
     .map((agent) => agent.name);
-  const holds = listLocks(store, { project, owner: me.id, active: true }).map((lock) => lock.pattern);
+  const holds = listReservations(store, { project, owner: me.id, active: true }).map((lock) => lock.pattern);
   const listed = (label: string, items: string[]): string | false =>
     items.length > 0 && `${label}: ${items.slice(0, MAX_LISTED).join(', ')}.`;
   const lines = [
@@ -119,7 +119,7 @@ async function startSession(caller: Caller): Promise<HookAnswer> {
 function turnTo(
   focusState: Agent['focusState'],
   caller: Caller,
-): Promise<{ store: Store; project: Project; me: Agent; unread: number }> {
+): Promise<{ store: CoordinationStore; project: Project; me: Agent; unread: number }> {
   return ask((store) =>
     store.write(() => {
       const project = ensureProject(store, scopeOf(caller));

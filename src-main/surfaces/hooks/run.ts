@@ -1,5 +1,5 @@
 import type { Caller } from '../../coordination/identity/caller';
-import { patiently, sharedStore, type Store } from '../../coordination/store';
+import { retryWhileBusy, sharedStore, type CoordinationStore } from '../../coordination/store';
 import { resolvePaths } from '../../shared/paths';
 
 /** One run of a hook. */
@@ -16,9 +16,9 @@ export interface HookResult {
 }
 
 /** An agent stands still while its hook waits. */
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 
-export async function ask<T>(work: (store: Store) => T): Promise<T> {
+export async function ask<T>(work: (store: CoordinationStore) => T): Promise<T> {
   const store = await sharedStore(resolvePaths());
-  return patiently(() => work(store), PATIENCE_MS);
+  return retryWhileBusy(() => work(store), TIMEOUT_MS);
 }

@@ -5,7 +5,7 @@ import type { Context } from '../../commands/define';
 import { MullionError } from '../../shared/errors';
 import { replaceFile } from '../../shared/replace-file';
 import { McpSessions } from '../mcp/http';
-import { NO_KEYS, readKeys, type Keys } from './keys';
+import { NO_KEYS, readKeys, type Keys } from '../../compat/intermute/keys';
 import { startServer } from './server';
 
 export interface ServeInput {

@@ -4,14 +4,14 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import { callApp } from '../../commands/app-client';
-import { sweep } from '../../coordination/holds/release';
-import { sharedStore, type Store } from '../../coordination/store';
+import { sweep } from '../../coordination/reservations/release';
+import { sharedStore, type CoordinationStore } from '../../coordination/store';
 import { MullionError, messageOf, systemCode } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
 import { listenPrivately } from '../../shared/sockets';
-import { createApi, type ApiOptions } from './api';
-import { NO_KEYS, type Keys } from './keys';
-import { Subscribers } from './websocket';
+import { createApi, type ApiOptions } from '../../compat/intermute/api';
+import { NO_KEYS, type Keys } from '../../compat/intermute/keys';
+import { Subscribers } from '../../compat/intermute/websocket';
 
 export interface TcpOptions {
   /** 0 takes any free one. */
@@ -97,7 +97,7 @@ async function listenOnPort(server: Server, { port, host }: TcpOptions): Promise
 }
 
 /** An overdue hold counts for nothing even unswept, so a sweep that fails can wait for the next. */
-function sweepQuietly(store: Store): void {
+function sweepQuietly(store: CoordinationStore): void {
   try {
     store.writeUnlessBusy(() => sweep(store));
   } catch (error) {

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import type { Command } from '../../commands/define';
 import { commands } from '../../commands/registry';
 import { CORE_TOOLS } from '../../shared/core-tools';
-import { agentTools } from './tools/agents';
-import { messageTools } from './tools/messages';
-import { reservationTools } from './tools/reservations';
+import { agentTools } from '../../compat/interlock/agents';
+import { messageTools } from '../../compat/interlock/messages';
+import { reservationTools } from '../../compat/interlock/reservations';
 
 /** The command behind each tool, by the tool's name: interlock's, then every command that an agent may run. */
 export function toolCommands(registry: readonly Command[] = commands): Map<string, Command> {

@@ -3,7 +3,7 @@ import { WebStandardStreamableHTTPServerTransport as Transport } from '@modelcon
 import type { Caller, Context } from '../../commands/define';
 import { hasIdentity, scopeOf } from '../../coordination/identity/caller';
 import { MullionError } from '../../shared/errors';
-import { bearerOf, sameSecret } from '../http/keys';
+import { bearerOf, sameSecret } from '../../compat/intermute/keys';
 import { createMcpServer } from './server';
 
 /** Clients rarely say goodbye, so past this many the session unused for longest is closed. */

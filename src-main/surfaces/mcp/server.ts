@@ -12,7 +12,7 @@ import { ensureProject } from '../../coordination/scopes';
 import { sharedStore } from '../../coordination/store';
 import { MullionError } from '../../shared/errors';
 import { describeTool, toolCommands } from './catalog';
-import { describeFailure } from './failures';
+import { describeFailure } from '../../compat/interlock/failures';
 
 const INSTRUCTIONS =
   'Other agents may be working in this project. Reserve files with reserve_files before you change them, and ' +

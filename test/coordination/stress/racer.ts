@@ -1,12 +1,14 @@
 // Opens the database that each message names and reserves at once, so that racers meet within a millisecond.
-import { reserve } from '../../../src-main/coordination/holds/reserve';
+import { reserve } from '../../../src-main/coordination/reservations/reserve';
 import { ensureProject } from '../../../src-main/coordination/scopes';
-import { openStore, patiently } from '../../../src-main/coordination/store';
+import { openStore, retryWhileBusy } from '../../../src-main/coordination/store';
 
 process.on('message', async ({ file, owner, pattern }) => {
   try {
     const store = await openStore(file);
-    const outcome = await patiently(() => reserve(store, ensureProject(store, 'race'), { owner, pattern }));
+    const outcome = await retryWhileBusy(() =>
+      reserve(store, ensureProject(store, 'race'), { owner, pattern }),
+    );
     store.database.close();
     process.send!('lock' in outcome ? 'won' : 'lost');
   } catch (error) {

@@ -1,11 +1,15 @@
 // Does random work on the store, and writes down each step so that a SIGKILL cannot take the record with it.
 import { openSync, writeSync } from 'node:fs';
-import { listLocks, locksOver, targetOf } from '../../../src-main/coordination/holds/locks';
-import { releaseLock, sweep } from '../../../src-main/coordination/holds/release';
-import { reserve } from '../../../src-main/coordination/holds/reserve';
-import { transfer } from '../../../src-main/coordination/holds/transfer';
+import {
+  listReservations,
+  reservationsOver,
+  targetOf,
+} from '../../../src-main/coordination/reservations/records';
+import { releaseReservation, sweep } from '../../../src-main/coordination/reservations/release';
+import { reserve } from '../../../src-main/coordination/reservations/reserve';
+import { transfer } from '../../../src-main/coordination/reservations/transfer';
 import { ensureProject } from '../../../src-main/coordination/scopes';
-import { openStore, patiently } from '../../../src-main/coordination/store';
+import { openStore, retryWhileBusy } from '../../../src-main/coordination/store';
 import { FILES, GLOBS, type Hold } from './history';
 
 const [file = '', name, log = '', count, life] = process.argv.slice(2);
@@ -15,7 +19,7 @@ const descriptor = openSync(log, 'a');
 const note = (entry: object) =>
   writeSync(descriptor, `${JSON.stringify({ at: Number(process.hrtime.bigint() / 1000n), ...entry })}\n`);
 /** With sixteen writers on two cores, one may lose the race for the lock for a long time. */
-const call = <T>(work: () => T) => patiently(work, 120_000);
+const call = <T>(work: () => T) => retryWhileBusy(work, 120_000);
 
 async function work() {
   const store = await openStore(file);
@@ -46,7 +50,7 @@ async function work() {
       if (held.length === 0) return steps.reserve();
       const hold = pick(held);
       giveUp([hold]);
-      const released = await call(() => releaseLock(store, String(hold.id)));
+      const released = await call(() => releaseReservation(store, String(hold.id)));
       note(released ? { kind: 'other', done: true } : { kind: 'fault', what: `${hold.id} was already gone` });
     },
     async transfer() {
@@ -57,12 +61,14 @@ async function work() {
       keep([...moved, ...before.filter((hold) => moved.every((lock) => lock.pattern !== hold.pattern))]);
     },
     async list() {
-      const locks = await call(() => owners.flatMap((owner) => listLocks(store, { owner, active: true })));
+      const locks = await call(() =>
+        owners.flatMap((owner) => listReservations(store, { owner, active: true })),
+      );
       note({ kind: 'found', ids: locks.map((lock) => lock.id) });
       keep(locks);
     },
     async check() {
-      await call(() => locksOver(store, project, targetOf(project, pick(GLOBS))));
+      await call(() => reservationsOver(store, project, targetOf(project, pick(GLOBS))));
       note({ kind: 'other', done: true });
     },
     async sweep() {

@@ -1,4 +1,4 @@
-import type { PaneNews } from '../../../src-main/shared/pane-news';
+import type { PaneStatus } from '../../../src-main/shared/pane-status';
 import type { Rect } from '../../../src-main/model/geometry';
 import type { Monitor, PaneSpec } from '../../../src-main/model/state';
 
@@ -29,7 +29,7 @@ export const MONITOR_SETS = [
 export const SHELL: PaneSpec = { command: null, resume: null, cwd: '/project', project: '/project' };
 export const AGENT: PaneSpec = { ...SHELL, command: ['agent'], resume: ['agent', '--resume'] };
 
-export function news(id: string, more: Partial<PaneNews> = {}): PaneNews {
+export function paneStatus(id: string, more: Partial<PaneStatus> = {}): PaneStatus {
   const quiet = { title: '', cwd: '', program: 'sh', busy: false, active: false, attention: null };
   return { id, pid: 100, exitCode: null, ...quiet, conversation: { session: null, turns: 0 }, ...more };
 }

@@ -1,6 +1,6 @@
 // What can happen to a simulated desktop: commands from scripts, an operator's hand, and faults.
 import { areaForPointer } from '../../../src-main/model/actions/drag';
-import { layOutStrip, tabRect } from '../../../src-main/model/chrome';
+import { stripGeometryOf, tabRect } from '../../../src-main/model/chrome';
 import { centreOf, fitInside, translate, type Point } from '../../../src-main/model/geometry';
 import { primaryMonitor } from '../../../src-main/model/monitors';
 import { recentWindows, windowHolding } from '../../../src-main/model/queries';
@@ -31,7 +31,9 @@ function byHand(act: (sim: Simulation, frame: string) => unknown): Move {
 export function handleOf({ state }: Simulation, tab: string): Point {
   const window = windowHolding(state, tab);
   const bounds = areaForPointer(state, window);
-  return centreOf(translate(tabRect(layOutStrip(window, bounds.width), window.tabs.indexOf(tab)), bounds));
+  return centreOf(
+    translate(tabRect(stripGeometryOf(window, bounds.width), window.tabs.indexOf(tab)), bounds),
+  );
 }
 
 export function startDrag(sim: Simulation, tab: string) {
@@ -52,14 +54,14 @@ function drag(sim: Simulation, frame: string) {
 }
 
 export const commands: Move[] = [
-  (sim) => sim.openTab({ window: anyWindow(sim).id, wish: fromAnyPane(sim) }),
+  (sim) => sim.openTab({ window: anyWindow(sim).id, focusRequest: fromAnyPane(sim) }),
   (sim) => sim.openTab({ newWindow: true }),
   (sim) => sim.dispatch({ kind: 'tearOff', tab: anyTab(sim) }),
   (sim) => sim.dispatch({ kind: 'moveTab', tab: anyTab(sim), window: anyWindow(sim).id }),
   (sim) => sim.dispatch({ kind: 'moveWindow', window: anyWindow(sim).id, bounds: anyPlace(sim) }),
   (sim) =>
     sim.dispatch({ kind: 'maximiseWindow', window: anyWindow(sim).id, maximised: sim.clock.chance(0.5) }),
-  (sim) => sim.dispatch({ kind: 'focusWindow', window: anyWindow(sim).id, wish: fromAnyPane(sim) }),
+  (sim) => sim.dispatch({ kind: 'focusWindow', window: anyWindow(sim).id, focusRequest: fromAnyPane(sim) }),
   (sim) => Object.keys(sim.state.tabs).length > 1 && sim.dispatch({ kind: 'closeTab', tab: anyTab(sim) }),
 ];
 
@@ -72,7 +74,7 @@ export const operatorMoves: Move[] = [
   byHand((sim, frame) => sim.os.minimise(frame)),
   byHand((sim, frame) => sim.os.change(frame, { mapped: false, onCurrentDesktop: false })),
   (sim) => sim.os.focus(null),
-  (sim) => sim.dispatch({ kind: 'focusWindow', window: anyWindow(sim).id, wish: 'operator' }),
+  (sim) => sim.dispatch({ kind: 'focusWindow', window: anyWindow(sim).id, focusRequest: 'operator' }),
 ];
 
 export const faults: Move[] = [

@@ -1,12 +1,12 @@
 import type { Drift } from '../../../src-main/model/drift';
 import type { Effect } from '../../../src-main/model/effects';
 import type { Rect } from '../../../src-main/model/geometry';
-import { EMPTY_LAYOUT, savedLayout, type SavedLayout } from '../../../src-main/model/layout';
+import { EMPTY_SESSION, savedSession, type SavedSession } from '../../../src-main/model/saved-session';
 import type { Action } from '../../../src-main/model/reduce';
 import type { Monitor } from '../../../src-main/model/state';
 import { CheckedModel } from './checked-model';
 import { Clock } from './clock';
-import { LAPTOP, SHELL, WIDE, news } from './fixtures';
+import { LAPTOP, SHELL, WIDE, paneStatus } from './fixtures';
 import { WindowSystem } from './window-system';
 
 const SWEEP_MS = 2000;
@@ -15,7 +15,7 @@ export const RELIABLE = { drop: 0, repeat: 0, delayMs: 0 };
 export interface Setup {
   seed?: number;
   monitors?: Monitor[];
-  saved?: SavedLayout;
+  saved?: SavedSession;
   poolSize?: number;
   knowsPositions?: boolean;
   tiles?: boolean;
@@ -38,7 +38,7 @@ export class Simulation {
   private nextLookAt = Infinity;
 
   constructor(private readonly setup: Setup = {}) {
-    const { seed = 1, monitors = [LAPTOP, WIDE], saved = EMPTY_LAYOUT, focus = true } = setup;
+    const { seed = 1, monitors = [LAPTOP, WIDE], saved = EMPTY_SESSION, focus = true } = setup;
     const { poolSize = 2, knowsPositions = true, tiles = false } = setup;
     this.clock = new Clock(seed);
     this.model = new CheckedModel(seed);
@@ -88,7 +88,7 @@ export class Simulation {
   }
 
   openTab(more: Partial<Action & { kind: 'openTab' }> = {}) {
-    return this.dispatch({ layout: { leaf: SHELL }, ...more, kind: 'openTab' });
+    return this.dispatch({ splits: { leaf: SHELL }, ...more, kind: 'openTab' });
   }
 
   /** Returns once the window has settled. */
@@ -100,7 +100,7 @@ export class Simulation {
 
   /** Quits, and starts again on these monitors. */
   restarted(monitors = this.os.monitors) {
-    const saved = JSON.parse(JSON.stringify(savedLayout(this.state)));
+    const saved = JSON.parse(JSON.stringify(savedSession(this.state)));
     return new Simulation({ ...this.setup, seed: this.state.seed, monitors, saved });
   }
 
@@ -175,7 +175,7 @@ export class Simulation {
         this.lost.delete('windowPainted');
         return soon(() => this.dispatch({ kind: 'rendererLost' }));
       case 'startPane':
-        return this.report({ kind: 'paneReported', news: news(effect.pane) });
+        return this.report({ kind: 'paneReported', paneStatus: paneStatus(effect.pane) });
       case 'observe':
         return this.lookIn(effect.afterMs);
       case 'refillPool':

@@ -1,8 +1,8 @@
 import { fitInside, type Rect } from '../../../src-main/model/geometry';
 import { isReachable, monitorOf } from '../../../src-main/model/monitors';
-import type { Monitor, Sighting } from '../../../src-main/model/state';
+import type { Monitor, ObservedWindow } from '../../../src-main/model/state';
 
-export interface Native extends Sighting {
+export interface Native extends ObservedWindow {
   /** Where it goes when it stops being maximised. */
   normal: Rect;
 }
@@ -75,7 +75,7 @@ export class WindowSystem {
     this.layOut();
   }
 
-  sightings(): Record<string, Sighting> {
+  sightings(): Record<string, ObservedWindow> {
     return Object.fromEntries([...this.natives].map(([frame, { normal, ...seen }]) => [frame, seen]));
   }
 

@@ -1,0 +1,106 @@
+// What the renderer, which is sandboxed, asks Electron to do for it.
+import { z } from 'zod';
+import { MullionError } from '../../shared/errors';
+import { splitWords } from '../../shared/shell-words';
+import { findProgram } from '../../launch/programs';
+import { appCommand, type MenuItem } from '../app-context';
+import { idOf } from '../common';
+import { internal } from '../define';
+
+const window = idOf('window');
+
+const menuItem: z.ZodType<MenuItem, MenuItem> = z.strictObject({
+  label: z.string().optional(),
+  id: z.string().optional(),
+  key: z.string().optional(),
+  enabled: z.boolean().optional(),
+  children: z.lazy(() => z.array(menuItem)).optional(),
+});
+
+export const uiCommands = [
+  appCommand({
+    ...internal,
+    name: 'ui.menu',
+    summary: 'Show a menu, and say what was chosen.',
+    input: z.strictObject({
+      window,
+      items: z.array(menuItem),
+      at: z.object({ x: z.int(), y: z.int() }).optional(),
+    }),
+    run: async ({ window: id, items, at }, { electron: desktop }) => ({
+      chosen: await desktop.showMenu(id, items, at),
+    }),
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'ui.choose-path',
+    summary: "Show the system's file dialog.",
+    input: z.strictObject({
+      window,
+      kind: z.enum(['folder', 'file', 'save']),
+      suggested: z.string().optional(),
+    }),
+    run: async ({ window: id, kind, suggested }, { electron: desktop }) => ({
+      path: await desktop.choosePath(id, kind, suggested),
+    }),
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'ui.read-clipboard',
+    summary: 'Read the clipboard.',
+    input: z.strictObject({}),
+    run: async (_, { electron: desktop }) => ({ text: await desktop.readClipboard() }),
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'ui.write-clipboard',
+    summary: 'Write the clipboard.',
+    input: z.strictObject({ text: z.string() }),
+    async run({ text }, { electron: desktop }) {
+      await desktop.writeClipboard(text);
+      return {};
+    },
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'ui.open-link',
+    summary: 'Open a web address in the browser.',
+    input: z.strictObject({ url: z.string() }),
+    async run({ url }, { electron: desktop }) {
+      const parsed = URL.parse(url);
+      if (!parsed || !['http:', 'https:'].includes(parsed.protocol)) {
+        throw new MullionError('unsafe-link', 'Only http and https links are opened.');
+      }
+      await desktop.openLink(parsed.href);
+      return {};
+    },
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'ui.edit-settings',
+    summary: "Open the settings file in the operator's editor, in a tab.",
+    input: z.strictObject({ window }),
+    async run(input, context) {
+      const { environment, paths } = context;
+      const { file } = (await context.call('settings.path', {})) as { file: string };
+      const chosen = splitWords(environment.VISUAL || environment.EDITOR || '');
+      const [editor = 'vi'] = ['nano', 'vim', 'edit.exe', 'notepad.exe'].filter((name) =>
+        findProgram(name, environment),
+      );
+      const command = [...(chosen.length > 0 ? chosen : [editor]), file];
+      await context.call('tab.new', {
+        ...input,
+        title: 'settings.json',
+        cwd: paths.config,
+        command,
+        focus: true,
+      });
+      return {};
+    },
+  }),
+] as const;

@@ -1,0 +1,154 @@
+import { identifyProject } from '../../git/project-identity';
+import type { Pane, Task, TaskId } from '../../model/state';
+import { panesOfTask, statusOf } from '../../model/task-status';
+import { branchOf, changesIn, type FileChange } from '../../git/status';
+import { CheckoutWatcher } from '../../git/checkout-watcher';
+import { RecentProjects } from '../../projects/recent';
+import { onWorktreesChanged, worktreesOf } from '../../projects/worktrees/folders';
+import type { AppContext } from '../app-context';
+import { lastLineOf } from './last-line';
+import { ChangeStream } from './change-stream';
+import { listProjects, type ProjectSummary } from './project';
+import { checkoutOf, tasksIn } from './shared';
+
+/** While a program is writing, its last line and its files are looked at this often. */
+const WORKING_GAP_MS = 1000;
+const CHANGES_SHOWN = 200;
+
+export interface Checkout {
+  branch: string;
+  changes: FileChange[];
+  changeCount: number;
+}
+
+export interface LauncherProject extends ProjectSummary {
+  isRepository: boolean;
+  branch: string | null;
+  /** What its last task was started with. */
+  preset: string | null;
+  trusted: boolean;
+  /** Worktrees that finished tasks left. */
+  kept: string[];
+}
+
+/** What the Launcher shows that the model does not hold. */
+export interface LauncherData {
+  projects: LauncherProject[];
+  tasks: Record<TaskId, { checkout: Checkout | null; lastLine: string }>;
+}
+
+async function readCheckout(folder: string, signal: AbortSignal): Promise<Checkout> {
+  const [branch, changes] = await Promise.all([branchOf(folder, signal), changesIn(folder, signal)]);
+  return { branch, changes: changes.slice(0, CHANGES_SHOWN), changeCount: changes.length };
+}
+
+/** The watchers of one project, shared with no other. */
+class ProjectWatch {
+  private readonly checkouts = new Map<string, CheckoutWatcher<Checkout>>();
+
+  constructor(private readonly wake: () => void) {}
+
+  /** Watches these working trees, and no others. */
+  cover(folders: (string | null)[]): void {
+    for (const [folder, watcher] of this.checkouts) {
+      if (folders.includes(folder)) continue;
+      watcher.close();
+      this.checkouts.delete(folder);
+    }
+    for (const folder of folders) {
+      if (folder === null || this.checkouts.has(folder)) continue;
+      this.checkouts.set(folder, new CheckoutWatcher(folder, readCheckout, this.wake));
+    }
+  }
+
+  of(folder: string | null): CheckoutWatcher<Checkout> | undefined {
+    return folder === null ? undefined : this.checkouts.get(folder);
+  }
+}
+
+/** Follows the board. It asks git and the keeper only about tasks that something has happened to. */
+export async function* watchLauncherData(context: AppContext): AsyncGenerator<LauncherData> {
+  const { store, paths, signal } = context;
+  const recent = RecentProjects.of(paths);
+  const lookout = new ChangeStream();
+  const watches = new Map<string, ProjectWatch>();
+  const lines = new WeakMap<Pane, string>();
+  const stirred = new Set<TaskId>();
+  let ticker: NodeJS.Timeout | undefined;
+
+  const stir = (which: (task: Task) => boolean): void => {
+    for (const task of Object.values(store.state.tasks)) if (which(task)) stirred.add(task.id);
+    lookout.wake();
+  };
+  const isWorking = ({ id }: Task): boolean => panesOfTask(store.state, id).some(({ active }) => active);
+
+  async function taskOnBoard(
+    task: Task,
+    watch: ProjectWatch,
+  ): Promise<[TaskId, LauncherData['tasks'][TaskId]]> {
+    const watcher = watch.of(checkoutOf(task));
+    const status = statusOf(store.state, task.id);
+    // A program that reports has better words than its last line.
+    const pane = status.message === null ? status.pane : undefined;
+    const stale = stirred.delete(task.id);
+    if (stale) watcher?.poke();
+    if (pane && (stale || !lines.has(pane))) lines.set(pane, await lastLineOf(context, pane.id));
+    return [task.id, { checkout: watcher?.reading ?? null, lastLine: (pane && lines.get(pane)) ?? '' }];
+  }
+
+  async function look(): Promise<LauncherData> {
+    const projects: LauncherProject[] = [];
+    const reports: ReturnType<typeof taskOnBoard>[] = [];
+    for (const project of listProjects(context)) {
+      const { root } = project;
+      const tasks = tasksIn(store.state, root);
+      const { isRepository } = identifyProject(root);
+      const watch = watches.get(root) ?? new ProjectWatch(lookout.wake);
+      watches.set(root, watch);
+      watch.cover(tasks.length > 0 ? [isRepository ? root : null, ...tasks.map(checkoutOf)] : []);
+      reports.push(...tasks.map((task) => taskOnBoard(task, watch)));
+      projects.push({
+        ...project,
+        isRepository,
+        branch: watch.of(root)?.reading?.branch ?? null,
+        preset: recent.find(root)?.preset ?? null,
+        trusted: recent.find(root)?.trusted ?? false,
+        kept: worktreesOf(paths, root).filter((path) => !tasks.some((task) => task.worktree?.path === path)),
+      });
+    }
+    for (const [root, watch] of watches) {
+      if (projects.some((project) => project.root === root)) continue;
+      watch.cover([]);
+      watches.delete(root);
+    }
+    if (!ticker && Object.values(store.state.tasks).some(isWorking)) {
+      ticker = setTimeout(() => {
+        ticker = undefined;
+        stir(isWorking);
+      }, WORKING_GAP_MS);
+    }
+    return { projects, tasks: Object.fromEntries(await Promise.all(reports)) };
+  }
+
+  const stops = [
+    recent.onChange(lookout.wake),
+    onWorktreesChanged(lookout.wake),
+    store.subscribe(({ before, state }) => {
+      const stopped = ({ id, active, programStatus }: Pane): boolean =>
+        (!active && before.panes[id]?.active === true) ||
+        programStatus?.since !== before.panes[id]?.programStatus?.since;
+      // The operator is back from another program, such as an editor.
+      if (before.focus.window === null && state.focus.window !== null) stir(() => true);
+      else if (before.panes !== state.panes || before.tasks !== state.tasks) {
+        stir(({ id }) => panesOfTask(state, id).some(stopped));
+      }
+    }),
+  ];
+  try {
+    yield* lookout.follow(look, signal);
+  } finally {
+    clearTimeout(ticker);
+    for (const stop of stops) stop();
+    for (const watch of watches.values()) watch.cover([]);
+  }
+}

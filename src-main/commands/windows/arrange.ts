@@ -1,0 +1,144 @@
+import { z } from 'zod';
+import { DESTINATIONS, type Shape } from '../../model/arrange';
+import { describeRect } from '../../model/drift-text';
+import type { Rect } from '../../model/geometry';
+import { coveredBy, find } from '../../model/queries';
+import type { WindowId } from '../../model/state';
+import { counted } from '../../shared/counted';
+import { appCommand, type AppContext } from '../app-context';
+import { focusFlag, idOf, windowFocused, windowSettled, focusRequestOf } from '../common';
+import { requiredTask, taskArgument } from '../projects/shared';
+
+interface Placed {
+  windows: { id: WindowId; bounds: Rect }[];
+}
+
+/** Waits for the windows to arrive, and says where they are. */
+export async function whenPlaced(context: AppContext, ids: WindowId[]): Promise<Placed> {
+  await Promise.all(ids.map((id) => windowSettled(context, id)));
+  const { state } = context.store;
+  const windows = ids.flatMap((id) => find(state.windows, id) ?? []);
+  return { windows: windows.map((window) => ({ id: window.id, bounds: coveredBy(state, window) })) };
+}
+
+function printPlaced({ windows }: Placed): string {
+  const lines = windows.map(({ id, bounds }) => `${id}  ${describeRect(bounds)}`);
+  return lines.join('\n') || 'There is no window to move. Pinned and minimised ones are left alone.';
+}
+
+const monitor = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^(all|\d{1,3})$/, 'must be a number, counted from 1 on the left, or "all"')
+  .optional()
+  .describe(
+    'A monitor\'s number, from 1 on the left, or "all" to spread over every one. By default, the one in use.',
+  );
+
+function arrange(
+  context: AppContext,
+  shape: Shape,
+  input: { monitor?: string; main?: WindowId },
+): Promise<Placed> {
+  const on = input.monitor === undefined || input.monitor === 'all' ? input.monitor : Number(input.monitor);
+  return whenPlaced(
+    context,
+    context.store.dispatch({ kind: 'arrange', shape, monitor: on, main: input.main }),
+  );
+}
+
+export const arrangeCommands = [
+  appCommand({
+    name: 'arrange.grid',
+    summary: 'Arrange windows as a grid.',
+    grant: 'arrange',
+    input: z.strictObject({ monitor }),
+    run: (input, context) => arrange(context, 'grid', input),
+    print: printPlaced,
+  }),
+
+  appCommand({
+    name: 'arrange.columns',
+    summary: 'Arrange windows side by side.',
+    grant: 'arrange',
+    input: z.strictObject({ monitor }),
+    run: (input, context) => arrange(context, 'columns', input),
+    print: printPlaced,
+  }),
+
+  appCommand({
+    name: 'arrange.main-stack',
+    summary: 'Arrange one large window, with the others stacked beside it.',
+    grant: 'arrange',
+    input: z.strictObject({
+      monitor,
+      // Not `window`: a pane that named its own would be let off the grant that moving the others needs.
+      main: idOf('window').optional().describe('The large window. By default, the one focused last.'),
+    }),
+    run: (input, context) => arrange(context, 'main-stack', input),
+    print: printPlaced,
+  }),
+
+  appCommand({
+    name: 'arrange.undo',
+    summary: 'Undo the last arrangement, send, gather or layout. It ends nothing.',
+    grant: 'arrange',
+    input: z.strictObject({}),
+    run: (_, context) => whenPlaced(context, context.store.dispatch({ kind: 'undoArrangement' })),
+    print: printPlaced,
+  }),
+
+  appCommand({
+    name: 'window.send',
+    summary: 'Send a window to a half of its monitor, or to another monitor.',
+    grant: 'arrange',
+    input: z.strictObject({ id: idOf('window'), to: z.enum(DESTINATIONS).describe('Where it goes.') }),
+    positional: ['id', 'to'],
+    run({ id: window, to }, context) {
+      context.store.dispatch({ kind: 'sendWindow', window, to });
+      return whenPlaced(context, [window]);
+    },
+    print: printPlaced,
+  }),
+
+  appCommand({
+    name: 'task.gather',
+    summary: "Gather a task's tabs into one window.",
+    grant: 'arrange',
+    input: z.strictObject({
+      task: taskArgument,
+      window: idOf('window').optional().describe('The window. By default, the one that holds most of them.'),
+      focus: focusFlag,
+    }),
+    positional: ['task'],
+    run({ task: word, window, focus }, context) {
+      return context.store.dispatch({
+        kind: 'gatherTask',
+        task: requiredTask(context, word).id,
+        window,
+        focusRequest: focusRequestOf(context, focus),
+      });
+    },
+    print: ({ window, tabs }) => `${counted(tabs.length, 'tab')} in window ${window}`,
+  }),
+
+  appCommand({
+    name: 'focus.toward',
+    summary: 'Move the keyboard to the neighbouring pane, or else to the neighbouring window.',
+    grant: 'read',
+    input: z.strictObject({ direction: z.enum(['left', 'right', 'up', 'down']).describe('Which way.') }),
+    positional: ['direction'],
+    async run({ direction }, context) {
+      const reached = context.store.dispatch({
+        kind: 'focusToward',
+        direction,
+        focusRequest: focusRequestOf(context),
+      });
+      return reached && (await windowFocused(context, reached.window))
+        ? reached
+        : { window: null, pane: null };
+    },
+    isNo: ({ window }) => window === null,
+  }),
+] as const;

@@ -1,0 +1,28 @@
+// What the commands that start panes must ask a remote host first.
+import { identifyProject } from '../../git/project-identity';
+import { isRemote } from '../../shared/is-remote';
+import type { Pane, PaneSpec } from '../../model/state';
+import { errorBody } from '../../shared/errors';
+import { preflight, remoteFolder } from '../../remote';
+import { NEEDS_ANSWERS } from '../../remote/failures';
+import type { AppContext } from '../app-context';
+
+/** Refuses a host or folder that is out of reach, and gives the folder its one true name. */
+export async function checkedOnHost(context: AppContext, spec: PaneSpec): Promise<PaneSpec> {
+  if (!isRemote(spec.cwd)) return spec;
+  const neighbour = Object.values(context.store.state.panes).find(({ cwd }) => cwd === spec.cwd);
+  if (neighbour?.status === 'running') return { ...spec, project: neighbour.project };
+  try {
+    const { root } = await preflight(spec.cwd, context);
+    return { ...spec, cwd: root, project: identifyProject(root).root };
+  } catch (error) {
+    // The pane is where ssh can ask its questions.
+    if (NEEDS_ANSWERS.includes(errorBody(error).code)) return spec;
+    throw error;
+  }
+}
+
+/** Starts in the folder that a remote pane has moved to, as part of the same project. */
+export async function besideRemote(context: AppContext, spec: PaneSpec, pane: Pane): Promise<PaneSpec> {
+  return { ...spec, cwd: await remoteFolder(pane, context), project: pane.project };
+}

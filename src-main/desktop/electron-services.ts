@@ -1,0 +1,58 @@
+import {
+  Menu,
+  clipboard,
+  dialog,
+  shell,
+  type BrowserWindow,
+  type MenuItemConstructorOptions,
+} from 'electron';
+import type { ElectronServices, MenuItem } from '../commands/app-context';
+import { windowOf } from '../model/queries';
+import type { WindowId } from '../model/state';
+import type { Store } from '../model/store';
+import { MullionError } from '../shared/errors';
+import type { Windowing } from './windows/windowing';
+
+/** A menu's click may be reported just after the menu has closed. */
+const LATE_CLICK_MS = 50;
+
+export function electronServices(store: Store, { frames, page, observer }: Windowing): ElectronServices {
+  const nativeWindow = (id: WindowId): BrowserWindow => {
+    const window = frames.get(windowOf(store.state, id).frame);
+    if (!window) throw new MullionError('not-open', `Window "${id}" is still opening.`);
+    return window;
+  };
+  return {
+    pids: () => ({ main: process.pid, renderer: page.pid }),
+    probe: () => observer.lookout.status(),
+    pointer: () => observer.pointer(),
+    screenshot: async (id) => (await nativeWindow(id).webContents.capturePage()).toPNG(),
+    // The clipboard answers at once in older versions of Electron, and with a promise in newer ones.
+    readClipboard: () => Promise.resolve(clipboard.readText()),
+    writeClipboard: (text) => Promise.resolve(clipboard.writeText(text)),
+    openLink: (url) => shell.openExternal(url),
+
+    showMenu: (id, items, at) =>
+      new Promise((choose) => {
+        const callback = (): void => void setTimeout(choose, LATE_CLICK_MS, null);
+        Menu.buildFromTemplate(template(items, choose)).popup({ window: nativeWindow(id), ...at, callback });
+      }),
+
+    async choosePath(id, kind, defaultPath) {
+      const window = nativeWindow(id);
+      if (kind === 'save') return (await dialog.showSaveDialog(window, { defaultPath })).filePath || null;
+      const properties = [kind === 'folder' ? ('openDirectory' as const) : ('openFile' as const)];
+      return (await dialog.showOpenDialog(window, { defaultPath, properties })).filePaths[0] ?? null;
+    },
+  };
+}
+
+function template(items: MenuItem[], choose: (id: string | null) => void): MenuItemConstructorOptions[] {
+  return items.map(({ label, id, key, enabled, children }) => {
+    if (label === undefined) return { type: 'separator' };
+    // A single ampersand would mark the next letter as the item's key.
+    const item = { label: label.replaceAll('&', '&&'), enabled: enabled ?? true };
+    if (children) return { ...item, submenu: template(children, choose) };
+    return { ...item, accelerator: key, registerAccelerator: false, click: () => choose(id ?? null) };
+  });
+}

@@ -1,0 +1,76 @@
+// Turns what Electron and the native probe say into the model's terms: DIPs, monitors and sightings.
+import { screen, type BrowserWindow } from 'electron';
+import type { NativeWindow, PixelRect } from '../../../native';
+import type { Rect } from '../../model/geometry';
+import type { Monitor, ObservedWindow } from '../../model/state';
+
+const nativeIds = new WeakMap<BrowserWindow, number>();
+
+/** The X11 window id or HWND. Once asked for, it is still known after the window has been destroyed. */
+export function nativeIdOf(window: BrowserWindow): number {
+  // Only the low 32 bits of an HWND are significant.
+  if (!nativeIds.has(window) && !window.isDestroyed()) {
+    nativeIds.set(window, window.getNativeWindowHandle().readUInt32LE(0));
+  }
+  return nativeIds.get(window) ?? 0;
+}
+
+/** Left to right, since the system's own order changes for no reason. */
+export function readMonitors(): Monitor[] {
+  const primary = screen.getPrimaryDisplay().id;
+  return screen
+    .getAllDisplays()
+    .filter(({ bounds }) => bounds.width > 0 && bounds.height > 0)
+    .map(({ id, label, internal, scaleFactor, bounds, workArea }) => {
+      return {
+        id: String(id),
+        label,
+        internal,
+        primary: id === primary,
+        scale: scaleFactor,
+        bounds,
+        workArea,
+      };
+    })
+    .sort((a, b) => a.bounds.x - b.bounds.x || a.bounds.y - b.bounds.y);
+}
+
+export function toDips(pixels: PixelRect, monitors: Monitor[]): Rect {
+  if (process.platform === 'win32') return screen.screenToDipRect(null, pixels);
+  // On X11, Chromium scales the whole screen by one factor.
+  const scale = monitors.find((monitor) => monitor.primary)?.scale ?? 1;
+  const dips = (length: number): number => Math.round(length / scale);
+  return { x: dips(pixels.x), y: dips(pixels.y), width: dips(pixels.width), height: dips(pixels.height) };
+}
+
+type Presence = Omit<ObservedWindow, 'nativeId' | 'hasContent'>;
+
+const GONE: Presence = {
+  exists: false,
+  mapped: false,
+  minimised: false,
+  maximised: false,
+  fullscreen: false,
+  onCurrentDesktop: true,
+  bounds: { x: 0, y: 0, width: 0, height: 0 },
+};
+
+export function presenceByProbe(native: NativeWindow | undefined, monitors: Monitor[]): Presence {
+  if (!native) return GONE;
+  const { desktop: _desktop, bounds, ...flags } = native;
+  return { exists: true, ...flags, bounds: toDips(bounds, monitors) };
+}
+
+/** Electron repeats what it was last asked to do, so it misses what other programs do to its windows. */
+export function presenceByElectron(window: BrowserWindow): Presence {
+  if (window.isDestroyed()) return GONE;
+  return {
+    exists: true,
+    mapped: window.isVisible(),
+    minimised: window.isMinimized(),
+    maximised: window.isMaximized(),
+    fullscreen: window.isFullScreen(),
+    onCurrentDesktop: true,
+    bounds: window.getBounds(),
+  };
+}

@@ -1,0 +1,133 @@
+// Reads the truth about every frame: from the native probe where there is one, and otherwise from Electron.
+// It owns the probe, so a spare's backdrop is set through it too.
+import { availableParallelism, loadavg } from 'node:os';
+import { screen, type BrowserWindow } from 'electron';
+import { openProbe, type Picture, type Probe, type Survey } from '../../../native';
+import type { Point } from '../../model/geometry';
+import type { FrameId, Monitor, Observation, ObservedWindow } from '../../model/state';
+import { sleepSync } from '../../shared/sleep-sync';
+import { now } from '../clock';
+import { presenceByElectron, presenceByProbe, nativeIdOf, readMonitors, toDips } from './readings';
+
+export interface WatchedFrames {
+  /** Every native window that has been created and not yet discarded, spares included. */
+  all(): ReadonlyMap<FrameId, BrowserWindow>;
+  hasContent(frame: FrameId): boolean;
+}
+
+type ProbeStatus = { backend: string; windowManager: string | null } | { error: string };
+
+/** Three waiting for each processor. Windows reports no load, and so is never taken for overloaded. */
+const OVERLOAD = 3 * availableParallelism();
+
+export class WindowInspector {
+  private probe: Probe | null = null;
+  private whyNoProbe = '';
+  private watched = '';
+
+  constructor(
+    private readonly frames: WatchedFrames,
+    knowsPositions: boolean,
+    private readonly onChange: () => void,
+  ) {
+    try {
+      if (process.env.MULLION_NO_PROBE === '1') throw new Error('MULLION_NO_PROBE=1 turns the probe off.');
+      if (!knowsPositions) throw new Error('Native Wayland has no window system to ask.');
+      this.probe = openProbe();
+    } catch (error) {
+      this.whyNoProbe = (error as Error).message;
+    }
+  }
+
+  status(): ProbeStatus {
+    const status = this.ask((probe) => ({ backend: probe.backend, windowManager: probe.windowManager() }));
+    return status ?? { error: this.whyNoProbe };
+  }
+
+  /** Where the pointer is now, in DIPs. */
+  pointer(monitors: Monitor[]): Point {
+    const pixels = this.ask((probe) => probe.pointer?.());
+    if (!pixels) return screen.getCursorScreenPoint();
+    const { x, y } = toDips({ ...pixels, width: 1, height: 1 }, monitors);
+    return { x, y };
+  }
+
+  /** False when it has not, and also when there is no probe to say. */
+  hasForeground(): boolean {
+    return this.frameWith(this.ask((probe) => probe.survey([]).foreground)) !== null;
+  }
+
+  /**
+   * `focused` is Electron's word on who has the keyboard. It stands unless the probe names a window: while a
+   * window manager makes up its mind, none has the foreground and keys go to the one under the pointer.
+   */
+  look(focused: FrameId | null): Omit<Observation, 'takenAt'> {
+    const windows = this.frames.all();
+    const monitors = readMonitors();
+    const survey = this.survey([...windows.values()].map(nativeIdOf));
+    const frames: Record<FrameId, ObservedWindow> = {};
+    const frameOfNative = new Map<number, FrameId>();
+    for (const [frame, window] of windows) {
+      const nativeId = nativeIdOf(window);
+      const presence = survey
+        ? presenceByProbe(survey.windows.get(nativeId), monitors)
+        : presenceByElectron(window);
+      frames[frame] = { nativeId, hasContent: this.frames.hasContent(frame), ...presence };
+      frameOfNative.set(nativeId, frame);
+    }
+    return {
+      monitors,
+      frames,
+      foreground: survey?.foreground ? this.frameWith(survey.foreground) : focused,
+      stacking: survey?.stacking.flatMap((id) => frameOfNative.get(id) ?? []) ?? [],
+      overloaded: (loadavg()[0] ?? 0) > OVERLOAD,
+    };
+  }
+
+  get hasBackdrops(): boolean {
+    return this.probe?.setBackdrop !== undefined;
+  }
+
+  setBackdrop(window: BrowserWindow, colour: string, picture: Picture | null): void {
+    this.ask((probe) => probe.setBackdrop?.(nativeIdOf(window), colour, picture));
+  }
+
+  /** Blocks this thread until the window manager has put the window on screen, but for `ms` at most. */
+  waitUntilMapped(window: BrowserWindow, ms: number): void {
+    const deadline = now() + ms;
+    while (now() < deadline && this.ask((probe) => probe.isMapped?.(nativeIdOf(window))) === false)
+      sleepSync(1);
+  }
+
+  close(): void {
+    this.probe?.close();
+    this.probe = null;
+  }
+
+  private survey(ids: number[]): Survey | null {
+    return this.ask((probe) => {
+      const survey = probe.survey(ids);
+      // A window can be watched only once the window system has heard of it, which is after Electron has.
+      const known = [...survey.windows.keys()];
+      if (known.join() === this.watched) return survey;
+      this.watched = known.join();
+      probe.watch(known, this.onChange);
+      return probe.survey(ids);
+    });
+  }
+
+  private frameWith(nativeId: number | null): FrameId | null {
+    return [...this.frames.all()].find(([, window]) => nativeIdOf(window) === nativeId)?.[0] ?? null;
+  }
+
+  /** A probe that fails once is given up, and Electron's word is taken from then on. */
+  private ask<Answer>(question: (probe: Probe) => Answer): Answer | null {
+    try {
+      return this.probe && question(this.probe);
+    } catch (error) {
+      this.whyNoProbe = (error as Error).message;
+      this.close();
+      return null;
+    }
+  }
+}

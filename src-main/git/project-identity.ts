@@ -1,0 +1,133 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { isRemote } from '../shared/is-remote';
+
+export interface ProjectIdentity {
+  /** The same for every spelling of a folder and every worktree of a repository. `ssh://host/dir` if remote. */
+  root: string;
+  /** The last part of the root. Two projects may share it. */
+  name: string;
+  /** The top of the working tree that the directory is in; the root itself outside a linked worktree. */
+  checkout: string;
+  isRepository: boolean;
+}
+
+/** Where a project's files are, as far as that is known: clients may name a project and never its folder. */
+export interface Location {
+  name: string;
+  root: string | null;
+  /** The working tree that the caller is in. */
+  checkout?: string;
+}
+
+/** The project that a directory belongs to. It reads git's own files, as starting git would slow every edit. */
+export function identifyProject(directory: string): ProjectIdentity {
+  if (isRemote(directory)) {
+    const [, host = '', path = ''] = /^ssh:\/\/([^/]*)(.*)$/is.exec(directory) ?? [];
+    const folder = posix.resolve('/', path);
+    const root = `ssh://${host.replace(/[^@]*$/, (name) => name.toLowerCase())}${folder}`;
+    return { root, name: posix.basename(folder) || host, checkout: root, isRepository: false };
+  }
+  const start = realPath(directory);
+  for (let checkout = start; ; checkout = dirname(checkout)) {
+    const root = repositoryRoot(checkout);
+    if (root) return { root, name: basename(root) || root, checkout, isRepository: true };
+    if (dirname(checkout) === checkout) break;
+  }
+  return { root: start, name: basename(start) || start, checkout: start, isRepository: false };
+}
+
+/** Names one root without ambiguity, in characters that need no quoting in a URL or a shell. */
+export function projectKey(root: string): string {
+  const digest = createHash('sha256').update(root).digest('hex').slice(0, 10);
+  return `${basename(root).replace(/[^\w.-]+/g, '-')}--${digest}`;
+}
+
+/** The readable part of a project key, or null for any other text. */
+export function nameInKey(text: string): string | null {
+  return /^([\w.-]*)--[0-9a-f]{10}$/.exec(text)?.[1] ?? null;
+}
+
+/** Every working tree of a project that is on this machine. */
+export function checkoutsOf(root: string): string[] {
+  if (isRemote(root)) return [];
+  const bare = !existsSync(join(root, '.git')) && existsSync(join(root, 'HEAD'));
+  const records = join(bare ? root : (gitFolderOf(root) ?? join(root, '.git')), 'worktrees');
+  const linked = (attempt(() => readdirSync(records)) ?? []).flatMap((record) => {
+    const marker = pathIn(join(records, record, 'gitdir'));
+    return marker ? [dirname(marker)] : [];
+  });
+  return [...(bare ? [] : [root]), ...linked].filter((checkout) => existsSync(checkout));
+}
+
+/** An absolute path as seen from the top of whichever of the project's working trees it is in, or null. */
+export function pathInProject(path: string, { root, checkout }: Location): string | null {
+  if (root !== null && isRemote(root)) {
+    const inside = posix.relative(root.replace(/^ssh:\/\/[^/]*/, ''), path);
+    return inside.split('/')[0] === '..' ? null : inside;
+  }
+  if (!isAbsolute(path)) return null;
+  const real = realPath(path);
+  const nearest = identifyProject(real);
+  for (const top of [nearest.root === root ? nearest.checkout : null, checkout, root]) {
+    const inside = top ? relative(top, real) : '..';
+    if (inside.split(sep)[0] !== '..' && !isAbsolute(inside)) return inside.replaceAll(sep, '/');
+  }
+  return null;
+}
+
+/** Whether the volume under a root takes `a` and `A` for one name. */
+export function volumeFoldsCase(root: string | null): boolean {
+  if (root !== null && isRemote(root)) return false;
+  for (const path of root === null ? [] : [join(root, '.git'), root]) {
+    const name = basename(path);
+    const otherCase = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+    const [one, other] = [name, otherCase].map((spelling) =>
+      attempt(() => statSync(join(dirname(path), spelling), { bigint: true }).ino),
+    );
+    if (one !== undefined && otherCase !== name) return one === other;
+  }
+  return process.platform !== 'linux';
+}
+
+/** Follows links as far as the path exists. */
+function realPath(path: string): string {
+  const missing: string[] = [];
+  for (let existing = resolve(path); ; existing = dirname(existing)) {
+    const real = existsSync(existing) ? attempt(() => realpathSync.native(existing)) : undefined;
+    if (real !== undefined || dirname(existing) === existing) return join(real ?? existing, ...missing);
+    missing.unshift(basename(existing));
+  }
+}
+
+function repositoryRoot(checkout: string): string | undefined {
+  const own = gitFolderOf(checkout);
+  if (!own) return undefined;
+  const common = pathIn(join(own, 'commondir'));
+  if (!common) return checkout;
+  if (basename(common) === '.git') return dirname(common);
+  // A submodule's git folder says where its files are. A bare repository has none, and is its own root.
+  const files = pathIn(join(common, 'config'), /^\s*worktree = (.+)$/m);
+  return files ?? (gitFolderOf(dirname(common)) === common ? dirname(common) : common);
+}
+
+export function gitFolderOf(checkout: string): string | undefined {
+  const marker = join(checkout, '.git');
+  if (!existsSync(marker)) return undefined;
+  return existsSync(join(marker, 'HEAD')) ? marker : pathIn(marker, /^gitdir: (.+)$/m);
+}
+
+/** The path that one of git's small files holds, which is relative to that file. */
+function pathIn(file: string, line = /^(.+)$/m): string | undefined {
+  const path = line.exec(attempt(() => readFileSync(file, 'utf8')) ?? '')?.[1];
+  return path === undefined ? undefined : realPath(resolve(dirname(file), path));
+}
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,87 @@
+// Where git's hooks go, so that they run in every worktree.
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { COMMIT_REFUSED } from '../coordination/gates';
+import { git } from '../git/run';
+import type { Paths } from '../shared/paths';
+import type { FileEdit } from './file-edits';
+import { textOf } from './config-files';
+import { blockChanges, gitHookChanges } from './git';
+import { HOOK_PROGRAM, hookProgram, shellWord } from './program';
+
+const OUR_HOOKS = ['pre-commit', 'post-commit'];
+/** All that husky runs. */
+const FORWARDED_HOOKS = [
+  ...OUR_HOOKS,
+  ...['pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'pre-rebase', 'post-rewrite', 'post-checkout'],
+  ...['post-merge', 'pre-push', 'pre-auto-gc', 'applypatch-msg', 'pre-applypatch', 'post-applypatch'],
+];
+const FORWARDING_FOLDER = 'mullion-hooks';
+
+export async function gitPath(checkout: string, name: string): Promise<string> {
+  return resolve(checkout, (await git(checkout, ['rev-parse', '--git-path', name])).trim());
+}
+
+export async function hasCommitGate(checkout: string): Promise<boolean> {
+  return textOf(join(await gitPath(checkout, 'hooks'), 'pre-commit')).includes(HOOK_PROGRAM);
+}
+
+/** With `wanted` null it takes the gate out. */
+export async function commitGateChanges(
+  paths: Paths,
+  checkouts: string[],
+  wanted: { strict: boolean } | null,
+): Promise<FileEdit[]> {
+  const [first = ''] = checkouts;
+  const common = resolve(first, (await git(first, ['rev-parse', '--git-common-dir'])).trim());
+  const program = shellWord(hookProgram(paths));
+  // Commits must go on working after Mullion is gone, and for others who share the hooks' folder.
+  const lineFor = (hook: string): string =>
+    `if [ -x ${program} ]; then ${program} ${hook}${wanted?.strict ? ' --strict' : ''} || [ $? != ${COMMIT_REFUSED} ] || exit 1; fi`;
+
+  const forwards = wanted !== null && checkouts.some((checkout) => existsSync(join(checkout, '.husky')));
+  // Worktrees share one folder, unless `core.hooksPath` is relative.
+  const folders = new Set(await Promise.all(checkouts.map((checkout) => ownHooksFolder(checkout, common))));
+  const inPlace = [...folders].flatMap((folder) =>
+    OUR_HOOKS.flatMap((hook) =>
+      gitHookChanges(join(folder, hook), wanted && !forwards ? lineFor(hook) : null),
+    ),
+  );
+  return [...inPlace, ...forwardingChanges(common, forwards ? lineFor : null)];
+}
+
+/** Where the repository's hooks are, apart from ours. */
+async function ownHooksFolder(checkout: string, common: string): Promise<string> {
+  // Git fails when the key is not set.
+  const values = await git(checkout, ['config', '--path', '--get-all', 'core.hooksPath']).catch(() => '');
+  const own = values.split('\n').findLast((folder) => folder && !folder.endsWith(`/${FORWARDING_FOLDER}`));
+  return resolve(checkout, own ?? join(common, 'hooks'));
+}
+
+/**
+ * Husky's folder is missing from a new worktree, and each `npm install` rewrites it and sets `core.hooksPath`. So an
+ * included file overrides that key with a folder of ours, whose hooks go on to run husky's.
+ */
+function forwardingChanges(common: string, lineFor: ((hook: string) => string) | null): FileEdit[] {
+  const folder = join(common, FORWARDING_FOLDER);
+  const script = (hook: string): string[] => [
+    '#!/bin/sh',
+    ...(lineFor && OUR_HOOKS.includes(hook) ? [lineFor(hook)] : []),
+    `own=$(git config --path --get-all core.hooksPath | grep -v '/${FORWARDING_FOLDER}$' | tail -n 1)`,
+    `hook=\${own:-$(git rev-parse --git-common-dir)/hooks}/${hook}`,
+    '[ ! -x "$hook" ] || exec "$hook" "$@"',
+  ];
+  const files = {
+    ...Object.fromEntries(FORWARDED_HOOKS.map((hook) => [hook, script(hook)])),
+    config: ['[core]', `\thooksPath = ${JSON.stringify(folder.replaceAll('\\', '/'))}`],
+  };
+  const ours = Object.entries(files).flatMap(([name, lines]): FileEdit[] => {
+    const [file, content] = [join(folder, name), `${lines.join('\n')}\n`];
+    if (!lineFor) return existsSync(file) ? [{ action: 'remove', file }] : [];
+    return textOf(file) === content
+      ? []
+      : [{ action: 'create', file, content, executable: name !== 'config' }];
+  });
+  const include = lineFor ? ['[include]', `\tpath = ${FORWARDING_FOLDER}/config`] : [];
+  return [...ours, ...blockChanges(join(common, 'config'), () => include, 'last')];
+}

@@ -1,0 +1,89 @@
+import { agentRunBy } from '../../agents';
+import { isRemote } from '../../shared/is-remote';
+import { MullionError, messageOf } from '../../shared/errors';
+import type { Environment } from '../../shared/environment';
+import { findProgram, type LaunchOptions } from '../programs';
+import type { Settings } from '../../settings/schema';
+import { AGENT_PRESETS, DEFAULT_SHELL, SHELLS, type Preset } from './preset';
+import { makeTargets, packageScripts } from './scripts';
+
+export type { Preset };
+
+export interface Presets {
+  presets: Preset[];
+  /** Why some of the project's scripts are missing. */
+  problems: string[];
+}
+
+const same = (a: string, b: string): boolean =>
+  a.trim().localeCompare(b.trim(), 'en', { sensitivity: 'accent' }) === 0;
+const isCalled = (word: string) => (preset: Preset) => same(preset.id, word) || same(preset.name, word);
+
+/** One that runs a known agent resumes, and takes a first prompt, as that agent does. */
+function customPreset(own: Settings['presets'][number]): Preset {
+  const agent = agentRunBy(own.command);
+  const usual = agent && {
+    resume: [...own.command, ...agent.resumeArguments],
+    prompt: agent.promptArguments,
+    asksForTrust: agent.integration.takesTrust,
+  };
+  return { ...usual, ...own, id: own.name, kind: 'custom' };
+}
+
+/** All that can be started in a folder. A preset of the operator's replaces a built-in one of its name. */
+export function presetsFor(folder: string | null, own: Settings['presets'], env: Environment): Presets {
+  const custom = own.map(customPreset);
+  const remote = folder !== null && isRemote(folder);
+  const installed = ({ id }: Preset): boolean => findProgram(id, env) !== null;
+  // What another host has installed shows only when it is run.
+  const found = remote
+    ? [...AGENT_PRESETS, DEFAULT_SHELL]
+    : [...AGENT_PRESETS.filter(installed), DEFAULT_SHELL, ...SHELLS.filter(installed)];
+  const presets = [
+    ...custom,
+    ...found.filter((preset) => !custom.some(({ name }) => isCalled(name)(preset))),
+  ];
+  const problems: string[] = [];
+  if (folder === null || remote) return { presets, problems };
+  const scripts = [packageScripts, makeTargets].flatMap((scriptsIn) => {
+    try {
+      return scriptsIn(folder);
+    } catch (error) {
+      problems.push(messageOf(error));
+      return [];
+    }
+  });
+  return { presets: [...presets, ...scripts], problems };
+}
+
+export function presetCalled(word: string, { presets, problems }: Presets): Preset {
+  const preset = presets.find(({ id }) => id === word) ?? presets.find(isCalled(word));
+  if (preset) return preset;
+  const builtIn = [...AGENT_PRESETS, ...SHELLS].find(isCalled(word));
+  const replacement = builtIn && presets.find(({ name }) => isCalled(name)(builtIn));
+  if (replacement) return replacement;
+  if (builtIn) {
+    throw new MullionError(
+      'no-such-program',
+      `${builtIn.name} is not installed: "${builtIn.id}" is not on the PATH. Install it, or add a preset with its full path in Settings.`,
+    );
+  }
+  const advice = `There is no preset named "${word}". See them with: mullion preset list`;
+  throw new MullionError('unknown-preset', [advice, ...problems].join('\n'));
+}
+
+export function launchOf(preset: Preset, prompt?: string): Omit<LaunchOptions, 'cwd'> {
+  const { resume } = preset;
+  if (prompt === undefined) return { command: preset.command, resume };
+  if (!preset.command || !preset.prompt) {
+    throw new MullionError('usage', `${preset.name} takes no first prompt. Start it, and type there.`);
+  }
+  if (!preset.prompt.some((word) => word.includes('{prompt}'))) {
+    throw new MullionError(
+      'usage',
+      `The "prompt" of the preset ${preset.name} has no {prompt}. Add it in the settings file.`,
+    );
+  }
+  const handed = preset.prompt.map((word) => word.replaceAll('{prompt}', () => prompt));
+  return { command: [...preset.command, ...handed], resume };
+}

@@ -1,0 +1,38 @@
+// How a layout file spells folders, so that it means the same in another checkout, home or system.
+import { homedir } from 'node:os';
+import { isAbsolute, relative, sep } from 'node:path';
+import { identifyProject } from '../git/project-identity';
+import { isRemote } from '../shared/is-remote';
+import { isFolder, pathFrom } from '../shared/typed-paths';
+
+/** A folder on another machine, which is not so much as looked at before the layout is trusted. */
+export function isElsewhere(folder: string): boolean {
+  return isRemote(folder) || folder.startsWith('\\\\');
+}
+
+/** `spelled` may start with `~`, be relative to `base`, and use either kind of slash. */
+export function folderFrom(spelled: string, base: string): string {
+  if (isRemote(spelled)) return spelled;
+  const literal = pathFrom(spelled, base);
+  // Off Windows a backslash can be part of a name, but nearly always it is a separator.
+  return sep === '\\' || isFolder(literal) ? literal : pathFrom(spelled.replaceAll('\\', '/'), base);
+}
+
+function within(top: string, folder: string): string | null {
+  const path = relative(top, folder);
+  return path.split(sep)[0] === '..' || isAbsolute(path) ? null : path.replaceAll(sep, '/');
+}
+
+/** Spells folders for a file in `base`: relative to it within its checkout, and from `~` within the home. */
+export function folderFormatterFor(base: string | null): (folder: string) => string {
+  const checkout = base === null ? null : identifyProject(base).checkout;
+  return (folder) => {
+    if (isElsewhere(folder)) return folder;
+    if (base !== null && checkout !== null && within(checkout, folder) !== null) {
+      const path = relative(base, folder).replaceAll(sep, '/') || '.';
+      return path.startsWith('~') ? `./${path}` : path;
+    }
+    const atHome = within(homedir(), folder);
+    return atHome === null ? folder : `~/${atHome}`.replace(/\/$/, '');
+  };
+}

@@ -1,0 +1,57 @@
+// What the keeper's reports do to a pane.
+import type { PaneStatus } from '../../shared/pane-status';
+import { isResult, type ProgramStatus } from '../../shared/program-status';
+import { isRemote } from '../../shared/is-remote';
+import type { AgentState, Pane } from '../state';
+import { emit, log, type Step } from '../step';
+import { announceNeed, markForAttention } from './focus';
+
+/** From here on, an exit code says that a program could not be run or was ended by a signal. */
+const FIRST_SYSTEM_EXIT_CODE = 126;
+
+export function applyProgress(step: Step, pane: Pane, paneStatus: PaneStatus): void {
+  const { pid, title, program, busy, active, attention } = paneStatus;
+  if (pid !== null && pid !== pane.pid) log(step, 'pane.started', { pane: pane.id, pid });
+  if (active !== pane.active || pid !== pane.pid) pane.changedAt = step.now;
+  Object.assign(pane, { pid, title, program, busy, active });
+  if (paneStatus.cwd && !isRemote(pane.cwd)) pane.cwd = paneStatus.cwd;
+  if (attention && attention.at > pane.lastAttentionAt) {
+    pane.lastAttentionAt = attention.at;
+    markForAttention(step, pane, attention);
+  } else if (attention && pane.attention) pane.attention.message = attention.message;
+  applyStatus(step, pane, paneStatus);
+  applyConversation(pane, paneStatus);
+}
+
+const asks = (status: ProgramStatus | null): boolean => status?.state === 'blocked' || isResult(status);
+
+function applyStatus(step: Step, pane: Pane, { programStatus: status = null }: PaneStatus): void {
+  const before = pane.programStatus;
+  if (JSON.stringify(status) === JSON.stringify(before)) return;
+  pane.programStatus = status && { ...status };
+  if (status?.since === before?.since) return;
+  log(step, 'pane.status', { pane: pane.id, state: status?.state ?? null });
+  if (asks(status)) return announceNeed(step, pane);
+  // An agent also rings when it asks or finishes. Once it has gone on, so has the reason for that.
+  if (!asks(before) || !pane.attention) return;
+  pane.attention = null;
+  emit(step, { kind: 'clearAttention', pane: pane.id });
+}
+
+function applyConversation(pane: Pane, { conversation, pid }: PaneStatus): void {
+  const { agent } = pane;
+  pane.turns = conversation?.turns ?? 0;
+  if (!agent) return;
+  agent.session = conversation?.session ?? agent.session;
+  // An older keeper, or an agent that is not wired, would not tell of a prompt.
+  agent.prompted ||= pane.turns > 0 || (pid !== null && !(conversation && agent.wired));
+}
+
+/** Why an agent seems to have ended before it could be used. */
+export function startFailureOf({ agent, cwd, turns }: Pane, paneStatus: PaneStatus): AgentState['failure'] {
+  const { exitCode, conversation, hasReported } = paneStatus;
+  if (!agent || !conversation || isRemote(cwd) || !exitCode || exitCode >= FIRST_SYSTEM_EXIT_CODE)
+    return undefined;
+  if (agent.start === 'session' && turns === 0) return 'resume';
+  return agent.wired && !hasReported ? 'wiring' : undefined;
+}

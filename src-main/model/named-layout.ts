@@ -1,0 +1,171 @@
+// A named layout as the model sees it: a desk that can be built again, here or on other monitors.
+import { cellsOf, inReadingOrder, monitorShowing, rescaled, slices, usableIn } from './arrange';
+import { translate, type Rect, type Size } from './geometry';
+import { primaryMonitor, withinReach } from './monitors';
+import { paneOf, tabOf, taskOf, type SharedState } from './queries';
+import { leavesOf, mapLeaves, type Tree } from './splits';
+import type { Monitor, PaneId, PaneSpec, Tab, ViewName } from './state';
+
+export interface NamedLayout<Leaf = Slot> {
+  /** The sizes of their work areas, from the left. Empty when the bounds are to be taken as they are. */
+  monitors: (Size & { label: string })[];
+  windows: PlannedWindow<Leaf>[];
+}
+
+export interface PlannedWindow<Leaf = Slot> {
+  /** An index into the monitors. */
+  monitor: number;
+  /** Relative to that monitor's work area. Windows without bounds share it as a grid. */
+  bounds: Rect | null;
+  maximised: boolean;
+  pinned: boolean;
+  tabs: PlannedTab<Leaf>[];
+  active: number;
+}
+
+export type PlannedTab<Leaf = Slot> = { title: string | null } & ({ view: ViewName } | PlannedTerminal<Leaf>);
+
+export interface PlannedTerminal<Leaf = Slot> {
+  task: PlannedTask | null;
+  splits: Tree<Leaf>;
+}
+
+export interface PlannedTask {
+  name: string;
+  /** Null when it is the project of the tab's first pane. */
+  project: string | null;
+}
+
+/** The place of one pane. */
+export type Slot = Omit<PaneSpec, 'project'>;
+
+/** A slot with the pane that fills it, or with all that is needed to start one. */
+export type FilledSlot = { pane: PaneId } | PaneSpec;
+
+export function slotsOf<Leaf>({ windows }: NamedLayout<Leaf>): { slot: Leaf; task: PlannedTask | null }[] {
+  return windows
+    .flatMap(({ tabs }) => tabs)
+    .flatMap((tab) => ('view' in tab ? [] : leavesOf(tab.splits).map((slot) => ({ slot, task: tab.task }))));
+}
+
+function mapTerminals<From, To>(
+  namedLayout: NamedLayout<From>,
+  change: (tab: PlannedTerminal<From>) => PlannedTerminal<To>,
+): NamedLayout<To> {
+  const windows = namedLayout.windows.map((window) => ({
+    ...window,
+    tabs: window.tabs.map((tab) => ('view' in tab ? tab : { title: tab.title, ...change(tab) })),
+  }));
+  return { ...namedLayout, windows };
+}
+
+export function mapSlots<From, To>(
+  namedLayout: NamedLayout<From>,
+  change: (slot: From) => To,
+): NamedLayout<To> {
+  return mapTerminals(namedLayout, ({ task, splits }) => ({ task, splits: mapLeaves(splits, change) }));
+}
+
+function planTab(desk: SharedState, tab: Tab): PlannedTab<Slot & { pane: PaneId }> {
+  if (tab.kind === 'view') return { title: tab.title, view: tab.view };
+  const { name, project, implicit } = taskOf(desk, tab.task);
+  const splits = mapLeaves(tab.splits, (pane) => {
+    const { command, resume, cwd } = paneOf(desk, pane);
+    return { command, resume, cwd, pane };
+  });
+  return { title: tab.title, task: implicit ? null : { name, project }, splits };
+}
+
+/** The desk as it stands. Windows are in reading order, so that the same desk always gives the same file. */
+export function namedLayoutOf(desk: SharedState): NamedLayout<Slot & { pane: PaneId }> {
+  const monitors = inReadingOrder(desk.monitors);
+  const windows = Object.values(desk.windows)
+    .filter((window) => !window.overlay)
+    .map((window) => {
+      const { id, workArea } = monitorShowing(desk, window);
+      return {
+        monitor: Math.max(
+          0,
+          monitors.findIndex((monitor) => monitor.id === id),
+        ),
+        bounds: translate(window.bounds, { x: -workArea.x, y: -workArea.y }),
+        maximised: window.maximised,
+        pinned: window.pinned,
+        tabs: window.tabs.map((tab) => planTab(desk, tabOf(desk, tab))),
+        active: window.tabs.indexOf(window.activeTab),
+      };
+    });
+  return {
+    monitors: monitors.map(({ label, workArea: { width, height } }) => ({ label, width, height })),
+    windows: windows.sort(
+      (a, b) => a.monitor - b.monitor || a.bounds.y - b.bounds.y || a.bounds.x - b.bounds.x,
+    ),
+  };
+}
+
+/** Which monitor stands in for each planned one: itself, one of its size, a free one, or else one to share. */
+function standIns(
+  { monitors: planned, windows }: NamedLayout<unknown>,
+  present: Monitor[],
+): Map<number, Monitor> {
+  const used = [...new Set(windows.map((window) => window.monitor))].sort((a, b) => a - b);
+  const sameSize = (index: number, { workArea }: Monitor): boolean =>
+    planned[index]?.width === workArea.width && planned[index].height === workArea.height;
+  const sameLabel = (index: number, { label }: Monitor): boolean =>
+    label !== '' && planned[index]?.label === label;
+  const samePlace = (index: number, monitor: Monitor): boolean => present[index] === monitor;
+  const likenesses = [
+    [sameLabel, sameSize, samePlace],
+    [sameLabel, sameSize],
+    [sameSize, samePlace],
+    [sameSize],
+    [samePlace],
+    [],
+  ];
+
+  const chosen = new Map<number, Monitor>();
+  const free = new Set(present);
+  for (const tests of likenesses) {
+    for (const index of used.filter((each) => !chosen.has(each))) {
+      const match = [...free].find((monitor) => tests.every((test) => test(index, monitor)));
+      if (match && free.delete(match)) chosen.set(index, match);
+    }
+  }
+  const toShare = (index: number): Monitor =>
+    present[Math.min(index, present.length - 1)] ?? primaryMonitor(present);
+  return new Map(used.map((index) => [index, chosen.get(index) ?? toShare(index)]));
+}
+
+/** Where each window goes on these monitors. Planned monitors that share a real one stand side by side on it. */
+export function fitToMonitors(
+  namedLayout: NamedLayout<unknown>,
+  monitors: Monitor[],
+): { bounds: Rect; maximised: boolean }[] {
+  const chosen = standIns(namedLayout, inReadingOrder(monitors));
+  return namedLayout.windows.map((window) => {
+    const monitor = chosen.get(window.monitor) as Monitor;
+    const { workArea } = monitor;
+    const sharers = [...chosen.keys()].filter((index) => chosen.get(index) === monitor);
+    const parts = slices(workArea, sharers.length, workArea.height > workArea.width ? 'y' : 'x');
+    const area = parts[sharers.indexOf(window.monitor)] as Rect;
+    const { maximised } = window;
+    if (maximised && sharers.length > 1) return { bounds: usableIn(area, workArea), maximised: false };
+    if (!window.bounds) {
+      const unplaced = namedLayout.windows.filter(
+        (other) => other.monitor === window.monitor && !other.bounds,
+      );
+      const cell = cellsOf('grid', unplaced.length, area)[unplaced.indexOf(window)] as Rect;
+      return { bounds: usableIn(cell, workArea), maximised };
+    }
+    const { width, height } = namedLayout.monitors[window.monitor] ?? workArea;
+    const scaled = rescaled(window.bounds, { x: 0, y: 0, width, height }, area);
+    const usable = usableIn(scaled, workArea);
+    // On its own monitor a window goes exactly where it was, even if that is partly over the edge.
+    const isExact =
+      width === area.width &&
+      height === area.height &&
+      usable.width === scaled.width &&
+      usable.height === scaled.height;
+    return { bounds: isExact ? withinReach(monitors, scaled) : usable, maximised };
+  });
+}

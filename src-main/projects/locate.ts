@@ -1,0 +1,30 @@
+import { realpathSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { identifyProject, type ProjectIdentity } from '../git/project-identity';
+import { isRemote } from '../shared/is-remote';
+import { MullionError } from '../shared/errors';
+import { existingFolder } from '../shared/typed-paths';
+
+export interface LocatedProject extends ProjectIdentity {
+  /** The very folder that was named, which may be inside the project. */
+  folder: string;
+}
+
+/** A path as file managers copy it: in quotes, or as a `file:` address. */
+function unwrapped(typed: string): string {
+  const bare = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
+  if (/^file:\/\//i.test(bare)) return fileURLToPath(bare);
+  if (/^[a-z][a-z\d+]+:\/\//i.test(bare) && !isRemote(bare)) {
+    throw new MullionError('usage', `Cannot open ${bare}. Give a folder, or ssh://HOST/FOLDER.`);
+  }
+  return bare;
+}
+
+/** The project of a folder as people type it. Every spelling of one folder gives the same answer. */
+export function locateProject(typed: string, from: string): LocatedProject {
+  const place = unwrapped(typed);
+  // The root folds the host's case, which ssh's own config tells apart.
+  if (isRemote(place)) return { ...identifyProject(place), checkout: place, folder: place };
+  const folder = realpathSync.native(existingFolder(place, from));
+  return { ...identifyProject(folder), folder };
+}

@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { isRemote } from '../shared/is-remote';
+import { ensurePrivateFolder, type Paths } from '../shared/paths';
+import { replaceFile } from '../shared/replace-file';
+import type { LocatedProject } from './locate';
+
+const REMEMBERED = 30;
+
+const entries = z.array(
+  z.object({
+    root: z.string(),
+    /** A remote project, as the operator spelled its host. */
+    address: z.string().optional(),
+    /** What its last task was started with. */
+    preset: z.string().optional(),
+    /** The operator has said that agents may trust it and its worktrees. */
+    trusted: z.boolean().optional(),
+  }),
+);
+
+export type RecentProject = z.output<typeof entries>[number];
+
+/** The projects that the operator has opened, the latest first. */
+export class RecentProjects {
+  private static readonly instances = new Map<string, RecentProjects>();
+  private readonly listeners = new Set<() => void>();
+  private readonly file: string;
+  list: readonly RecentProject[];
+
+  static of({ data }: Paths): RecentProjects {
+    const instance = this.instances.get(data) ?? new RecentProjects(data);
+    this.instances.set(data, instance);
+    return instance;
+  }
+
+  constructor(folder: string) {
+    this.file = join(ensurePrivateFolder(folder), 'recent-projects.json');
+    try {
+      this.list = entries.parse(JSON.parse(readFileSync(this.file, 'utf8')));
+    } catch {
+      // Only a convenience is lost with this file.
+      this.list = [];
+    }
+  }
+
+  find(root: string | undefined): RecentProject | undefined {
+    return this.list.find((project) => project.root === root);
+  }
+
+  remember({ root, checkout }: LocatedProject, more?: Pick<RecentProject, 'preset' | 'trusted'>): void {
+    const known = this.find(root);
+    const project = { root, address: isRemote(root) ? checkout : undefined, ...more };
+    this.save([{ ...known, ...project }, ...this.list.filter((other) => other !== known)]);
+  }
+
+  forget(root: string): void {
+    this.save(this.list.filter((project) => project.root !== root));
+  }
+
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  private save(list: RecentProject[]): void {
+    const kept = list.slice(0, REMEMBERED);
+    replaceFile(this.file, JSON.stringify(kept));
+    this.list = kept;
+    for (const listener of this.listeners) listener();
+  }
+}

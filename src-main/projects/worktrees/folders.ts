@@ -1,0 +1,70 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { digest } from '../../coordination/identity/names';
+import { projectKey } from '../../git/project-identity';
+import type { Task } from '../../model/state';
+import type { Paths } from '../../shared/paths';
+
+export type Worktree = NonNullable<Task['worktree']>;
+
+/** Only a branch under this prefix is ours to delete. */
+export const BRANCH_PREFIX = 'task/';
+const LONGEST_SLUG = 48;
+
+const queues = new Map<string, Promise<unknown>>();
+/** Worktrees that are half made, or half removed. */
+const changing = new Set<string>();
+const listeners = new Set<() => void>();
+
+/** A task's name as a folder and a branch can spell it on every system. */
+export function slugOf(name: string): string {
+  const words =
+    name
+      .normalize('NFC')
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const slug = [...words.join('-')].slice(0, LONGEST_SLUG).join('').replace(/-$/, '');
+  return /^(|con|prn|aux|nul|com\d|lpt\d)$/.test(slug)
+    ? `${slug || 'task'}-${digest(name).slice(0, 6)}`
+    : slug;
+}
+
+/** Outside the repository, where its tools and its `git status` never meet them. */
+export function worktreesFolder(paths: Paths, root: string): string {
+  return join(paths.data, 'worktrees', projectKey(root));
+}
+
+/** The worktrees that were made for a project's tasks, and are still there. */
+export function worktreesOf(paths: Paths, root: string): string[] {
+  const folder = worktreesFolder(paths, root);
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const all = names.map((name) => join(folder, name));
+  return all.filter((path) => !changing.has(path) && existsSync(join(path, '.git')));
+}
+
+export function onWorktreesChanged(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Git reads every worktree's record as it adds or removes one, and trips over one that is half written. */
+export function withRepositoryLock<Result>(
+  root: string,
+  path: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const result = (queues.get(root) ?? Promise.resolve()).then(() => {
+    changing.add(path);
+    return work();
+  });
+  const turn = result
+    .catch(() => undefined)
+    .then(() => {
+      changing.delete(path);
+      if (queues.get(root) === turn) queues.delete(root);
+      // By then the task that asked for it has claimed it.
+      for (const listener of listeners) setImmediate(listener);
+    });
+  queues.set(root, turn);
+  return result;
+}

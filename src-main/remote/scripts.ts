@@ -1,0 +1,155 @@
+/**
+ * The POSIX shell that runs on the host. Each pane has a private folder there, with a tmux server of its own,
+ * so it shares no variable or option with another pane or with the user's tmux.
+ */
+import type { Environment } from '../shared/environment';
+
+/** All that the host needs to know about a pane. */
+export interface RemoteSession {
+  /** Names its folder on the host. */
+  key: string;
+  folder: string;
+  /** Null runs the user's shell. */
+  command: string[] | null;
+  variables: Environment;
+}
+
+export const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+const folderWord = (folder: string): string =>
+  folder.startsWith('~') ? `"$HOME"${quote(folder.slice(1))}` : quote(folder);
+
+// A command that ssh runs gets a bare PATH.
+const FIND_TMUX = `tmux=$(PATH=$PATH:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin; command -v tmux)`;
+
+const PRELUDE = String.raw`
+say() { printf '\nmullion:%s=%s\n' "$1" "$2"; }
+fail() { say failure "$1"; exit; }
+${FIND_TMUX}
+say tmux "$tmux"
+base=$(printenv TMUX_TMPDIR || echo /tmp)/mullion-$(id -u)
+say base "$base"
+mkdir -m 700 "$base" 2>/dev/null
+[ ! -L "$base" ] && [ -O "$base" ] && chmod 700 "$base" || fail base`;
+
+const inFolderOf = (key: string): string => `${PRELUDE}\ndir=$base/${key}`;
+
+/** Makes tmux invisible: no keys, no status line, and lines scroll into the pane's own history. */
+const TMUX_CONF = `set -g prefix None
+set -g status off
+set -g history-limit 10000
+set -g set-titles on
+set -g set-titles-string '#T'
+set -s escape-time 10
+set -sq focus-events on
+set -sq extended-keys on
+set -gq allow-passthrough on
+set -ga terminal-overrides ',*:Tc:smcup@:rmcup@:indn@'
+`;
+
+/** Runs on each connection, with the terminal. `$1` is the forwarded socket. */
+const ATTACH = String.raw`dir=$(dirname "$0")
+${FIND_TMUX}
+own() { "$tmux" -u -S "$dir/tmux" -f "$dir/tmux.conf" "$@"; }
+wipe() { printf '\033[m\033[H\033[2J\033[3J'; }
+scroll_away() { stty size | awk '{ while (--$1 > 0) print "" }'; }
+
+# Programs keep one name for each socket, though every connection brings a new one.
+ln -sf "$1" "$dir/coordination.sock"
+[ -z "$SSH_AUTH_SOCK" ] || { ln -sf "$SSH_AUTH_SOCK" "$dir/agent.sock"; SSH_AUTH_SOCK=$dir/agent.sock; }
+export MULLION_REMOTE="$dir" MULLION_TMUX="$tmux" INTERMUTE_SOCKET="$dir/coordination.sock" COLORTERM=truecolor
+[ -n "$LC_ALL$LC_CTYPE$LANG" ] || export LANG=C.UTF-8
+
+# Whoever takes this file starts the program, so it never runs twice.
+if rm "$dir/unstarted" 2>/dev/null; then
+  [ -n "$tmux" ] || exec sh "$dir/login"
+  scroll_away
+  own new-session sh "$dir/login"
+elif [ -n "$tmux" ] && own has-session 2>/dev/null; then
+  wipe
+  if [ "$(own display-message -p '#{history_size}')" != 0 ]; then
+    own capture-pane -p -e -J -S - -E -1
+    scroll_away
+  fi
+  [ "$(own display-message -p '#{window_bell_flag}')" != 1 ] || printf '\a'
+  own attach-session -d
+fi
+
+if [ -f "$dir/code" ]; then
+  # tmux clears the screen as it leaves.
+  wipe
+  printf '%s\033[m\n' "$(cat "$dir/text")"
+  exit "$(cat "$dir/code")"
+fi
+own has-session 2>/dev/null && exit 255
+echo "This pane's session is gone from the host, which may have restarted."
+exit 1
+`;
+
+/** A program gets the PATH that the user has at a prompt, where version managers put agents. */
+const LOGIN = `case $SHELL in
+  *csh) exec "$SHELL" -c 'exec sh "$MULLION_REMOTE/program"' ;;
+  *) exec "$SHELL" -l -i -c 'exec sh "$MULLION_REMOTE/program"' ;;
+esac
+`;
+
+function program({ folder, command, variables }: RemoteSession): string {
+  const exports = Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`);
+  return String.raw`${exports.join('\n')}
+dir=$MULLION_REMOTE tmux=$MULLION_TMUX
+unset MULLION_REMOTE MULLION_TMUX
+trap : INT QUIT
+(cd ${folderWord(folder)} && exec ${command?.map(quote).join(' ') ?? '"$SHELL" -l'})
+code=$?
+[ -n "$tmux" ] || exit $code
+# Once tmux answers a query, it has read all that came before.
+{ stty -icanon -echo min 0 time 20 && printf '\033[5n' && dd bs=64 count=1 >/dev/null; } 2>/dev/null
+"$tmux" -S "$dir/tmux" capture-pane -p -e -J -S - >"$dir/text"
+echo $code >"$dir/code"
+`;
+}
+
+/** Reports `folder`, the real path of the first spelling that exists, and which tools there are. */
+export function preflightScript(spellings: string[]): string {
+  return `${PRELUDE}
+{ ${spellings.map((folder) => `cd ${folderWord(folder)}`).join(' || ')}; } 2>/dev/null || fail folder
+say folder "$(pwd -P)"
+say curl "$(command -v curl)"`;
+}
+
+/**
+ * Reports `dir`, and `code` if the program has ended. With `mayStart`, a pane that has no session on the host
+ * is set up to start one.
+ */
+export function prepareScript(session: RemoteSession, mayStart: boolean): string {
+  const write = (name: string, text: string): string =>
+    `printf %s ${quote(text)} >"$dir/${name}" || fail base`;
+  const setUp = `if [ ! -f "$dir/code" ] && ! "$tmux" -S "$dir/tmux" has-session 2>/dev/null; then
+  (cd ${folderWord(session.folder)}) 2>/dev/null || { rm -rf "$dir"; fail folder; }
+  ${write('program', program(session))}
+  ${write('login', session.command ? LOGIN : 'exec sh "$MULLION_REMOTE/program"')}
+  ${write('tmux.conf', TMUX_CONF)}
+  infocmp tmux-256color >/dev/null 2>&1 && term=tmux-256color || term=screen-256color
+  echo "set -g default-terminal $term" >>"$dir/tmux.conf"
+  : >"$dir/unstarted"
+fi`;
+  return `${inFolderOf(session.key)}
+mkdir -p "$dir" || fail base
+rm -f "$dir"/link-* "$dir/attach"
+${write('attach', ATTACH)}
+${mayStart ? setUp : ''}
+say dir "$dir"
+[ ! -f "$dir/code" ] || say code "$(cat "$dir/code")"`;
+}
+
+/** Reports `folder`: where the pane's foreground program is now. */
+export function whereScript(key: string): string {
+  return `${inFolderOf(key)}
+say folder "$("$tmux" -u -S "$dir/tmux" display-message -p '#{pane_current_path}' 2>/dev/null)"`;
+}
+
+export function endScript(key: string): string {
+  return `${inFolderOf(key)}
+"$tmux" -S "$dir/tmux" kill-server 2>/dev/null
+rm -rf "$dir"`;
+}

@@ -1,0 +1,2 @@
+/** The variables of a process. */
+export type Environment = Record<string, string>;

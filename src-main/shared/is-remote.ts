@@ -1,0 +1,4 @@
+/** Whether a folder is an `ssh://host/folder` address. */
+export function isRemote(folder: string): boolean {
+  return /^ssh:\/\//i.test(folder);
+}

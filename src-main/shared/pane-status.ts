@@ -1,0 +1,25 @@
+import type { Conversation, ProgramStatus } from './program-status';
+
+/** What the keeper says about a pane, and the model hears. */
+export interface PaneStatus {
+  id: string;
+  /** Null when nothing is running. */
+  pid: number | null;
+  /** Null while running, and for a revived pane. A signal gives 128 plus its number. */
+  exitCode: number | null;
+  title: string;
+  cwd: string;
+  /** The name of the program in the foreground, such as `bash` or `vim`. */
+  program: string;
+  /** True when the foreground program is not the one the pane was started with. */
+  busy: boolean;
+  /** True while output has arrived in the last few seconds. */
+  active: boolean;
+  /** The first bell or notification since `clearAttention`, with the newest one's text. `at` is in Unix ms. */
+  attention: { at: number; message: string } | null;
+  /** Null for a program that says nothing about itself. A keeper of protocol 1 sends none of these three. */
+  programStatus?: ProgramStatus | null;
+  conversation?: Conversation;
+  /** The program has reported a status since it was started. */
+  hasReported?: boolean;
+}

@@ -1,0 +1,27 @@
+// The mirror of main's state. Only main's patches change it.
+import { applyPatches, enablePatches, setAutoFreeze } from 'immer';
+import { create } from 'zustand';
+import type { Appearance } from '../../src-main/desktop/bridge';
+import type { SharedState } from '../../src-main/model/queries';
+import { initialState } from '../../src-main/model/state';
+import type { Settings } from '../../src-main/settings/schema';
+import { onMessage } from './port';
+
+enablePatches();
+setAutoFreeze(false);
+
+export const useSharedState = create<SharedState>(() => initialState(0));
+/** Main sends this before the desk, so it is there before anything is rendered. */
+export const useAppearance = create<Appearance>(() => ({}) as Appearance);
+
+onMessage('appearance', ({ appearance }) => useAppearance.setState(appearance, true));
+onMessage('desk', (message) => useSharedState.setState(message.desk, true));
+onMessage('patches', ({ patches }) => useSharedState.setState(applyPatches(sharedState(), patches), true));
+
+export function sharedState(): SharedState {
+  return useSharedState.getState();
+}
+
+export function useSettings<Value>(select: (settings: Settings) => Value): Value {
+  return useAppearance(({ settings }) => select(settings));
+}

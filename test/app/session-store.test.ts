@@ -1,0 +1,68 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, test, vi } from 'vitest';
+import { EMPTY_SESSION } from '../../src-main/model/saved-session';
+import { parseStored } from '../../src-main/model/stored-names';
+import { openSession } from '../../src-main/storage/session-store';
+import { freshPaths } from './support';
+
+const FIXTURE = 'test/fixtures/desk-0.1.0';
+
+function withFixture() {
+  const paths = freshPaths();
+  const file = join(paths.data, 'layout.db');
+  copyFileSync(`${FIXTURE}.db`, file);
+  return { paths, file };
+}
+
+test('the database that 0.1.0 wrote opens whole', () => {
+  const { store, layout, setAside } = openSession(withFixture().paths);
+  store.close();
+  expect(setAside).toBeNull();
+  expect(layout).toMatchObject(parseStored(readFileSync(`${FIXTURE}.json`, 'utf8')) as object);
+});
+
+test('a list that shrank is read back as it was saved', () => {
+  const { paths } = withFixture();
+  const first = openSession(paths);
+  const smaller = { ...EMPTY_SESSION, tasks: first.layout.tasks.slice(0, 1) };
+  first.store.save(smaller);
+  first.store.close();
+  const second = openSession(paths);
+  second.store.close();
+  expect(second.layout).toEqual(smaller);
+});
+
+test('a sound database whose layout breaks an invariant is set aside with its rows', () => {
+  const { paths, file } = withFixture();
+  new Sqlite(file).exec("DELETE FROM layout WHERE list = 'tabs' AND position = 0").close();
+  const { store, layout, setAside } = openSession(paths);
+  store.close();
+  expect(layout).toEqual(EMPTY_SESSION);
+  const kept = new Sqlite(setAside!);
+  expect(kept.prepare("SELECT count(*) FROM layout WHERE list = 'panes'").pluck().get()).toBe(4);
+  kept.close();
+});
+
+test('saving prepares no statement, whose native memory would wait for a full collection', () => {
+  const { store, layout } = openSession(freshPaths());
+  const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
+  store.save({ ...layout, recent: ['w-1'] });
+  const prepared = prepare.mock.calls.length;
+  prepare.mockRestore();
+  store.close();
+  expect(prepared).toBe(0);
+});
+
+test("an agent's pane that 0.1.0 saved is known for that agent, with a conversation whose id is not", () => {
+  const { paths, file } = withFixture();
+  const asPreset = `json_set(body, '$.command', json('["opencode"]'), '$.resume', json('["opencode","--continue"]'))`;
+  new Sqlite(file).exec(`UPDATE layout SET body = ${asPreset} WHERE list = 'panes' AND position = 1`).close();
+  const { store, layout } = openSession(paths);
+  store.close();
+  expect(layout.panes[1]).toMatchObject({
+    resume: ['opencode', '--continue'],
+    agent: { id: 'opencode', session: null, prompted: true },
+  });
+});
