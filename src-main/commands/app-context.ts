@@ -1,12 +1,13 @@
 import type { Journal } from '../journal/journal';
 import type { Keeper } from '../keeper/port';
 import type { Point } from '../model/geometry';
-import type { PaneId, WindowId } from '../model/state';
+import type { WindowId } from '../model/state';
 import type { Store } from '../model/store';
 import type { Environment } from '../shared/environment';
+import type { Approvals } from '../permissions/approvals';
 import type { GrantStore } from '../permissions/grant-store';
 import type { SettingsFile } from '../settings/file';
-import { definer, type Context } from './define';
+import { definer, type Call, type Command, type Context } from './define';
 
 export interface MenuItem {
   /** An item with neither a label nor children is a separator. */
@@ -38,6 +39,7 @@ export interface App {
   journal: Journal;
   settings: SettingsFile;
   grants: GrantStore;
+  approvals: Approvals;
   electron: ElectronServices;
   /** What every pane's environment starts from. */
   environment: Environment;
@@ -48,10 +50,9 @@ export interface App {
 }
 
 export interface AppContext extends App, Context {
-  /** The pane whose token came with the call, or null for the operator. */
-  pane: PaneId | null;
-  /** Runs another command for the same caller, without asking for its grant. */
-  call(command: string, input: unknown): Promise<unknown>;
+  /** Runs another command as a step of this one, which has been authorised already. */
+  call: Call<[signal?: AbortSignal]>;
+  commandNamed(name: string): Promise<Command>;
 }
 
 export const appCommand = definer<AppContext>('app');

@@ -1,71 +1,119 @@
-// What a pane's token may do: read state, coordinate, and act on its own task. The rest needs a grant.
-import { tasksCalled } from '../model/tasks';
+// The one permission check. A pane may read state, coordinate and act on its own task; the rest needs a grant.
 import { find, paneOf, tabOf, terminalTabOf, windowOf } from '../model/queries';
 import type { State, TaskId } from '../model/state';
+import { tasksCalled } from '../model/tasks';
+import type { GrantStore } from '../permissions/grant-store';
 import { MullionError } from '../shared/errors';
-import { GRANTABLE } from '../shared/grants';
-import type { AppContext } from './app-context';
-import { FROM_ELSEWHERE, operatorOnly } from './calling-pane';
-import type { Command } from './define';
+import { GRANTABLE, type Grantable } from '../shared/grants';
+import { DEFAULT_GRANTS, type Command, type Context, type Targets } from './define';
 
-/** Null stands for a built-in view, which is the operator's. */
-type Owners = (TaskId | null)[];
-
-function ownerOfTab(state: State, id: string): TaskId | null {
-  const tab = tabOf(state, id);
-  return tab.kind === 'terminal' ? tab.task : null;
+export interface Invocation {
+  command: Command;
+  input: Record<string, unknown>;
 }
 
-/** The most exact first: a tab that moves to a window is what is acted on, and the window only where it goes. */
-const OWNERS_OF: Record<string, (state: State, id: string) => Owners> = {
-  pane: (state, id) => [ownerOfTab(state, paneOf(state, id).tab)],
-  tab: (state, id) => [ownerOfTab(state, id)],
-  // A name that several projects use stands for all of those tasks.
-  task: (state, word) => tasksCalled(state, word).map((task) => task.id),
-  window: (state, id) => windowOf(state, id).tabs.map((tab) => ownerOfTab(state, tab)),
-};
+export interface Refusal extends Invocation {
+  grant: Grantable | 'operator';
+  /** The other tasks that it would act on, where those are known. */
+  affects: TaskId[];
+}
 
-/** Whose work the command would touch. Null when its input names nothing in particular. */
-function ownersOf(state: State, command: Command, input: Record<string, unknown>): Owners | null {
-  const [subject = ''] = command.name.split('.');
-  const named = { [subject]: input.id, ...input };
-  for (const [noun, lookUp] of Object.entries(OWNERS_OF)) {
-    const id = named[noun];
-    // A new tab in the background of a window does nothing to the tabs that are there.
-    if (typeof id === 'string' && !(noun === 'window' && command.grant === 'start')) return lookUp(state, id);
+/** What the check can consult, in the app or outside it. */
+export interface Authority {
+  /** The calling pane's task. */
+  task: TaskId | undefined;
+  /** Absent while the app is closed. */
+  state?: State;
+  grants: Pick<GrantStore, 'allows'>;
+  isWindow?: boolean;
+  /** Asks the operator to override a refusal, and throws unless they do. */
+  appeal?(refusal: Refusal): Promise<void>;
+}
+
+/** Throws unless the caller may run this. */
+export async function authorise(call: Invocation, context: Context, authority: Authority): Promise<void> {
+  const { pane, caller } = context;
+  const { task, state, grants } = authority;
+  if (call.command.windowOnly && !authority.isWindow)
+    throw new MullionError('forbidden', "This can be done only in Mullion's window, by pointer or keys.");
+  const grant = grantNeededFor(call, context);
+  if (!grant) return;
+
+  const owners = ownersOf(targetsOf(call), state);
+  if (grant !== 'operator' && pane !== null) {
+    // Typing into its own task would let an agent run commands past its own permission prompts.
+    const mayActOnOwn = task !== undefined && !(grant === 'type' && caller.isPreapproved);
+    if (mayActOnOwn && owners?.every((owner) => owner === task)) return;
+    if (grants.allows(grant, task ? [pane, task] : [pane])) return;
   }
-  return null;
+  const affects = [...new Set(owners)].flatMap((owner) => (owner === null || owner === task ? [] : owner));
+  const refusal = { ...call, grant, affects };
+  if (!authority.appeal) throw refusalError(refusal, pane);
+  await authority.appeal(refusal);
+}
+
+/** The grant that this caller needs to act beyond its own task, or null if nothing needs checking. */
+export function grantNeededFor(
+  { command, input }: Invocation,
+  { pane, caller }: Context,
+): Refusal['grant'] | null {
+  // Nobody was asked about a pre-approved tool call, so it is not the operator's even outside a pane.
+  if (pane === null && !caller.isPreapproved) return null;
+  if (command.operatorOnly?.when(input)) return 'operator';
+  return DEFAULT_GRANTS.some((grant) => grant === command.grant) ? null : (command.grant as Refusal['grant']);
 }
 
 /** Whether the caller may read what a task's panes show. */
-export function mayReadTask({ store: { state }, grants, pane: id }: AppContext, wanted: TaskId): boolean {
-  const pane = find(state.panes, id);
-  if (!pane) return id === null;
-  const { task } = terminalTabOf(state, pane.tab);
-  return task === wanted || grants.allows('read-panes', [pane.id, task]);
+export function mayReadTask(
+  { store: { state }, grants, pane, caller }: Context & { store: { state: State }; grants: GrantStore },
+  wanted: TaskId,
+): boolean {
+  if (pane === null) return !caller.isPreapproved;
+  const task = taskOfPane(state, pane);
+  return task !== undefined && (task === wanted || grants.allows('read-panes', [pane, task]));
 }
 
-/** Throws, and logs, unless the caller may run this. */
-export function authorise(command: Command, input: Record<string, unknown>, context: AppContext): void {
-  const { grant, name } = command;
-  const { store, grants, journal, pane: id } = context;
-  if (id === null || grant === 'read' || grant === 'coordinate') return;
+export function taskOfPane(state: State, id: string | null): TaskId | undefined {
+  const pane = find(state.panes, id);
+  return pane && terminalTabOf(state, pane.tab).task;
+}
 
-  const pane = find(store.state.panes, id);
-  if (pane && grant !== 'operator') {
-    const { task } = terminalTabOf(store.state, pane.tab);
-    const owners = grant === 'quit' ? null : ownersOf(store.state, command, input);
-    const isOwn = owners ? owners.every((owner) => owner === task) : grant === 'start';
-    // Typing into its own task would let an agent run commands past its own permission prompts.
-    const mayActOnOwn = !(grant === 'type' && context.caller.isPreapproved);
-    if ((isOwn && mayActOnOwn) || grants.allows(grant, [pane.id, task])) return;
-  }
-
-  journal.note({ type: 'grant.refused', pane: id, command: name, grant });
-  if (grant === 'operator') throw operatorOnly();
-  throw new MullionError(
-    'grant-needed',
-    `Pane ${id} needs the "${grant}" grant to ${GRANTABLE[grant]}. The operator can give it ${FROM_ELSEWHERE}: ` +
-      `mullion grant add ${grant} --pane ${id}`,
+/** `outcome` says what came of asking the operator. */
+export function refusalError(
+  { command, input, grant }: Refusal,
+  pane: string | null,
+  outcome = '',
+): MullionError {
+  const elsewhere = 'from the command palette, or from a terminal outside Mullion';
+  const code = (command.operatorOnly?.when(input) && command.operatorOnly.code) || 'grant-needed';
+  const refuse = (reason: string, advice: string): MullionError =>
+    new MullionError(code, [reason, outcome, advice].filter(Boolean).join(' '));
+  if (grant === 'operator')
+    return refuse('This needs the "operator" grant, which no pane can have.', `It can be run ${elsewhere}.`);
+  if (pane === null)
+    return refuse(`This needs the "${grant}" grant, which only an agent in a Mullion pane can have.`, '');
+  return refuse(
+    `Pane ${pane} needs the "${grant}" grant to ${GRANTABLE[grant]}.`,
+    `The operator can give it ${elsewhere}: mullion grant add ${grant} --pane ${pane}`,
   );
+}
+
+function targetsOf({ command: { targets = 'all' }, input }: Invocation): Targets {
+  if (targets === 'none') return {};
+  return targets === 'all' ? targets : targets(input);
+}
+
+/** The tasks that own the targets, with null for a view, which is the operator's. Undefined when it could be any. */
+function ownersOf(targets: Targets, state: State | undefined): (TaskId | null)[] | undefined {
+  if (targets === 'all') return undefined;
+  if (!state) return Object.keys(targets).length === 0 ? [] : undefined;
+  const { pane, tab, window, task } = targets;
+  const tabs = [
+    ...(pane === undefined ? [] : [paneOf(state, pane).tab]),
+    ...(tab === undefined ? [] : [tab]),
+    ...(window === undefined ? [] : windowOf(state, window).tabs),
+  ].map((id) => tabOf(state, id));
+  // A name that several projects use stands for all of those tasks.
+  const tasks = task === undefined ? [] : tasksCalled(state, task);
+  return [...tabs.map((each) => (each.kind === 'terminal' ? each.task : null)), ...tasks.map(({ id }) => id)];
 }

@@ -8,22 +8,24 @@ import { MullionError } from '../shared/errors';
 import type { Environment } from '../shared/environment';
 import { systemText } from '../shared/text-schemas';
 import type { AppContext } from './app-context';
+import { nameArgument } from './fields';
 
 const TIMEOUT_MS = 15_000;
-/** X11 counts in sixteen bits. */
-const FARTHEST = 32_000;
+/** X11 coordinates are 16-bit. */
+const MAX_COORDINATE = 32_000;
 
-export const idOf = (noun: string): z.ZodString => z.string().trim().min(1).describe(`The ${noun}'s id.`);
-export const coordinate = z.int().min(-FARTHEST).max(FARTHEST);
+export const idOf = (noun: 'window' | 'tab' | 'pane'): z.ZodString =>
+  nameArgument(noun).describe(`The ${noun}'s id.`);
+export const coordinate = z.int().min(-MAX_COORDINATE).max(MAX_COORDINATE);
 export const extent = z
   .int()
   .positive()
-  .max(FARTHEST / 2);
-export const focusFlag = z.boolean().default(false).describe('Give it the keyboard.');
+  .max(MAX_COORDINATE / 2);
+export const focusFlag = z.boolean().default(false).meta({ argument: 'focus' }).describe('Focus it.');
 export const commandLine = z
   .array(systemText)
   .optional()
-  .describe('The program and its arguments, after --. By default, your shell.');
+  .describe('The program and its arguments. By default, your shell.');
 
 export function focusRequestOf({ pane }: AppContext, wanted = true): FocusRequest {
   if (!wanted) return null;

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MullionError } from '../shared/errors';
+import { processInfo } from '../shared/linux-processes';
 
 const EXIT_MS = 20_000;
 const POLL_MS = 20;
@@ -14,10 +14,10 @@ export async function processEnded(name: string, pid: number): Promise<void> {
 }
 
 function isAlive(pid: number): boolean {
+  // On Linux a process that has not been reaped still accepts signals.
+  if (process.platform === 'linux') return processInfo(pid) !== undefined;
   try {
-    process.kill(pid, 0);
-    // A process that nobody has reaped yet still takes signals.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+    return process.kill(pid, 0);
   } catch {
     return false;
   }

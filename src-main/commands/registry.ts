@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { MullionError } from '../shared/errors';
+import { approvalCommands } from './app/approval';
 import { completionsCommand } from './app/completions';
 import { doctorCommands } from './app/doctor';
 import { grantCommands } from './app/grant';
@@ -9,7 +10,7 @@ import { lifecycleCommands } from './app/lifecycle';
 import { paletteCommands } from './app/palette';
 import { settingsCommands } from './app/settings';
 import { coordinationCommands } from './coordination';
-import type { Command, Item } from './define';
+import type { Command, Item, ResultOf } from './define';
 import { arrangeCommands } from './windows/arrange';
 import { layoutCommands } from './windows/layout';
 import { paneCommands } from './windows/pane';
@@ -30,6 +31,7 @@ const all = [
   ...journalCommands,
   ...coordinationCommands,
   ...grantCommands,
+  ...approvalCommands,
   ...settingsCommands,
   ...doctorCommands,
   completionsCommand((): readonly Command[] => commands),
@@ -37,11 +39,11 @@ const all = [
   ...uiCommands,
 ] as const;
 
-type Named<Name extends CommandName> = Extract<(typeof all)[number], { name: Name }>;
+export type Named<Name extends CommandName> = Extract<(typeof all)[number], { name: Name }>;
 
 export type CommandName = (typeof all)[number]['name'];
 export type InputOf<Name extends CommandName> = z.input<Named<Name>['input']>;
-export type OutputOf<Name extends CommandName> = Item<Awaited<ReturnType<Named<Name>['run']>>>;
+export type OutputOf<Name extends CommandName> = Item<ResultOf<Named<Name>>>;
 
 /** Every command. The CLI, its help, IPC, the palette, MCP and the reference all come from this list. */
 export const commands = all as readonly unknown[] as readonly Command[];

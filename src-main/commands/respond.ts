@@ -1,13 +1,16 @@
 import { homedir } from 'node:os';
+import { identityVariables } from '../launch/environment';
 import { find } from '../model/queries';
+import { callingPane } from '../permissions/calling-pane';
+import type { PaneTokens } from '../permissions/pane-tokens';
 import { MullionError, errorBody } from '../shared/errors';
 import type { Paths } from '../shared/paths';
-import type { Reply, Request } from '../shared/wire';
-import { identityVariables } from '../launch/environment';
-import type { PaneTokens } from '../permissions/pane-tokens';
+import type { Origin, Reply, Request } from '../shared/wire';
 import type { App, AppContext } from './app-context';
+import { appAuthority } from './appeal';
 import { authorise } from './authorise';
-import { isStream, parseInput, type Command, type Context } from './define';
+import { isStream, parseInput, type Command, type Context, type ResultOf } from './define';
+import type { CommandName, InputOf, Named } from './registry';
 
 export interface Host {
   app: App;
@@ -17,19 +20,31 @@ export interface Host {
   runInWorker(command: string, input: unknown, context: Context): Promise<unknown>;
   /** Resolves once start-up is far enough along for commands to run. */
   ready: Promise<void>;
-  /** Writes the layout. No reply goes out before this, so an acknowledged change survives a crash. */
+  /** Saves the session. No reply goes out before this, so an acknowledged change survives a crash. */
   save(): void;
 }
 
-/** The one doorway for commands that reach the app, from the socket and from the renderer. */
-export async function* respond(host: Host, request: Request, signal: AbortSignal): AsyncGenerator<Reply> {
+/** The entry point for all commands that reach the app, from the socket and from the renderer. */
+export async function* respond(
+  host: Host,
+  request: Request,
+  origin: Origin,
+  signal: AbortSignal,
+): AsyncGenerator<Reply> {
   try {
     await host.ready;
-    const context = contextFor(host, request, signal);
+    const noticed = Promise.withResolvers<{ notice: string }>();
+    const notice = request.interactive ? (text: string) => noticed.resolve({ notice: text }) : undefined;
+    const context = contextFor(host, await paneOfCaller(host, request, origin), request, { signal, notice });
     const command = await commandNamed(request.command);
     const input = parseInput(command, request.input);
-    authorise(command, input, context);
-    const output = await run(host, command, input, context);
+    const running = authorise({ command, input }, context, appAuthority(context, origin === 'window')).then(
+      () => run(host, command, input, context),
+    );
+    const first = await Promise.race([noticed.promise, running.then(() => null)]);
+    if (first) yield { v: 1, ...first };
+
+    const output = await running;
     if (!isStream(output)) {
       host.save();
       yield { v: 1, result: output ?? null };
@@ -44,13 +59,14 @@ export async function* respond(host: Host, request: Request, signal: AbortSignal
 }
 
 /** For the app's own services. A stream lasts until it is no longer read. */
-export async function runAsOperator(
+export function runAsOperator<Name extends CommandName>(
   host: Host,
-  command: string,
-  input: unknown,
+  name: Name,
+  input: InputOf<Name>,
   cwd?: string,
-): Promise<unknown> {
-  return contextFor(host, { v: 1, command, cwd }, new AbortController().signal).call(command, input);
+): Promise<ResultOf<Named<Name>>> {
+  const context = contextFor(host, null, { cwd }, { signal: new AbortController().signal });
+  return context.call<Command>(name, input) as Promise<ResultOf<Named<Name>>>;
 }
 
 /** Building every schema takes a while, and the first window needs none of them. */
@@ -74,22 +90,42 @@ async function run(
   }
 }
 
-function contextFor(host: Host, { token, cwd, preapproved }: Request, signal: AbortSignal): AppContext {
+async function paneOfCaller(
+  { app, tokens }: Host,
+  { token }: Request,
+  origin: Origin,
+): Promise<string | null> {
+  if (origin === 'window') return null;
+  return callingPane(
+    { pid: origin.pid, token },
+    Object.values(app.store.state.panes),
+    () => tokens,
+    process.pid,
+  );
+}
+
+function contextFor(
+  host: Host,
+  pane: string | null,
+  { cwd = homedir(), preapproved }: Pick<Request, 'cwd' | 'preapproved'>,
+  connection: Pick<Context, 'signal' | 'notice'>,
+): AppContext {
   const { app, paths, tokens } = host;
-  // Another instance's token names no pane here, and its holder is to us just another program of the user's.
-  const pane = token ? tokens.paneOf(token) : null;
   const known = find(app.store.state.panes, pane);
-  const identity = known && token ? identityVariables(paths, known, token) : {};
+  const identity = known && identityVariables(paths, known, tokens.tokenFor(known.id));
+  const caller = { cwd, env: { ...app.environment, ...identity }, isPreapproved: preapproved };
+  const call = async (name: string, input: unknown, signal = connection.signal): Promise<unknown> => {
+    const command = await commandNamed(name);
+    return run(host, command, parseInput(command, input), { ...context, signal });
+  };
   const context: AppContext = {
     ...app,
+    ...connection,
     paths,
-    signal,
     pane,
-    caller: { cwd: cwd ?? homedir(), env: { ...app.environment, ...identity }, isPreapproved: preapproved },
-    async call(name, input) {
-      const command = await commandNamed(name);
-      return run(host, command, parseInput(command, input), context);
-    },
+    caller,
+    commandNamed,
+    call: call as AppContext['call'],
   };
   return context;
 }

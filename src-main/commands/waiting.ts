@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { MullionError } from '../shared/errors';
 
-const LONGEST_SECONDS = 7 * 24 * 3600;
+const MAX_SECONDS = 7 * 24 * 3600;
 
 export const timeoutFlag = z
   .number()
   .min(0)
-  .max(LONGEST_SECONDS)
+  .max(MAX_SECONDS)
   .optional()
   .describe('Give up after this many seconds. By default, never.');
 

@@ -1,4 +1,5 @@
 import { entriesOf, git } from '../git/run';
+import { changesIn } from '../git/status';
 import { reservationsOver, targetOfFile } from './reservations/records';
 import { checkoutsOf, identifyProject } from '../git/project-identity';
 import type { Project } from './scopes';
@@ -14,7 +15,7 @@ export interface UnreservedChange {
 export interface TreeEntry {
   path: string;
   isFolder: boolean;
-  /** The ids of the holds that cover a file. */
+  /** The ids of the reservations that cover a file. */
   holds: string[];
 }
 
@@ -49,12 +50,12 @@ export async function filesIn(
     entries.map(([path, isFolder]) => ({
       path,
       isFolder,
-      holds: isFolder ? [] : holdsOver(store, project, path),
+      holds: isFolder ? [] : reservationIdsOver(store, project, path),
     })),
   );
 }
 
-/** Uncommitted changes that no hold covers, as agents also write through the shell, past every hook. */
+/** Uncommitted changes that no reservation covers, as agents also write through the shell, past every hook. */
 export async function unreservedChanges(
   store: CoordinationStore,
   project: Project,
@@ -62,17 +63,12 @@ export async function unreservedChanges(
 ): Promise<UnreservedChange[]> {
   const changes: UnreservedChange[] = [];
   for (const checkout of repositoryFolders(project)) {
-    const output = await git(
-      checkout,
-      ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'],
-      signal,
-    );
-    for (const entry of entriesOf(output)) {
-      const path = entry.slice(3);
+    for (const { path, status } of await changesIn(checkout, signal)) {
       // Git lists a repository or worktree inside this one as a folder.
       if (path.endsWith('/')) continue;
-      const holds = await retryWhileBusy(() => holdsOver(store, project, path));
-      if (holds.length === 0) changes.push({ path, status: statusOf(entry.slice(0, 2)), checkout });
+      const holds = await retryWhileBusy(() => reservationIdsOver(store, project, path));
+      if (holds.length === 0)
+        changes.push({ path, status: status === 'conflicted' ? 'modified' : status, checkout });
     }
   }
   return changes;
@@ -82,11 +78,8 @@ function repositoryFolders({ root }: Project): string[] {
   return (root === null ? [] : checkoutsOf(root)).filter((folder) => identifyProject(folder).isRepository);
 }
 
-function holdsOver(store: CoordinationStore, project: Project, path: string): string[] {
-  return reservationsOver(store, project, targetOfFile(path)).map(({ lock }) => String(lock.id));
-}
-
-function statusOf(code: string): UnreservedChange['status'] {
-  if (code.includes('D')) return 'deleted';
-  return /[A?]/.test(code) ? 'added' : 'modified';
+function reservationIdsOver(store: CoordinationStore, project: Project, path: string): string[] {
+  return reservationsOver(store, project, targetOfFile(path)).map(({ reservation }) =>
+    String(reservation.id),
+  );
 }

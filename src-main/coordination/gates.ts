@@ -8,7 +8,7 @@ import {
   targetOfFile,
   type Reservation,
 } from './reservations/records';
-import { releaseOwned } from './reservations/release';
+import { endOwned } from './reservations/end';
 import { EDITING_REASON, reserve } from './reservations/reserve';
 import { inboxCounts } from './mail/messages';
 import { broadcast } from './mail/send';
@@ -32,7 +32,7 @@ export const COMMIT_REFUSED = 75;
 
 const MAX_FILES_LISTED = 100;
 
-/** The gate for an edit is one reserve, in the project that the file is in. A file in none needs no hold. */
+/** The gate for an edit is one reserve, in the project that the file is in. A file in none needs no reservation. */
 export function gateEdit(
   store: CoordinationStore,
   caller: Caller,
@@ -62,18 +62,18 @@ export function gateCommit(store: CoordinationStore, caller: Caller, files: stri
   const project = findProject(store, scope);
   const held = files
     .map((file) => reservationsOver(store, project, targetOfFile(file)))
-    .filter((holds) => holds.length > 0);
+    .filter((covering) => covering.length > 0);
   if (held.length === 0) return [];
 
   const me = identifyCaller(store, ensureProject(store, scope), caller.env);
   return held
-    .filter((holds) => holds.every(({ lock }) => lock.owner !== me.id))
-    .flatMap((holds) => holds.slice(0, 1))
-    .map(({ lock, example }) => conflictWith(store, project, lock, example));
+    .filter((covering) => covering.every(({ reservation }) => reservation.owner !== me.id))
+    .flatMap((covering) => covering.slice(0, 1))
+    .map(({ reservation, example }) => conflictWith(store, project, reservation, example));
 }
 
-/** Frees the single files that a commit finished, and tells the others. A wider hold may cover more work, and stays. */
-export function settleCommit(store: CoordinationStore, caller: Caller, commit: Commit): Reservation[] {
+/** Frees the single files that a commit finished, and tells the others. A wider reservation may cover more work, and stays. */
+export function afterCommit(store: CoordinationStore, caller: Caller, commit: Commit): Reservation[] {
   return store.write(() => {
     const project = ensureProject(store, scopeOf(caller));
     const me = identifyCaller(store, project, caller.env);
@@ -84,14 +84,15 @@ export function settleCommit(store: CoordinationStore, caller: Caller, commit: C
       kind: 'notice',
       from: me.id,
       topic: 'commits',
-      // Not `commit:`, which makes existing clients' hooks rebase the checkout that everyone shares.
+      // Not `commit:`, which makes interlock's hooks rebase the checkout that everyone shares.
       subject: `Committed ${commit.hash.slice(0, 8)}: ${commit.subject.slice(0, 200)}`,
       body: commit.files.slice(0, MAX_FILES_LISTED).join('\n'),
     });
-    return releaseOwned(
+    return endOwned(
       store,
       { project, owner: me.id },
-      (lock) => isPlain(lock.glob) && finished.some((file) => overlapOf(project, lock, file) !== null),
+      (reservation) =>
+        isPlain(reservation.glob) && finished.some((file) => overlapOf(project, reservation, file) !== null),
     );
   });
 }
@@ -102,7 +103,8 @@ export async function releaseCommitted(
   project: Project,
   owner: string,
 ): Promise<void> {
-  const isForEdit = (lock: Reservation): boolean => lock.reason === EDITING_REASON && isPlain(lock.glob);
+  const isForEdit = (reservation: Reservation): boolean =>
+    reservation.reason === EDITING_REASON && isPlain(reservation.glob);
   const { checkout } = project;
   const edited = listReservations(store, { project, owner, active: true }).filter(isForEdit);
   if (!checkout || edited.length === 0) return;
@@ -115,7 +117,11 @@ export async function releaseCommitted(
   const committed = new Set(tracked.filter((file) => !changed.includes(file)));
   await retryWhileBusy(() =>
     store.write(() =>
-      releaseOwned(store, { project, owner }, (lock) => isForEdit(lock) && committed.has(lock.pattern)),
+      endOwned(
+        store,
+        { project, owner },
+        (reservation) => isForEdit(reservation) && committed.has(reservation.pattern),
+      ),
     ),
   );
 }

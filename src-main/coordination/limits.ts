@@ -15,7 +15,7 @@ export const LIMITS = {
   reasonLength: 4096,
   ttlSeconds: 365 * 24 * 3600,
   waitSeconds: 24 * 3600,
-  holds: 100_000,
+  reservations: 100_000,
   waitersPerProject: 256,
   patternsPerCall: 1000,
   bodyBytes: 1024 * 1024,
@@ -33,13 +33,13 @@ export function checkLength(what: string, text: string, limit: number): string {
 
 /** An owner, project, window key or the like: one line of text, without the spaces typed around it. */
 export function checkName(what: string, text: string, limit: number = LIMITS.nameLength): string {
-  const name = tidyName(checkLength(what, text, limit));
+  const name = normaliseName(checkLength(what, text, limit));
   if (name === '') throw new MullionError('usage', `The ${what} is empty.`);
   if (/\p{Cc}/u.test(name)) throw new MullionError('usage', `The ${what} contains a control character.`);
   return name;
 }
 
 /** The form in which a name is stored, and so the one to look it up by. */
-export function tidyName(text: string): string {
+export function normaliseName(text: string): string {
   return text.trim().toWellFormed().normalize();
 }

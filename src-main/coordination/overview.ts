@@ -7,7 +7,7 @@ import { inboxCounts, latestMail } from './mail/messages';
 import { describeStep } from './mail/negotiation';
 import { isPaneAgent } from './identity/panes';
 import { fixedPart } from './patterns/syntax';
-import { allProjects, type Project } from './scopes';
+import { allProjects, exactScope, type Project } from './scopes';
 import { retryWhileBusy, type CoordinationStore } from './store';
 import { listWindows } from './identity/windows';
 
@@ -33,8 +33,9 @@ export interface MessagePreview {
 }
 
 export interface ProjectOverview {
-  /** Unique, and valid as the `scope` of any command. */
   name: string;
+  /** For the `scope` of a command, where `name` may be ambiguous. */
+  scope: string;
   root: string | null;
   holds: {
     id: string;
@@ -91,11 +92,11 @@ interface ConflictDetails {
 const RECENT_CONFLICTS = 20;
 const RECENT_MAIL = 10;
 const PREVIEW_CHARACTERS = 500;
-/** An agent without a window or a hold is shown for this long after it was last seen, unless it was a pane. */
+/** An agent without a window or a reservation is shown for this long after it was last seen, unless it was a pane. */
 const LINGER_MS = 24 * 3600_000;
-/** Holds run out and processes end without a write, so the picture is also taken again by the clock. */
+/** Reservations run out and processes end without a write, so the overview is also rebuilt on a timer. */
 const RECHECK_MS = { soonest: 1000, latest: 30_000 };
-/** However large and busy the store, taking pictures uses at most about a fifth of a core. */
+/** However large and busy the store, rebuilding uses at most about a fifth of a core. */
 const REST_FACTOR = 4;
 
 export function overview(store: CoordinationStore): Overview {
@@ -148,10 +149,10 @@ function projectOverview(store: CoordinationStore, project: Project): ProjectOve
     name: names.get(id) ?? id,
     windowKey: windows.get(id) ?? null,
   });
-  const locks = listReservations(store, { project, active: true }).filter(
-    (lock) => !expiryCauseOf(lock, now),
+  const reservations = listReservations(store, { project, active: true }).filter(
+    (reservation) => !expiryCauseOf(reservation, now),
   );
-  const holders = new Set(locks.map((lock) => lock.owner));
+  const holders = new Set(reservations.map((reservation) => reservation.owner));
   const mailOf = (agent: string): MessagePreview[] =>
     latestMail(store, project, agent, RECENT_MAIL).map((message) => ({
       id: message.id,
@@ -165,18 +166,21 @@ function projectOverview(store: CoordinationStore, project: Project): ProjectOve
 
   return {
     name: project.name,
+    scope: exactScope(project),
     root: project.root,
-    holds: locks.map(({ id, type, owner, pattern, glob, exclusive, reason, renewedAt, expiresAt }) => ({
-      id: String(id),
-      type,
-      owner: who(owner),
-      pattern,
-      ...(type === 'named_lock' ? { path: [], rest: pattern } : fixedPart(glob)),
-      exclusive,
-      reason,
-      renewedAt,
-      expiresAt,
-    })),
+    holds: reservations.map(
+      ({ id, type, owner, pattern, glob, exclusive, reason, renewedAt, expiresAt }) => ({
+        id: String(id),
+        type,
+        owner: who(owner),
+        pattern,
+        ...(type === 'named_lock' ? { path: [], rest: pattern } : fixedPart(glob)),
+        exclusive,
+        reason,
+        renewedAt,
+        expiresAt,
+      }),
+    ),
     waiters: waitersIn(store, project).map((waiter) => {
       const { id, owner, pattern, exclusive, reason, since } = waiter;
       const ahead = waitersAhead(store, project, waiter, id).map((earlier) => earlier.owner);

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
+import { MullionError } from '../shared/errors';
 import { LIMITS, checkName } from './limits';
 import {
   checkoutsOf,
@@ -34,8 +36,8 @@ export function projectById(store: CoordinationStore, id: number): Project {
 }
 
 /**
- * Finds the project that a scope names, and writes nothing. Existing clients send a bare folder name, which
- * two projects may share; `agent`, the id or name of who is asking, then settles it.
+ * Finds the project that a scope names, and writes nothing. interlock's hooks send a bare folder name, which
+ * two projects may share. `agent`, the id or name of the caller, may then settle it; otherwise this throws.
  */
 export function findProject(store: CoordinationStore, scope: string, agent?: string): Project {
   const text = checkName('project', scope, isPath(scope) ? LIMITS.pathLength : LIMITS.nameLength + 12);
@@ -49,13 +51,7 @@ export function findProject(store: CoordinationStore, scope: string, agent?: str
   const keyed = nameInKey(text);
   if (keyed !== null) return { ...byKey(store, text, keyed), key: text };
 
-  const homes = agent === undefined ? [] : projectsOfAgent(store, agent);
-  return (
-    homes.find((project) => project.name === text || hasFolderNamed(project, text)) ??
-    projectWhere(store, 'name = ?', text) ??
-    allProjects(store).find((project) => hasFolderNamed(project, text)) ??
-    unsaved(text)
-  );
+  return byName(store, text, agent);
 }
 
 /** As `findProject`, and records the project, or what this scope adds to what was known of it. */
@@ -92,6 +88,36 @@ export function projectsOfAgent(store: CoordinationStore, agent: string): Projec
     .map(({ project }) => projectById(store, project));
 }
 
+/** A bare name is that of a project, or of the folder of one of its working trees. */
+function byName(store: CoordinationStore, name: string, agent = ''): Project {
+  const all = allProjects(store).filter((project) => project.name === name || hasFolderNamed(project, name));
+  const withAgent = (column: string): Project[] =>
+    all.filter(({ id }) => store.get(`SELECT 1 FROM agents WHERE project = ? AND ${column} = ?`, id, agent));
+  const candidates = [withAgent('id'), withAgent('name'), all].find(({ length }) => length > 0) ?? [];
+  // A project whose folder has been deleted, or was never known, does not make the name ambiguous.
+  const existing = candidates.filter(({ root }) => root !== null && (isRemote(root) || existsSync(root)));
+  if (existing.length > 1) {
+    const roots = existing.map(({ root }) => root).join(' or ');
+    throw new MullionError(
+      'ambiguous-project',
+      `The project "${name}" may be ${roots}. Give its folder instead.`,
+    );
+  }
+  const nameOnly = candidates.find(({ root }) => root === null);
+  return (
+    nameOnly ??
+    existing[0] ??
+    candidates.find((project) => project.name === name) ??
+    candidates[0] ??
+    unsaved(name)
+  );
+}
+
+/** A scope that means this project and no other. */
+export function exactScope({ key, name }: Project): string {
+  return key ?? name;
+}
+
 function isPath(scope: string): boolean {
   return isAbsolute(scope) || isRemote(scope);
 }
@@ -100,9 +126,9 @@ function isPath(scope: string): boolean {
 function byKey(store: CoordinationStore, key: string, name: string): Project {
   const known = projectWhere(store, 'key = ?', key);
   if (known) return known;
-  const namesake = projectWhere(store, 'name = ?', name);
-  if (!namesake) return unsaved(name || key);
-  return namesake.key === null ? namesake : unsaved(key);
+  const sameName = projectWhere(store, 'name = ?', name);
+  if (!sameName) return unsaved(name || key);
+  return sameName.key === null ? sameName : unsaved(key);
 }
 
 function hasFolderNamed({ root }: Project, name: string): boolean {

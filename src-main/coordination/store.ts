@@ -13,7 +13,7 @@ type Parameters = Value[] | [Record<string, Value>];
 const TIMEOUT_MS = 5000;
 /** SQLite's own wait blocks the thread, so it is kept short, and the rest is spent on a timer. */
 const BLOCKING_WAIT_MS = 25;
-/** A commit shows a moment after its write, and others often follow it. */
+/** A commit becomes visible just after its write to the WAL, and more often follow. */
 const SETTLE_MS = 30;
 
 /** One connection to the coordination database. The rest of the library is functions over it. */
@@ -54,7 +54,7 @@ export class CoordinationStore {
     return this.#transaction('BEGIN IMMEDIATE', work);
   }
 
-  /** Lets several queries see the same moment. */
+  /** Runs several queries on one snapshot. */
   read<T>(work: () => T): T {
     return this.#transaction('BEGIN', work);
   }
@@ -79,7 +79,7 @@ export class CoordinationStore {
     const left = (): number => Math.max(0, deadline - performance.now());
     const isOver = (): boolean => signal.aborted || left() === 0 || this.version() !== version;
     for (;;) {
-      // SQLite tells nobody of a change, but its log does. Watching starts before the look, so none slips between.
+      // SQLite has no notification across processes, so watch its WAL file. The watch starts before the check, to avoid a race.
       const looked = new AbortController();
       const written = nextWrite(`${this.database.name}-wal`, looked.signal, left());
       const stop = (): void => looked.abort();

@@ -6,7 +6,7 @@ import type { Project } from './scopes';
 import type { CoordinationStore } from './store';
 import type { WindowIdentity } from './identity/windows';
 
-// The JSON that intermute's clients read. HTTP, MCP and the commands for identities and mail all speak it.
+// The JSON that intermute's clients read. HTTP, MCP and the commands for identities and mail all use it.
 
 export interface WireAgent {
   agent_id: string;
@@ -76,7 +76,7 @@ export interface WireMessage {
   acked_at?: string;
 }
 
-/** Clients require a time, also of a hold that has no limit. */
+/** Clients require a time, also of a reservation that has no limit. */
 const NEVER = '9999-12-31T23:59:59.000Z';
 
 const MAX_TTL_MINUTES = 24 * 60;
@@ -122,18 +122,18 @@ export function wireWindow(window: WindowIdentity, project: string): WireWindow 
   };
 }
 
-export function wireReservation(lock: Reservation, project: string, now: number): WireReservation {
+export function wireReservation(reservation: Reservation, project: string, now: number): WireReservation {
   return {
-    id: String(lock.id),
-    agent_id: lock.owner,
+    id: String(reservation.id),
+    agent_id: reservation.owner,
     project,
-    path_pattern: lock.pattern,
-    exclusive: lock.exclusive,
-    reason: lock.reason || undefined,
-    created_at: wireTime(lock.createdAt),
-    expires_at: optionalTime(lock.expiresAt) ?? NEVER,
-    released_at: optionalTime(lock.releasedAt),
-    is_active: isActive(lock, now),
+    path_pattern: reservation.pattern,
+    exclusive: reservation.exclusive,
+    reason: reservation.reason || undefined,
+    created_at: wireTime(reservation.createdAt),
+    expires_at: optionalTime(reservation.expiresAt) ?? NEVER,
+    released_at: optionalTime(reservation.releasedAt),
+    is_active: isActive(reservation, now),
   };
 }
 
@@ -152,7 +152,7 @@ export function wireConflict(conflict: Conflict): WireConflict {
   };
 }
 
-/** What a reserve of this pattern would run into, the caller's own holds included. */
+/** What a reserve of this pattern would run into, the caller's own reservations included. */
 export function wireConflictsOver(
   store: CoordinationStore,
   project: Project,
@@ -160,8 +160,8 @@ export function wireConflictsOver(
   exclusive = true,
 ): WireConflict[] {
   return reservationsOver(store, project, targetOf(project, pattern))
-    .filter(({ lock }) => exclusive || lock.exclusive)
-    .map(({ lock, example }) => wireConflict(conflictWith(store, project, lock, example)));
+    .filter(({ reservation }) => exclusive || reservation.exclusive)
+    .map(({ reservation, example }) => wireConflict(conflictWith(store, project, reservation, example)));
 }
 
 export function wireMessage(message: Message & Partial<Delivered>, project = message.scope): WireMessage {
@@ -172,7 +172,7 @@ export function wireMessage(message: Message & Partial<Delivered>, project = mes
     from: message.from,
     to: message.to,
     cc: message.cc.length > 0 ? message.cc : undefined,
-    // Always there: one message without it makes existing hooks skip the whole inbox.
+    // Always there: one message without it makes interlock's hooks skip the whole inbox.
     subject: message.subject,
     topic: message.topic || undefined,
     body: message.body,

@@ -13,6 +13,7 @@ import { openSession } from '../storage/session-store';
 import { serveCommands, type Responder } from '../surfaces/socket/server';
 import { installShim, operatorEnvironment } from '../launch/environment';
 import type { Environment } from '../shared/environment';
+import { Approvals } from '../permissions/approvals';
 import { GrantStore } from '../permissions/grant-store';
 import { readLoginEnvironment } from '../launch/login-environment';
 import { PaneTokens } from '../permissions/pane-tokens';
@@ -36,7 +37,7 @@ import { SERVICES } from './services';
 import { createStore, setProblem } from './store';
 import { Windowing } from './windows/windowing';
 
-/** Resolves once the desk is restored. Whatever needs no Electron is done first, while Electron starts. */
+/** Resolves once the session is restored. Whatever needs no Electron is done first, while Electron starts. */
 export async function startApp(
   paths: Paths,
   request: LaunchRequest,
@@ -77,7 +78,7 @@ export async function startApp(
   await electron.whenReady();
   servePages();
   const knowsPositions = electron.commandLine.getSwitchValue('ozone-platform') !== 'wayland';
-  const answer: Responder = (call, signal) => respond(host, call, signal);
+  const answer: Responder = (...call) => respond(host, ...call);
   const appearance = (): Appearance => appearanceOf(settings);
   const keeper = (): Keeper | null => link.keeper;
   const windowing = new Windowing({ store, knowsPositions, respond: answer, appearance, keeper });
@@ -94,7 +95,7 @@ export async function startApp(
     },
   });
   store.subscribe((transition) => {
-    // The renderer hears first, so that it knows of a frame before it is told that the frame is shown.
+    // Patches go first, so that the renderer knows of a frame before the message that it is shown.
     windowing.mirror(transition);
     transition.effects.forEach(runEffect);
   });
@@ -102,7 +103,7 @@ export async function startApp(
   const { focus } = request;
   const { poolSize, welcome } = settings.current;
   store.dispatch({ kind: 'started', saved, monitors: readMonitors(), knowsPositions, poolSize, focus });
-  const aside = new CommandWorker();
+  const worker = new CommandWorker();
   let markRestored = (): void => undefined;
   const desktop = electronServices(store, windowing);
   const host: Host = {
@@ -115,10 +116,11 @@ export async function startApp(
       electron: desktop,
       keeper,
       grants: new GrantStore(paths),
+      approvals: new Approvals(),
     },
     paths,
     tokens,
-    runInWorker: (command, input, context) => aside.run(command, input, context),
+    runInWorker: (command, input, context) => worker.run(command, input, context),
     ready: new Promise((resolve) => (markRestored = resolve)),
     save: keepSessionSaved(store, layoutFile),
   };

@@ -1,12 +1,14 @@
 // Commands that may wait for a busy database run in a worker thread, so that windows never wait with them.
 import { Worker } from 'node:worker_threads';
-import type { Caller, Context } from '../commands/define';
+import type { Context } from '../commands/define';
 import { MullionError, messageOf, type ErrorBody } from '../shared/errors';
 import { entryFile } from '../shared/install';
 
-/** A stream's items are asked for one by one, so a slow reader piles nothing up. */
+/** A stream's items are pulled one by one, so nothing queues up for a slow reader. */
 export type ToWorker = { call: number } & (
-  { type: 'run'; command: string; input: unknown; caller: Caller } | { type: 'next' } | { type: 'abort' }
+  | ({ type: 'run'; command: string; input: unknown } & Pick<Context, 'caller' | 'pane'>)
+  | { type: 'next' }
+  | { type: 'abort' }
 );
 export type FromWorker = { call: number } & (
   { value: unknown } | { stream: 'open' | 'end' } | { error: ErrorBody }
@@ -17,7 +19,7 @@ export class CommandWorker {
   private readonly waiting = new Map<number, (answer: FromWorker) => void>();
   private calls = 0;
 
-  async run(command: string, input: unknown, { caller, signal }: Context): Promise<unknown> {
+  async run(command: string, input: unknown, { caller, pane, signal }: Context): Promise<unknown> {
     const call = ++this.calls;
     const end = (): void => {
       signal.removeEventListener('abort', end);
@@ -27,7 +29,7 @@ export class CommandWorker {
     signal.addEventListener('abort', end);
     let answer: FromWorker | undefined;
     try {
-      answer = await this.ask({ call, type: 'run', command, input, caller });
+      answer = await this.ask({ call, type: 'run', command, input, caller, pane });
       return 'value' in answer ? answer.value : this.items(call, end);
     } finally {
       if (!answer || 'value' in answer) signal.removeEventListener('abort', end);

@@ -12,7 +12,7 @@ import { ensurePrivateFolder, resolvePaths } from '../shared/paths';
 import { STARTER_IDENTITY } from '../launch/environment';
 
 async function main(): Promise<void> {
-  // The app must not make the keeper or a browser pass for the pane or agent that started it.
+  // The app must not pass the identity of the pane or agent that started it on to the keeper or a browser.
   for (const name of STARTER_IDENTITY) delete process.env[name];
   // Taken before Chromium adds variables of its own.
   const inherited = { ...process.env };
@@ -30,7 +30,7 @@ async function main(): Promise<void> {
   app.on('second-instance', (_event, _argv, _cwd, theirs) => {
     void starting.then((host) => answerSecondLaunch(host, theirs as LaunchRequest));
   });
-  // The model decides when the last window has closed: spares do not count, and a rebuild is no reason.
+  // The model decides when the last window has closed: spares do not count, nor does a renderer restart.
   app.on('window-all-closed', () => undefined);
   app.on('before-quit', (event) => {
     event.preventDefault();

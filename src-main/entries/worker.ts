@@ -1,4 +1,4 @@
-// The far side of desktop/aside.ts.
+// The worker thread of desktop/command-worker.ts.
 import { parentPort } from 'node:worker_threads';
 import { isStream, type Context } from '../commands/define';
 import { findCommand } from '../commands/registry';
@@ -9,10 +9,16 @@ import { resolvePaths } from '../shared/paths';
 const paths = resolvePaths();
 const running = new Map<number, { stop: AbortController; items?: AsyncIterator<unknown> }>();
 
-async function start({ call, command, input, caller }: ToWorker & { type: 'run' }): Promise<FromWorker> {
+async function start({
+  call,
+  command,
+  input,
+  caller,
+  pane,
+}: ToWorker & { type: 'run' }): Promise<FromWorker> {
   const stop = new AbortController();
   running.set(call, { stop });
-  const context: Context = { paths, caller, signal: stop.signal };
+  const context: Context = { paths, caller, pane, signal: stop.signal };
   const output = await findCommand(command).run(input as Record<string, unknown>, context as never);
   if (!isStream(output)) {
     running.delete(call);

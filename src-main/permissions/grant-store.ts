@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -27,6 +28,7 @@ export type GivenGrant = z.output<typeof grantSchema>;
 
 /** The grants that the operator has given. They outlive the app, as panes do. */
 export class GrantStore {
+  readonly events = new EventEmitter<{ change: [] }>();
   private readonly file: string;
 
   constructor(paths: Paths) {
@@ -63,5 +65,6 @@ export class GrantStore {
 
   private write(grants: GivenGrant[]): void {
     replaceFile(this.file, `${JSON.stringify({ v: 1, grants }, null, 2)}\n`);
+    this.events.emit('change');
   }
 }

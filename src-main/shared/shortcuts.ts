@@ -1,5 +1,5 @@
 /**
- * What the keyboard can do, with each default key. A terminal cannot tell Ctrl+Shift+letter from Ctrl+letter,
+ * Every shortcut, with its default key. A terminal cannot tell Ctrl+Shift+letter from Ctrl+letter,
  * so those are the keys that no shell or editor needs.
  */
 export const SHORTCUTS = {
@@ -7,6 +7,7 @@ export const SHORTCUTS = {
   quickLauncher: { title: 'Quick launcher (from any program)', key: 'Ctrl+Alt+Space' },
   searchTabs: { title: 'Search tabs', key: 'Ctrl+Shift+O' },
   nextAttention: { title: 'Go to the pane that has waited longest', key: 'Ctrl+Shift+A' },
+  approval: { title: 'Focus the request for approval', key: 'Ctrl+Shift+G' },
   launcher: { title: 'Show the Launcher', key: 'Ctrl+Shift+Space' },
   settings: { title: 'Show settings', key: 'Ctrl+,' },
   shortcutSheet: { title: 'Show keyboard shortcuts', key: 'Ctrl+Shift+/' },
@@ -30,7 +31,7 @@ export const SHORTCUTS = {
   focusDown: { title: 'Focus down', key: 'Ctrl+Shift+J' },
   focusUp: { title: 'Focus up', key: 'Ctrl+Shift+K' },
   focusRight: { title: 'Focus right', key: 'Ctrl+Shift+L' },
-  focusChrome: { title: 'Move the keyboard between the pane and the tabs', key: 'Ctrl+Shift+F6' },
+  focusChrome: { title: 'Move focus between the pane and the tabs', key: 'Ctrl+Shift+F6' },
   copy: { title: 'Copy', key: 'Ctrl+Shift+C' },
   paste: { title: 'Paste', key: 'Ctrl+Shift+V' },
   find: { title: 'Find in the pane', key: 'Ctrl+Shift+F' },

@@ -7,8 +7,7 @@ import { cliCommand } from '../commands/define';
 const serve = cliCommand({
   name: 'serve',
   summary: 'Serve the coordination API on a private socket, and on a port if one is given.',
-  grant: 'operator',
-  openToPanes: () => true,
+  grant: 'configure',
   input: z.strictObject({
     port: z
       .int()

@@ -1,6 +1,5 @@
 import { CornerDownLeft } from 'lucide-react';
 import type { Field } from '../../src-main/commands/fields';
-import type { PaletteCommand } from '../../src-main/commands/app/palette';
 import { splitWords } from '../../src-main/shared/shell-words';
 import { sharedState } from '../host/shared-state';
 import type { Here } from './here';
@@ -17,7 +16,7 @@ import {
   type Choose,
 } from './places';
 
-const ON_THE_DESK = { tab: tabEntries, pane: paneEntries, window: windowEntries, task: taskEntries };
+const ENTRIES_OF = { tab: tabEntries, pane: paneEntries, window: windowEntries, task: taskEntries };
 
 function valueOf({ type }: Field, text: string): unknown {
   if (type === 'list') return splitWords(text);
@@ -26,22 +25,10 @@ function valueOf({ type }: Field, text: string): unknown {
   return Number(text);
 }
 
-/** What a field names, by the registry's rule that `id` is of the command's own noun. */
-function nounOf({ name }: PaletteCommand, { key }: Field): string {
-  const [subject = ''] = name.split('.');
-  if (key === 'id' || (key === 'name' && subject === 'layout')) return subject;
-  return key === 'moveTabsTo' ? 'window' : key;
-}
-
 /** Asks for one argument, and offers what is known of its kind. */
-export function argumentPage(
-  command: PaletteCommand,
-  field: Field,
-  here: Here,
-  choose: Choose<unknown>,
-): PalettePage {
-  const prompt = field.description.replace(/, after --/, '') || field.key;
-  const noun = nounOf(command, field);
+export function argumentPage(field: Field, here: Here, choose: Choose<unknown>): PalettePage {
+  const prompt = field.description || field.key;
+  const { argument: noun } = field;
   const typed = (text: string): PaletteEntry[] => [
     {
       key: 'typed',
@@ -65,7 +52,7 @@ export function argumentPage(
     case 'pane':
     case 'window':
     case 'task': {
-      const all = ON_THE_DESK[noun](sharedState(), choose);
+      const all = ENTRIES_OF[noun](sharedState(), choose);
       const entries = [
         ...all.filter(({ key }) => key === here[noun]).map((entry) => ({ ...entry, kind: `This ${noun}` })),
         ...all.filter(({ key }) => key !== here[noun]),
@@ -73,7 +60,7 @@ export function argumentPage(
       return {
         prompt: `Which ${noun}?`,
         entries,
-        typed: field.key === 'task' ? typed : undefined,
+        typed: noun === 'task' ? typed : undefined,
         typedLast: true,
       };
     }
@@ -87,17 +74,19 @@ export function argumentPage(
         load: () => presetEntries(here.project, ({ id }, signal) => choose(id, signal)),
       };
     case 'layout':
+    case 'new-layout':
       return {
         prompt,
         load: () => layoutEntries(choose),
         typed,
-        typedLast: !/\.(save|import)$/.test(command.name),
+        typedLast: noun === 'layout',
       };
     case 'file':
+    case 'new-file':
       return {
         prompt,
         typed,
-        entries: [browseEntry(here.window, /import|replay/.test(command.name) ? 'file' : 'save', choose)],
+        entries: [browseEntry(here.window, noun === 'file' ? 'file' : 'save', choose)],
       };
     default:
       return { prompt, typed };

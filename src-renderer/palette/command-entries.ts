@@ -11,8 +11,8 @@ import type { PaletteEntry, ChoiceResult, PalettePage } from './page';
 
 type Values = Record<string, unknown>;
 
-/** The operator always wants the keyboard to follow, and a stream that never ends has no place here. */
-const NOT_ASKED = ['focus', 'follow'];
+/** Focus always follows what the operator does, and a stream that never ends cannot be shown. */
+const NOT_ASKED: Field['argument'][] = ['focus', 'follow'];
 
 const sentence = (words: string): string =>
   words.charAt(0).toUpperCase() + words.slice(1).replaceAll('-', ' ');
@@ -29,7 +29,9 @@ class Form {
     private readonly here: Here,
   ) {
     this.title = titleOf(command);
-    this.options = command.fields.filter(({ required, key }) => !required && !NOT_ASKED.includes(key));
+    this.options = command.fields.filter(
+      ({ required, argument }) => !required && !NOT_ASKED.includes(argument),
+    );
   }
 
   next(values: Values, signal: AbortSignal): ChoiceResult | Promise<ChoiceResult> {
@@ -41,7 +43,7 @@ class Form {
   private ask(field: Field, values: Values): PalettePage {
     const answer = (value: unknown, signal: AbortSignal): ChoiceResult | Promise<ChoiceResult> =>
       this.next({ ...values, [field.key]: value }, signal);
-    return { ...argumentPage(this.command, field, this.here, answer), title: this.title };
+    return { ...argumentPage(field, this.here, answer), title: this.title };
   }
 
   private review(values: Values): PalettePage {
@@ -59,10 +61,9 @@ class Form {
   }
 
   private option(field: Field, values: Values): PaletteEntry {
-    const { key, flag, description } = field;
+    const { key, flag, description: detail } = field;
     const value = values[key] ?? field.fallback ?? undefined;
     const name = sentence(flag.slice(2));
-    const detail = description.replace(/, after --/, '');
     if (field.type === 'boolean') {
       const choose = (): PalettePage => this.review({ ...values, [key]: !value });
       return {
@@ -84,7 +85,9 @@ class Form {
     const remote = cwd !== undefined && isRemote(cwd);
     // A remote folder cannot be where the command runs, so it is named wherever one is taken.
     const implied: Values = { focus: true, ...(remote && { cwd, project }) };
-    const taken = Object.entries(implied).filter(([key]) => fields.some((field) => field.key === key));
+    const taken = fields.flatMap(({ key, argument = '' }) =>
+      argument in implied ? [[key, implied[argument]] as const] : [],
+    );
     const input = { ...Object.fromEntries(taken), ...values };
     const { text } = await run(
       'palette.run',

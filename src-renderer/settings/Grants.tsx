@@ -1,32 +1,16 @@
-import { useCallback, useEffect, useState, type ReactNode, type SubmitEvent } from 'react';
+import { useEffect, useState, type ReactNode, type SubmitEvent } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { GrantSummary } from '../../src-main/commands/app/grant';
-import { messageOf } from '../../src-main/shared/errors';
 import { GRANTABLE, type Grantable } from '../../src-main/shared/grants';
-import { attempt, run } from '../host/commands';
+import { attempt, follow } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 
-/** Grants also come from the command line, and run out. */
-const REFRESH_MS = 3000;
 const LIFETIMES = { '10m': 'for 10 minutes', '1h': 'for an hour', '8h': 'for 8 hours', '': 'until revoked' };
 
 export function Grants(): ReactNode {
   const [grants, setGrants] = useState<GrantSummary[]>([]);
   const [problem, setProblem] = useState('');
-  const refresh = useCallback(() => {
-    run('grant.list', {}).then(
-      (listed) => {
-        setGrants(listed);
-        setProblem('');
-      },
-      (error: unknown) => setProblem(messageOf(error)),
-    );
-  }, []);
-  useEffect(() => {
-    refresh();
-    const timer = setInterval(refresh, REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [refresh]);
+  useEffect(() => follow('grant.watch', {}, setGrants, ({ message }) => setProblem(message)), []);
 
   return (
     <>
@@ -42,22 +26,22 @@ export function Grants(): ReactNode {
             {name} may {GRANTABLE[grant]}
             <small>{expiresAt ? `Until ${new Date(expiresAt).toLocaleString()}` : 'Until revoked'}</small>
           </span>
-          <button className="button" onClick={() => void attempt('grant.revoke', { id }).then(refresh)}>
+          <button className="button" onClick={() => void attempt('grant.revoke', { id })}>
             Revoke
           </button>
         </div>
       ))}
-      <GrantForm onAdded={refresh} />
+      <GrantForm />
     </>
   );
 }
 
-function GrantForm({ onAdded }: { onAdded(this: void): void }): ReactNode {
+function GrantForm(): ReactNode {
   const tasks = useSharedState(
-    useShallow((desk) => Object.values(desk.tasks).filter((task) => !task.implicit)),
+    useShallow((state) => Object.values(state.tasks).filter((task) => !task.implicit)),
   );
   const panes = useSharedState(
-    useShallow((desk) => Object.fromEntries(Object.values(desk.panes).map(({ id, name }) => [id, name]))),
+    useShallow((state) => Object.fromEntries(Object.values(state.panes).map(({ id, name }) => [id, name]))),
   );
   const add = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
@@ -68,7 +52,7 @@ function GrantForm({ onAdded }: { onAdded(this: void): void }): ReactNode {
       ...holder,
       grant: chosen('grant') as Grantable,
       for: chosen('lifetime') || undefined,
-    }).then(onAdded);
+    });
   };
 
   const options = (labels: Record<string, string>, prefix = ''): ReactNode =>

@@ -62,7 +62,7 @@ test('any line is a request or a refusal', () => {
 test('a wait is cancelled when its caller has gone, but not when it has only stopped writing', async () => {
   const address = freshPaths().socket('app');
   const signals: AbortSignal[] = [];
-  const server = await serveCommands(address, async function* ({ command }, signal) {
+  const server = await serveCommands(address, async function* ({ command }, _origin, signal) {
     signals.push(signal);
     await (command === 'wait' ? once(signal, 'abort') : expect.poll(() => signals[0]?.aborted).toBe(true));
     yield { v: 1, result: signal.aborted };

@@ -11,7 +11,7 @@ export function clientOf(address: RequestOptions): Client {
   return async (line, body, headers) => {
     const [method, path] = line.split(' ');
     const sent = request({ ...address, method, path, headers, agent: false });
-    sent.end(typeof body === 'object' ? JSON.stringify(body) : body);
+    sent.end(typeof body === 'object' && !Buffer.isBuffer(body) ? JSON.stringify(body) : body);
     const [response] = await once(sent, 'response');
     // A server that refuses a body may hang up before all of it is sent.
     sent.on('error', () => {});

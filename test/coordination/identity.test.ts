@@ -3,6 +3,7 @@ import { windowKeyOf } from '../../src-main/coordination/identity/caller';
 import { paneVariables } from '../../src-main/coordination/identity/panes';
 import { ensureProject } from '../../src-main/coordination/scopes';
 import { upsertWindow } from '../../src-main/coordination/identity/windows';
+import { PaneTokens } from '../../src-main/permissions/pane-tokens';
 import { World, as, pass } from './support';
 
 const inWindow = (key: string) => ({ env: { INTERLOCK_WINDOW_ID: key } });
@@ -163,7 +164,11 @@ describe('mail', () => {
       { to: ['operator'] },
     ]);
     await expect(
-      world.run('mail.send', { from: 'OPERATOR', to: ['ada'], body: 'hi' }, { env: { MULLION_TOKEN: 't' } }),
+      world.run(
+        'mail.send',
+        { from: 'OPERATOR', to: ['ada'], body: 'hi' },
+        { env: { MULLION_TOKEN: new PaneTokens(world.paths).tokenFor('p-1') } },
+      ),
     ).rejects.toMatchObject({ code: 'forbidden' });
   });
 
@@ -196,7 +201,7 @@ describe('mail', () => {
     const posing = world.run(
       'mail.send',
       { from: 'operator', to: ['bob'], body: 'hi' },
-      { env: { MULLION_TOKEN: 't' } },
+      { env: { MULLION_TOKEN: new PaneTokens(world.paths).tokenFor('p-1') } },
     );
     await expect(posing).rejects.toMatchObject({ code: 'forbidden' });
 

@@ -110,7 +110,7 @@ describe('against picomatch', () => {
       fc.assert(
         fc.property(anyCase, (pattern) => {
           const found = reservationsOver(store, project, targetOf(project, pattern)).map(
-            ({ lock }) => lock.pattern,
+            ({ reservation }) => reservation.pattern,
           );
           expect(found).toEqual(held.filter((other) => meet(pattern, other, project) !== null));
         }),

@@ -9,7 +9,12 @@ import { hasCommitGate } from '../../hook-setup/commit-gate';
 import { installedHooks } from '../../hook-setup/plan';
 import { findProgram } from '../../launch/programs';
 import type { Context } from '../define';
-import type { Check } from './doctor';
+
+export interface Check {
+  name: string;
+  status: 'ok' | 'limited' | 'failed';
+  detail: string;
+}
 
 const VERSION_MS = 15_000;
 

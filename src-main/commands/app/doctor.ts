@@ -7,13 +7,7 @@ import { operatorEnvironment } from '../../launch/environment';
 import { callApp } from '../app-client';
 import { appCommand, type AppContext } from '../app-context';
 import { anywhereCommand, type Context } from '../define';
-import { checkAgents } from './doctor-agents';
-
-export interface Check {
-  name: string;
-  status: 'ok' | 'limited' | 'failed';
-  detail: string;
-}
+import { checkAgents, type Check } from './doctor-agents';
 
 const BLIND_SPOTS =
   'a window hidden or destroyed by another program, virtual desktops, the stacking order, or whether a move took effect';
@@ -40,7 +34,7 @@ function checkProbe({ electron: desktop, store }: AppContext): Check {
 function checkKeeperVersion(keeper: Keeper | null): Check[] {
   if (!keeper || keeper.version >= PROTOCOL_VERSION) return [];
   const detail =
-    "The keeper is older than the app, and hears no agent's state or session id. To replace it: mullion quit --end-panes";
+    "The keeper is older than the app, and tracks no agent's state or session id. To replace it: mullion quit --end-panes";
   return [{ name: 'states', status: 'limited', detail }];
 }
 
@@ -57,7 +51,7 @@ function checkFolder(name: string, folder: string): Check {
 /** The app knows the login shell's PATH, so while it runs it checks the agents too. */
 async function checkApp(context: Context): Promise<Check[]> {
   try {
-    return (await callApp('app.check', {}, context)) as Check[];
+    return await callApp<typeof checkCommand>('app.check', {}, context);
   } catch (error) {
     const { code, message } = errorBody(error);
     const stopped = code === 'not-running';
@@ -66,6 +60,31 @@ async function checkApp(context: Context): Promise<Check[]> {
     return [{ name: 'app', status: stopped ? 'limited' : 'failed', detail }, ...agents];
   }
 }
+
+export const checkCommand = appCommand({
+  name: 'app.check',
+  summary: 'Check the running app.',
+  grant: 'read',
+  hidden: true,
+  input: z.strictObject({}),
+  async run(_, context): Promise<Check[]> {
+    const agents = await checkAgents(context, await context.loginEnvironment());
+    const { monitors, panes, problems } = context.store.state;
+    const keeper = context.keeper();
+    const sizes = monitors.map(({ bounds, scale }) => `${bounds.width}x${bounds.height} at scale ${scale}`);
+    return [
+      { name: 'app', status: 'ok', detail: `pid ${process.pid}, Electron ${process.versions.electron}` },
+      keeper
+        ? { name: 'keeper', status: 'ok', detail: `pid ${keeper.pid}, ${Object.keys(panes).length} panes` }
+        : { name: 'keeper', status: 'failed', detail: 'not connected' },
+      checkProbe(context),
+      ...checkKeeperVersion(keeper),
+      { name: 'monitors', status: 'ok', detail: sizes.join(', ') },
+      ...agents,
+      ...Object.entries(problems).map(([name, detail]): Check => ({ name, status: 'failed', detail })),
+    ];
+  },
+});
 
 export const doctorCommands = [
   anywhereCommand({
@@ -86,28 +105,5 @@ export const doctorCommands = [
     isNo: ({ ok }) => !ok,
   }),
 
-  appCommand({
-    name: 'app.check',
-    summary: 'Check the running app.',
-    grant: 'read',
-    hidden: true,
-    input: z.strictObject({}),
-    async run(_, context): Promise<Check[]> {
-      const agents = await checkAgents(context, await context.loginEnvironment());
-      const { monitors, panes, problems } = context.store.state;
-      const keeper = context.keeper();
-      const sizes = monitors.map(({ bounds, scale }) => `${bounds.width}x${bounds.height} at scale ${scale}`);
-      return [
-        { name: 'app', status: 'ok', detail: `pid ${process.pid}, Electron ${process.versions.electron}` },
-        keeper
-          ? { name: 'keeper', status: 'ok', detail: `pid ${keeper.pid}, ${Object.keys(panes).length} panes` }
-          : { name: 'keeper', status: 'failed', detail: 'not connected' },
-        checkProbe(context),
-        ...checkKeeperVersion(keeper),
-        { name: 'monitors', status: 'ok', detail: sizes.join(', ') },
-        ...agents,
-        ...Object.entries(problems).map(([name, detail]): Check => ({ name, status: 'failed', detail })),
-      ];
-    },
-  }),
+  checkCommand,
 ] as const;

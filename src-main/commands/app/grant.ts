@@ -4,12 +4,15 @@ import type { State } from '../../model/state';
 import { MullionError } from '../../shared/errors';
 import type { Grantable } from '../../shared/grants';
 import { grantable, type GivenGrant } from '../../permissions/grant-store';
-import { appCommand } from '../app-context';
+import { appCommand, type AppContext } from '../app-context';
+import { ChangeStream } from '../change-stream';
 import { idOf } from '../common';
 import { Duration } from '../coordination/formats';
-import { requiredTask, taskArgument } from '../projects/shared';
+import { internal } from '../define';
+import { requiredTask, taskArgument } from '../projects/common';
 
-const LONGEST_SECONDS = 366 * 86_400;
+const MAX_SECONDS = 366 * 86_400;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface GrantSummary {
   id: string;
@@ -36,6 +39,48 @@ function summarise(state: State, { id, grant, holder, expiresAt }: GivenGrant): 
   };
 }
 
+export function addGrant(
+  { store, grants, approvals, journal }: AppContext,
+  wanted: Omit<GivenGrant, 'id'>,
+): GivenGrant {
+  const given = grants.add(wanted, (holder) => nameOf(store.state, holder) !== undefined);
+  journal.note({ type: 'grant.added', ...given });
+  approvals.settle(given.holder, given.grant);
+  return given;
+}
+
+function listGrants({ store: { state }, grants }: AppContext): GrantSummary[] {
+  return grants
+    .list()
+    .filter(({ holder }) => nameOf(state, holder) !== undefined)
+    .map((given) => summarise(state, given));
+}
+
+async function* watchGrants(context: AppContext): AsyncGenerator<GrantSummary[]> {
+  const { store, grants, signal } = context;
+  const changes = new ChangeStream();
+  let expiry: NodeJS.Timeout | undefined;
+  const read = (): GrantSummary[] => {
+    const listed = listGrants(context);
+    const times = listed.map(({ expiresAt }) => (expiresAt ? Date.parse(expiresAt) - Date.now() : Infinity));
+    clearTimeout(expiry);
+    expiry = setTimeout(changes.wake, Math.min(...times, MAX_TIMER_MS));
+    return listed;
+  };
+  const holders = ({ panes, tasks }: State): number => Object.keys(panes).length + Object.keys(tasks).length;
+  const unsubscribe = store.subscribe(
+    ({ before, state }) => holders(before) !== holders(state) && changes.wake(),
+  );
+  grants.events.on('change', changes.wake);
+  try {
+    yield* changes.follow(read, signal);
+  } finally {
+    clearTimeout(expiry);
+    unsubscribe();
+    grants.events.off('change', changes.wake);
+  }
+}
+
 export const grantCommands = [
   appCommand({
     name: 'grant.add',
@@ -50,19 +95,14 @@ export const grantCommands = [
     }),
     positional: ['grant'],
     run({ grant, pane, task, for: seconds }, context) {
-      const { store, grants, journal } = context;
+      const { store } = context;
       if (Boolean(pane) === Boolean(task)) throw new MullionError('usage', 'Give either --pane or --task.');
-      if (seconds !== undefined && (seconds <= 0 || seconds > LONGEST_SECONDS)) {
+      if (seconds !== undefined && (seconds <= 0 || seconds > MAX_SECONDS)) {
         throw new MullionError('usage', '--for takes a time above zero and up to a year.');
       }
       const holder = (task ? requiredTask(context, task) : paneOf(store.state, pane ?? '')).id;
       const expiresAt = seconds === undefined ? null : Date.now() + seconds * 1000;
-      const given = grants.add(
-        { grant, holder, expiresAt },
-        (other) => nameOf(store.state, other) !== undefined,
-      );
-      journal.note({ type: 'grant.added', ...given });
-      return summarise(store.state, given);
+      return summarise(store.state, addGrant(context, { grant, holder, expiresAt }));
     },
   }),
 
@@ -71,11 +111,15 @@ export const grantCommands = [
     summary: 'List the grants in force.',
     grant: 'read',
     input: z.strictObject({}),
-    run: (_, { store: { state }, grants }) =>
-      grants
-        .list()
-        .filter(({ holder }) => nameOf(state, holder) !== undefined)
-        .map((given) => summarise(state, given)),
+    run: (_, context) => listGrants(context),
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'grant.watch',
+    summary: 'Stream the grants in force.',
+    input: z.strictObject({}),
+    run: (_, context) => watchGrants(context),
   }),
 
   appCommand({
@@ -83,7 +127,7 @@ export const grantCommands = [
     summary: 'Take a grant back.',
     grant: 'operator',
     mcp: false,
-    input: z.strictObject({ id: idOf('grant') }),
+    input: z.strictObject({ id: z.string().trim().min(1).describe("The grant's id.") }),
     positional: ['id'],
     run({ id }, { grants, journal }) {
       grants.revoke(id);

@@ -14,6 +14,7 @@ import { MullionError } from '../../shared/errors';
 import { pathFrom } from '../../shared/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { cliCommand, internal } from '../define';
+import { pathArgument } from '../fields';
 
 const FOLLOW_BACKLOG = 20;
 /** Few enough that handing one batch to the renderer costs neither process a frame. */
@@ -32,7 +33,11 @@ const events = appCommand({
       .optional()
       .describe('Without --since, start this many events from the newest.'),
     type: z.string().optional().describe('Print only the types that start with this, and gap markers.'),
-    follow: z.boolean().default(false).describe('Keep printing events as they happen.'),
+    follow: z
+      .boolean()
+      .default(false)
+      .meta({ argument: 'follow' })
+      .describe('Keep printing events as they happen.'),
   }),
   mcp: false,
   run: ({ type = '', ...reading }, { journal, signal }) =>
@@ -69,7 +74,7 @@ const listInput = z.strictObject({
   kind: z.enum(DRIFT_KINDS).optional().describe('Only this kind.'),
   severity: z.enum(SEVERITIES).optional().describe('Only this severity.'),
   outcome: z.enum(OUTCOMES).optional().describe('Only this outcome.'),
-  window: z.string().optional().describe('Only this window, open or closed.'),
+  window: z.string().meta({ argument: 'window' }).optional().describe('Only this window, open or closed.'),
   faults: z.boolean().default(false).describe('Only what needed repair: warn and error.'),
   thisRun: z.boolean().default(false).describe('Leave out earlier runs of the app.'),
   since: z
@@ -124,7 +129,7 @@ const exportDrift = appCommand({
   summary: 'Write a starting state and the actions since, for a bug report. Terminal text is blanked.',
   grant: 'read',
   input: z.strictObject({
-    file: z.string().min(1).optional().describe('Where to write it. Without a file it is printed.'),
+    file: pathArgument('new-file').optional().describe('Where to write it. Without a file it is printed.'),
   }),
   positional: ['file'],
   mcp: false,
@@ -142,7 +147,7 @@ const replayExport = cliCommand({
   name: 'replay',
   summary: 'Run a drift export through the reducer, and say whether it reaches the same drifts.',
   grant: 'read',
-  input: z.strictObject({ file: z.string().min(1).describe('A file from: mullion drift export') }),
+  input: z.strictObject({ file: pathArgument('file').describe('A file from: mullion drift export') }),
   positional: ['file'],
   run: ({ file }, { caller }) => replay(readExport(pathFrom(file, caller.cwd))),
   print: ({ same, actions, drifts, differences }) =>
@@ -159,7 +164,11 @@ const log = cliCommand({
   summary: 'Print launcher-events.log and its rotated files as JSON lines, with the app open or closed.',
   grant: 'read',
   input: z.strictObject({
-    follow: z.boolean().default(false).describe('Keep printing lines as they are written, across rotation.'),
+    follow: z
+      .boolean()
+      .default(false)
+      .meta({ argument: 'follow' })
+      .describe('Keep printing lines as they are written, across rotation.'),
     lines: z
       .int()
       .nonnegative()

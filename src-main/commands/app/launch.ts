@@ -11,7 +11,8 @@ import { FLAGS, STARTUP_ERROR, ozoneFlags } from '../../shared/flags';
 import { absoluteHome, ensurePrivateFolder } from '../../shared/paths';
 import { isFolder } from '../../shared/typed-paths';
 import { callApp } from '../app-client';
-import type { Context } from '../define';
+import type { ClientContext } from '../define';
+import type { readyCommand } from './ready';
 
 const START_MS = 60_000;
 const POLL_MS = 20;
@@ -27,17 +28,17 @@ export interface Started extends Ready {
   virtualDisplay: string | null;
 }
 
-/** Null while there is no app that will stay. */
-async function askIfReady(focus: boolean, context: Context): Promise<Ready | null> {
+/** Null while no app is running, or it is quitting. */
+async function askIfReady(focus: boolean, context: ClientContext): Promise<Ready | null> {
   try {
-    return (await callApp('app.ready', { focus }, context)) as Ready;
+    return await callApp<typeof readyCommand>('app.ready', { focus }, context);
   } catch (error) {
     if (['not-running', 'disconnected', 'quitting'].includes(errorBody(error).code)) return null;
     throw error;
   }
 }
 
-export async function startApp(focus: boolean, context: Context): Promise<Started> {
+export async function startApp(focus: boolean, context: ClientContext): Promise<Started> {
   const running = await askIfReady(focus, context);
   if (running) return { ...running, started: false, virtualDisplay: null };
 
@@ -58,7 +59,7 @@ export async function startApp(focus: boolean, context: Context): Promise<Starte
         return { ...ready, started, virtualDisplay: (started && display?.display) || null };
       }
       if (child.signalCode !== null || (child.exitCode ?? 0) !== 0) throw startupError(output);
-      // It met another instance, which may be starting or may have been on its way out.
+      // Another instance had the single-instance lock. It may be starting, or quitting.
       if (child.exitCode === 0) child = await launch(focus, context, display, output);
     }
     throw new MullionError('timeout', `Mullion did not start within ${START_MS / 1000} s. See ${output}`);
@@ -70,7 +71,7 @@ export async function startApp(focus: boolean, context: Context): Promise<Starte
 
 async function launch(
   focus: boolean,
-  context: Context,
+  context: ClientContext,
   display: VirtualDisplay | null,
   output: string,
 ): Promise<ChildProcess> {

@@ -1,6 +1,7 @@
 // What the command palette and the quick launcher need of main.
 import { z } from 'zod';
 import { find } from '../../model/queries';
+import { MullionError } from '../../shared/errors';
 import { appCommand, type App } from '../app-context';
 import { internal, isStream, type Command } from '../define';
 import { fieldsOf, type Field } from '../fields';
@@ -17,8 +18,8 @@ export interface PaletteCommand {
   trailing?: string;
 }
 
-/** These act on the desk, which then shows what they did. What any other command says is worth reading. */
-const SPEAK_FOR_THEMSELVES: Command['grant'][] = ['arrange', 'start', 'type', 'close', 'quit'];
+/** The effect of these commands shows on screen, so the palette does not print their output. */
+const SILENT_GRANTS: Command['grant'][] = ['arrange', 'start', 'type', 'close', 'quit'];
 
 function textOf(command: Command, item: unknown): string {
   if (command.print) return command.print(item);
@@ -28,7 +29,7 @@ function textOf(command: Command, item: unknown): string {
 
 async function printed(command: Command, output: unknown): Promise<string> {
   if (!isStream(output)) {
-    const isQuiet = SPEAK_FOR_THEMSELVES.includes(command.grant) && !command.isNo?.(output);
+    const isQuiet = SILENT_GRANTS.includes(command.grant) && !command.isNo?.(output);
     return isQuiet ? '' : textOf(command, output);
   }
   const lines: string[] = [];
@@ -63,16 +64,17 @@ export const paletteCommands = (all: () => readonly Command[]) => {
       summary: 'Run a command from a folder, and give what the CLI would print.',
       input: z.strictObject({ command: z.string(), input: z.unknown(), cwd: z.string().optional() }),
       async run({ command: name, input, cwd }, context): Promise<{ text: string }> {
-        context.caller.cwd = cwd ?? context.caller.cwd;
-        const output = await context.call(name, input);
         const command = offered().find((each) => each.name === name);
-        return { text: command ? await printed(command, output) : '' };
+        if (!command)
+          throw new MullionError('unknown-command', `The palette has no command named "${name}".`);
+        context.caller.cwd = cwd ?? context.caller.cwd;
+        return { text: await printed(command, await context.call<Command>(name, input as never)) };
       },
     }),
 
     appCommand({
       name: 'quick-launcher.toggle',
-      summary: 'Show the quick launcher, with the keyboard, or put it away.',
+      summary: 'Show and focus the quick launcher, or hide it.',
       grant: 'operator',
       mcp: false,
       input: z.strictObject({}),

@@ -13,6 +13,16 @@ function valueOf(text: string): unknown {
   }
 }
 
+export const settingsPathCommand = anywhereCommand({
+  name: 'settings.path',
+  summary: 'Print the path of the settings file.',
+  grant: 'read',
+  mcp: false,
+  input: z.strictObject({}),
+  run: async (_, { paths }) => ({ file: (await editing()).prepareSettingsFile(paths) }),
+  print: ({ file }) => file,
+});
+
 export const settingsCommands = [
   anywhereCommand({
     name: 'settings.list',
@@ -32,21 +42,12 @@ export const settingsCommands = [
       ].join('\n'),
   }),
 
-  anywhereCommand({
-    name: 'settings.path',
-    summary: 'Print the path of the settings file.',
-    grant: 'read',
-    mcp: false,
-    input: z.strictObject({}),
-    run: async (_, { paths }) => ({ file: (await editing()).prepareSettingsFile(paths) }),
-    print: ({ file }) => file,
-  }),
+  settingsPathCommand,
 
   anywhereCommand({
     name: 'settings.set',
     summary: 'Change a setting. Comments in the file are kept.',
-    grant: 'operator',
-    openToPanes: () => true,
+    grant: 'configure',
     mcp: false,
     input: z.strictObject({ key, value: z.string().describe('Its value: JSON, or plain text.') }),
     positional: ['key', 'value'],
@@ -59,8 +60,7 @@ export const settingsCommands = [
   anywhereCommand({
     name: 'settings.reset',
     summary: 'Give a setting its default again.',
-    grant: 'operator',
-    openToPanes: () => true,
+    grant: 'configure',
     mcp: false,
     input: z.strictObject({ key }),
     positional: ['key'],

@@ -6,6 +6,8 @@ import { findProgram } from '../../launch/programs';
 import { appCommand, type MenuItem } from '../app-context';
 import { idOf } from '../common';
 import { internal } from '../define';
+import type { newTabCommand } from '../windows/tab';
+import type { settingsPathCommand } from './settings';
 
 const window = idOf('window');
 
@@ -87,13 +89,13 @@ export const uiCommands = [
     input: z.strictObject({ window }),
     async run(input, context) {
       const { environment, paths } = context;
-      const { file } = (await context.call('settings.path', {})) as { file: string };
+      const { file } = await context.call<typeof settingsPathCommand>('settings.path', {});
       const chosen = splitWords(environment.VISUAL || environment.EDITOR || '');
       const [editor = 'vi'] = ['nano', 'vim', 'edit.exe', 'notepad.exe'].filter((name) =>
         findProgram(name, environment),
       );
       const command = [...(chosen.length > 0 ? chosen : [editor]), file];
-      await context.call('tab.new', {
+      await context.call<typeof newTabCommand>('tab.new', {
         ...input,
         title: 'settings.json',
         cwd: paths.config,

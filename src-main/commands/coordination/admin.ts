@@ -10,11 +10,11 @@ import { reading, withStore } from './store-context';
 
 const eventsCommand = anywhereCommand({
   name: 'coordination.events',
-  summary: 'Print what has happened to holds, identities and mail.',
+  summary: 'Print what has happened to reservations, identities and mail.',
   grant: 'read',
   input: z.strictObject({
     since: z.int().min(0).optional().describe('Start after this cursor.'),
-    follow: z.boolean().optional().describe('Keep printing new events.'),
+    follow: z.boolean().optional().meta({ argument: 'follow' }).describe('Keep printing new events.'),
     new: z.boolean().optional().describe('Leave out all that has happened so far.'),
   }),
   run: (input, context) =>
@@ -27,9 +27,9 @@ const eventsCommand = anywhereCommand({
 const configureCommand = anywhereCommand({
   name: 'coordination.configure',
   summary: 'Show or change the settings that every agent on this machine follows.',
-  grant: 'operator',
+  grant: 'configure',
   // Live delivery lets one pane type into another.
-  openToPanes: ({ liveDelivery }) => liveDelivery !== true,
+  operatorOnly: { when: ({ liveDelivery }) => liveDelivery === true },
   mcp: false,
   input: z.strictObject({
     identityTtl: Duration.pipe(z.number().min(1))
@@ -55,12 +55,12 @@ const watchCommand = anywhereCommand({
 
 const filesCommand = anywhereCommand({
   name: 'coordination.files',
-  summary: "List some of a project's folders, with the holds that cover each file.",
+  summary: "List some of a project's folders, with the reservations that cover each file.",
   grant: 'read',
   hidden: true,
   input: z.strictObject({ scope: z.string(), folders: z.array(z.string()) }),
   async run({ scope, folders }, context) {
-    const { store, project } = await reading(context, scope, (session) => session);
+    const { store, project } = await reading(context, scope, (db) => db);
     return filesIn(store, project, folders, context.signal);
   },
 });
@@ -84,7 +84,7 @@ const syncPanesCommand = anywhereCommand({
     ),
 });
 
-const releasePanesCommand = anywhereCommand({
+export const releasePanesCommand = anywhereCommand({
   name: 'coordination.release-panes',
   summary: 'Release all that closed panes held, and retire their identities.',
   grant: 'operator',

@@ -16,10 +16,10 @@ const list = anywhereCommand({
   grant: 'read',
   input: z.strictObject(whose),
   run: ({ agent, scope }, context) =>
-    reading(context, scope, (session) =>
-      listContacts(session.store, session.agent(agent)).map((id) => ({
+    reading(context, scope, (db) =>
+      listContacts(db.store, db.agent(agent)).map((id) => ({
         agent_id: id,
-        name: nameOf(session.store, session.project.id, id),
+        name: nameOf(db.store, db.project.id, id),
       })),
     ),
 });
@@ -31,8 +31,8 @@ const add = anywhereCommand({
   input: Contact,
   positional: ['contact'],
   run: ({ contact, agent, scope }, context) =>
-    writing(context, scope, (session) => ({
-      added: addContact(session.store, session.agent(agent), session.ownerId(contact)),
+    writing(context, scope, (db) => ({
+      added: addContact(db.store, db.agent(agent), db.ownerId(contact)),
     })),
 });
 
@@ -43,8 +43,8 @@ const remove = anywhereCommand({
   input: Contact,
   positional: ['contact'],
   run: ({ contact, agent, scope }, context) =>
-    writing(context, scope, (session) => ({
-      removed: removeContact(session.store, session.agent(agent), session.ownerId(contact)),
+    writing(context, scope, (db) => ({
+      removed: removeContact(db.store, db.agent(agent), db.ownerId(contact)),
     })),
   isNo: ({ removed }) => !removed,
 });
@@ -61,10 +61,9 @@ const policyCommand = anywhereCommand({
   }),
   positional: ['policy'],
   run: ({ policy, live, agent, scope }, context) =>
-    reading(context, scope, (session) => {
-      const before = session.agent(agent);
-      const after =
-        policy || live ? updateAgent(session.store, before, { policy, livePolicy: live }) : before;
+    reading(context, scope, (db) => {
+      const before = db.agent(agent);
+      const after = policy || live ? updateAgent(db.store, before, { policy, livePolicy: live }) : before;
       return { agent_id: after.id, policy: after.policy, live_contact_policy: after.livePolicy };
     }),
 });

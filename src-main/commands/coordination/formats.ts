@@ -49,21 +49,21 @@ export interface ConflictJson {
   message: string;
 }
 
-export function reservationJson(store: CoordinationStore, lock: Reservation): ReservationJson {
+export function reservationJson(store: CoordinationStore, reservation: Reservation): ReservationJson {
   const seconds = (ms: number): number => Math.floor(ms / 1000);
   return {
-    id: String(lock.id),
-    type: lock.type,
-    owner: lock.owner,
-    owner_name: nameOf(store, lock.project, lock.owner),
-    scope: lock.scope,
-    pattern: lock.pattern,
-    exclusive: lock.exclusive,
-    reason: lock.reason,
-    ttl_seconds: lock.ttlSeconds,
-    created_at: seconds(lock.createdAt),
-    expires_at: lock.expiresAt === null ? null : seconds(lock.expiresAt),
-    released_at: lock.releasedAt === null ? null : seconds(lock.releasedAt),
+    id: String(reservation.id),
+    type: reservation.type,
+    owner: reservation.owner,
+    owner_name: nameOf(store, reservation.project, reservation.owner),
+    scope: reservation.scope,
+    pattern: reservation.pattern,
+    exclusive: reservation.exclusive,
+    reason: reservation.reason,
+    ttl_seconds: reservation.ttlSeconds,
+    created_at: seconds(reservation.createdAt),
+    expires_at: reservation.expiresAt === null ? null : seconds(reservation.expiresAt),
+    released_at: reservation.releasedAt === null ? null : seconds(reservation.releasedAt),
   };
 }
 
@@ -82,11 +82,14 @@ export function conflictJson(conflict: Conflict): ConflictJson {
   };
 }
 
-export function printReservation(lock: ReservationJson): string {
-  const left = lock.expires_at === null ? null : lock.expires_at - Math.floor(Date.now() / 1000);
+export function printReservation(reservation: ReservationJson): string {
+  const left =
+    reservation.expires_at === null ? null : reservation.expires_at - Math.floor(Date.now() / 1000);
   let state = left === null ? 'no time limit' : `${describeDuration(left)} left`;
   if (left !== null && left < 0) state = 'expired';
-  if (lock.released_at !== null) state = 'ended';
-  const facts = [lock.owner_name, lock.exclusive ? 'exclusive' : 'shared', state].join(', ');
-  return `${lock.id}  ${lock.pattern}  (${facts})  ${lock.reason}`.replace(/[\n\t]/g, ' ').trimEnd();
+  if (reservation.released_at !== null) state = 'ended';
+  const facts = [reservation.owner_name, reservation.exclusive ? 'exclusive' : 'shared', state].join(', ');
+  return `${reservation.id}  ${reservation.pattern}  (${facts})  ${reservation.reason}`
+    .replace(/[\n\t]/g, ' ')
+    .trimEnd();
 }

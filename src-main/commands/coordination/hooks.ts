@@ -8,7 +8,7 @@ import { existingFolder } from '../../shared/typed-paths';
 import { anywhereCommand, type Context } from '../define';
 
 const Where = z.strictObject({
-  folder: z.string().default('.').describe('A folder of the project.'),
+  folder: z.string().meta({ argument: 'folder' }).default('.').describe('A folder of the project.'),
   agent: z
     .array(
       z
@@ -22,7 +22,7 @@ const Where = z.strictObject({
   user: z
     .boolean()
     .default(false)
-    .describe('Use your own settings of each agent, which hold for every project.'),
+    .describe('Use your own settings of each agent, which apply to every project.'),
   dryRun: z.boolean().default(false).describe('List the files that would change, and change none.'),
 });
 
@@ -80,8 +80,7 @@ const install = anywhereCommand({
   name: 'hooks.install',
   summary:
     'Make git, and agents that you start by hand, respect reservations in a project, keeping the hooks that are there.',
-  grant: 'operator',
-  openToPanes: () => true,
+  grant: 'configure',
   input: Where.extend({
     strict: z.boolean().default(false).describe('Refuse edits and commits while the store cannot answer.'),
   }),
@@ -93,8 +92,7 @@ const install = anywhereCommand({
 const uninstall = anywhereCommand({
   name: 'hooks.uninstall',
   summary: "Take Mullion's hooks and MCP entry out of a project again.",
-  grant: 'operator',
-  openToPanes: () => true,
+  grant: 'configure',
   input: Where,
   positional: ['folder'],
   run: (where, context) => setUp(where, null, context),

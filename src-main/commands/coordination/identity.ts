@@ -15,18 +15,18 @@ import { Scope, reading, writing, type StoreContext } from './store-context';
 const Window = z.string().optional().describe("A window key, or its agent's name. The caller's by default.");
 
 function findWindow(
-  session: StoreContext,
+  db: StoreContext,
   context: Context,
   keyOrName: string | undefined,
 ): WindowIdentity | undefined {
   const wanted = keyOrName ?? windowKeyOf(context.caller.env);
   if (wanted === undefined) {
-    throw new MullionError('usage', 'This terminal has no window key. Name one, or set INTERLOCK_WINDOW_ID.');
+    throw new MullionError('usage', 'This terminal has no window key. Name one, or set MULLION_WINDOW_ID.');
   }
-  const { store, project } = session;
+  const { store, project } = db;
   const keyed = lookupWindow(store, project, wanted);
   if (keyed) return keyed;
-  const agent = session.ownerId(wanted);
+  const agent = db.ownerId(wanted);
   return listWindows(store, project).find((window) => window.agentId === agent);
 }
 
@@ -70,16 +70,16 @@ const lookup = anywhereCommand({
   input: z.strictObject({ window: Window, scope: Scope }),
   positional: ['window'],
   run: (input, context) =>
-    reading(context, input.scope, (session) => {
-      const window = findWindow(session, context, input.window);
-      return window ? wireWindow(window, session.project.name) : null;
+    reading(context, input.scope, (db) => {
+      const window = findWindow(db, context, input.window);
+      return window ? wireWindow(window, db.project.name) : null;
     }),
   isNo: (window) => window === null,
 });
 
 const rename = anywhereCommand({
   name: 'identity.rename',
-  summary: "Change a window's name. Its holds, inbox and contacts stay.",
+  summary: "Change a window's name. Its reservations, inbox and contacts stay.",
   grant: 'coordinate',
   mcp: false,
   input: z.strictObject({
@@ -89,11 +89,11 @@ const rename = anywhereCommand({
   }),
   positional: ['name'],
   run: (input, context) =>
-    writing(context, input.scope, (session) => {
-      // Naming itself may be the first thing that a window does.
-      if (input.window === undefined) session.agent(undefined);
-      const key = findWindow(session, context, input.window)?.windowKey ?? input.window ?? '';
-      return wireWindow(renameWindow(session.store, session.project, key, input.name), session.project.name);
+    writing(context, input.scope, (db) => {
+      // Registers the caller, since a rename may be its first command.
+      if (input.window === undefined) db.agent(undefined);
+      const key = findWindow(db, context, input.window)?.windowKey ?? input.window ?? '';
+      return wireWindow(renameWindow(db.store, db.project, key, input.name), db.project.name);
     }),
   print: (window) => `${window.window_uuid} is now ${window.display_name}.`,
 });
@@ -106,11 +106,11 @@ const expire = anywhereCommand({
   input: z.strictObject({ window: Window, scope: Scope }),
   positional: ['window'],
   run: (input, context) =>
-    writing(context, input.scope, (session) => {
-      const key = findWindow(session, context, input.window)?.windowKey;
+    writing(context, input.scope, (db) => {
+      const key = findWindow(db, context, input.window)?.windowKey;
       return {
         window_uuid: key ?? input.window,
-        expired: key !== undefined && expireWindow(session.store, session.project.id, key),
+        expired: key !== undefined && expireWindow(db.store, db.project.id, key),
       };
     }),
   isNo: ({ expired }) => !expired,

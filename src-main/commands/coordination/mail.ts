@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { OPERATOR, nameOf } from '../../coordination/identity/agents';
 import { LIMITS } from '../../coordination/limits';
-import { deliverLive } from '../../coordination/mail/live';
 import { findMessage, inbox, mark, markShown, recipientsOf } from '../../coordination/mail/messages';
-import { sendMessage, unknownRecipients } from '../../coordination/mail/send';
 import { wireMessage } from '../../coordination/wire';
 import { MullionError } from '../../shared/errors';
 import { callApp } from '../app-client';
 import { anywhereCommand } from '../define';
+import { freeText } from '../fields';
 import { refuseIfCancelled, timeoutFlag, timeoutMsOf } from '../waiting';
-import { Scope, reading, writing, type StoreContext } from './store-context';
+import type { paneSendCommand } from '../windows/pane';
+import { Scope, reading, sending, writing, type StoreContext } from './store-context';
 
 const Agent = z.string().optional().describe("Whose inbox. The caller's by default.");
 
@@ -19,7 +19,7 @@ const send = anywhereCommand({
   grant: 'coordinate',
   mcp: false,
   input: z.strictObject({
-    body: z.string().describe('The text.'),
+    body: freeText.describe('The text.'),
     to: z.array(z.string()).min(1).describe("A recipient's name or id. Repeat it for several."),
     from: z.string().optional().describe(`The sender: the caller by default, or "${OPERATOR}".`),
     subject: z.string().optional().describe('A subject line.'),
@@ -31,26 +31,15 @@ const send = anywhereCommand({
   }),
   positional: ['body'],
   async run({ scope, thread, live, ...draft }, context) {
-    const posted = await writing(context, scope, (session) => {
-      const from = session.ownerId(draft.from);
-      const { store, project } = session;
-      const fromOperator = draft.from !== undefined && from === OPERATOR;
-      if (fromOperator && context.caller.env.MULLION_TOKEN) {
-        throw new MullionError(
-          'forbidden',
-          'A pane writes under its own name. The operator uses the Reservations view.',
-        );
-      }
-      const kind = live ? 'live' : 'direct';
-      const sent = sendMessage(store, project, { ...draft, from, threadId: thread, kind, fromOperator });
-      return { ...sent, store, project, fromOperator, unknown: unknownRecipients(store, sent.message) };
-    });
-    const { store, project, fromOperator, message, denied, unknown } = posted;
     const type = (id: string, text: string): Promise<unknown> =>
-      callApp('pane.send', { id, text, enter: true }, context);
-    const typed = live ? await deliverLive(store, project, message, { type, fromOperator }) : undefined;
-    const delivery = Object.fromEntries(message.to.map((to) => [to, typed?.get(to) ?? 'async']));
-    return { message_id: message.id, cursor: message.cursor, delivery, denied, unknown };
+      callApp<typeof paneSendCommand>('pane.send', { id, text, enter: true }, context);
+    const { message, ...receipt } = await sending(
+      context,
+      scope,
+      (db) => ({ draft: { ...draft, from: db.ownerId(draft.from), threadId: thread }, live }),
+      { type },
+    );
+    return { message_id: message.id, cursor: message.cursor, ...receipt };
   },
   print: ({ message_id, denied, unknown }) =>
     [
@@ -68,12 +57,12 @@ interface InboxPage {
 }
 
 function readInbox(
-  session: StoreContext,
+  db: StoreContext,
   agent: string | undefined,
   page: { unread?: boolean; since?: number; limit: number },
 ): InboxPage {
-  const id = session.ownerId(agent);
-  const { store, project } = session;
+  const id = db.ownerId(agent);
+  const { store, project } = db;
   const messages = inbox(store, project, id, page);
   // Looking into another's inbox must not clear its unread mark.
   if (agent === undefined) markShown(store, messages, id);
@@ -114,7 +103,7 @@ const inboxCommand = anywhereCommand({
       const [store, version, found] = await reading(
         context,
         scope,
-        (session) => [session.store, session.store.version(), readInbox(session, agent, wanted)] as const,
+        (db) => [db.store, db.store.version(), readInbox(db, agent, wanted)] as const,
       );
       if (!wait || found.messages.length > 0) return found;
       if (performance.now() >= deadline) return { ...found, timed_out: true };
@@ -140,13 +129,13 @@ const ack = anywhereCommand({
   input: z.strictObject({ id: z.string().describe('The message.'), agent: Agent, scope: Scope }),
   positional: ['id'],
   run: ({ id, agent, scope }, context) =>
-    writing(context, scope, (session) => {
-      const reader = session.ownerId(agent);
-      const message = findMessage(session.store, session.project, id);
-      if (!message || !recipientsOf(session.store, message).includes(reader)) {
+    writing(context, scope, (db) => {
+      const reader = db.ownerId(agent);
+      const message = findMessage(db.store, db.project, id);
+      if (!message || !recipientsOf(db.store, message).includes(reader)) {
         throw new MullionError('not-found', `There is no message "${id}" in this inbox.`);
       }
-      mark(session.store, message, reader, 'ack');
+      mark(db.store, message, reader, 'ack');
       return { message_id: message.id, acked: true };
     }),
 });

@@ -16,7 +16,7 @@ const ThreadId = z.string().describe("The request's thread.");
 
 const negotiate = anywhereCommand({
   name: 'coordination.negotiate',
-  summary: 'Ask another agent to release its hold on a file.',
+  summary: 'Ask another agent to release its reservation on a file.',
   grant: 'coordinate',
   mcp: 'negotiate_release',
   input: z.strictObject({
@@ -39,7 +39,7 @@ const negotiate = anywhereCommand({
     const [party, sent] = await writing(
       context,
       undefined,
-      (session) => [session, requestRelease(session, { ...request, holder })] as const,
+      (db) => [db, requestRelease(db, { ...request, holder })] as const,
     );
     const answer = wait_seconds
       ? await awaitAnswer(party, sent.thread_id, wait_seconds, context.signal)
@@ -64,17 +64,18 @@ const respond = anywhereCommand({
   }),
   positional: ['thread_id', 'action'],
   run: ({ thread_id, action, file, eta_minutes, reason }, context) =>
-    writing(context, undefined, (session) => {
+    writing(context, undefined, (db) => {
       const answer = { threadId: thread_id, file, etaMinutes: eta_minutes, reason };
-      if (action === 'release') return { action, thread_id, file, released: grantRelease(session, answer) };
-      deferRelease(session, answer);
+      if (action === 'release') return { action, thread_id, file, released: grantRelease(db, answer) };
+      deferRelease(db, answer);
       return { action, thread_id, file, eta_minutes, reason };
     }),
 });
 
 const force = anywhereCommand({
   name: 'coordination.force-release',
-  summary: 'Take away a hold that you asked for, once the request is overdue or its holder has gone silent.',
+  summary:
+    'Take away a reservation that you asked for, once the request is overdue or its holder has gone silent.',
   grant: 'coordinate',
   mcp: 'force_release_negotiation',
   input: z.strictObject({
@@ -84,8 +85,8 @@ const force = anywhereCommand({
   }),
   positional: ['thread_id'],
   run: ({ thread_id, file, reason }, context) =>
-    writing(context, undefined, (session) => {
-      const { holder, released } = forceRelease(session, thread_id, reason);
+    writing(context, undefined, (db) => {
+      const { holder, released } = forceRelease(db, thread_id, reason);
       return {
         status: released > 0 ? 'force_released' : 'already_released',
         thread_id,

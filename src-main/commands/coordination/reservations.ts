@@ -6,7 +6,8 @@ import {
   reservationsOver,
   targetOf,
 } from '../../coordination/reservations/records';
-import { releaseReservation, releaseOwned, sweep } from '../../coordination/reservations/release';
+import { sweep } from '../../coordination/reservations/end';
+import { releaseById, releaseByOwner } from '../../coordination/reservations/release';
 import {
   DEFAULT_TTL_SECONDS,
   renewReservation,
@@ -34,7 +35,7 @@ const Ttl = z.int().min(0).max(LIMITS.ttlSeconds);
 const Type = z.enum(RESERVATION_TYPES);
 const target = {
   pattern: z.string().describe("A path or glob from the project's root, or the name of a named lock."),
-  type: Type.default('file_reservation').describe('The kind of hold.'),
+  type: Type.default('file_reservation').describe('The kind of reservation.'),
   literal: z.boolean().optional().describe("The pattern is a file's exact path, not a glob."),
   exclusive: z.boolean().default(true).describe('With --exclusive=false others may share it.'),
 };
@@ -42,14 +43,14 @@ const target = {
 type Reserved = { lock: ReservationJson } | { conflict: ConflictJson; deadlock?: string[] };
 
 function reserved({ store, project }: StoreContext, outcome: ReserveResult): Reserved {
-  if ('lock' in outcome) return { lock: reservationJson(store, outcome.lock) };
+  if ('reservation' in outcome) return { lock: reservationJson(store, outcome.reservation) };
   const deadlock = outcome.deadlock?.map((owner) => nameOf(store, project.id, owner));
   return { conflict: conflictJson(outcome.conflicts[0]), deadlock };
 }
 
 const reserveCommand = anywhereCommand({
   name: 'coordination.reserve',
-  summary: 'Hold files or a named lock, or renew a hold.',
+  summary: 'Reserve files or a named lock, or renew a reservation.',
   grant: 'coordinate',
   input: z.strictObject({
     ...target,
@@ -60,102 +61,110 @@ const reserveCommand = anywhereCommand({
     scope: Scope,
     ttl: Ttl.default(DEFAULT_TTL_SECONDS).describe('Seconds until it runs out; 0 for never.'),
     reason: z.string().optional().describe('What it is for. Whoever it blocks sees this.'),
-    wait: z.number().min(0).max(LIMITS.waitSeconds).optional().describe('Seconds to wait in line for it.'),
+    wait: z
+      .number()
+      .min(0)
+      .max(LIMITS.waitSeconds)
+      .optional()
+      .describe('Seconds to wait in the queue for it.'),
   }),
   async run({ ttl, wait, ...input }, context): Promise<Reserved> {
-    const requestIn = (session: StoreContext): ReserveRequest => ({
+    const requestIn = (db: StoreContext): ReserveRequest => ({
       ...input,
       scope: input.scope?.startsWith('.') ? undefined : input.scope,
-      owner: session.ownerId(input.owner),
+      owner: db.ownerId(input.owner),
+      actor: db.actor,
       ttlSeconds: ttl,
     });
     if (!wait) {
-      return writing(context, input.scope, (session) =>
-        reserved(session, reserve(session.store, session.project, requestIn(session))),
+      return writing(context, input.scope, (db) =>
+        reserved(db, reserve(db.store, db.project, requestIn(db))),
       );
     }
-    const [session, request] = await writing(context, input.scope, (opened) => {
+    const [db, request] = await writing(context, input.scope, (opened) => {
       // A bad pattern must fail here, where it still rolls the caller's registration back.
       targetOf(opened.project, input.pattern, input);
       return [opened, requestIn(opened)] as const;
     });
-    return reserved(
-      session,
-      await reserveWhenFree(session.store, session.project, request, wait, context.signal),
-    );
+    return reserved(db, await reserveWhenFree(db.store, db.project, request, wait, context.signal));
   },
   print(output) {
     if ('lock' in output) return printReservation(output.lock);
-    const ring = output.deadlock?.join(' waits for ');
-    return output.conflict.message + (ring ? `\nWaiting would deadlock: ${ring}.` : '');
+    const cycle = output.deadlock?.join(' waits for ');
+    return output.conflict.message + (cycle ? `\nWaiting would deadlock: ${cycle}.` : '');
   },
   isNo: (output) => 'conflict' in output,
 });
 
 const releaseCommand = anywhereCommand({
   name: 'coordination.release',
-  summary: "Release one hold, or all of an owner's holds in a project.",
+  summary: "Release one reservation, or all of an owner's reservations in a project.",
   grant: 'coordinate',
   mcp: false,
   input: z.strictObject({
-    id: z.string().optional().describe('The hold to release, whoever has it.'),
-    owner: z.string().optional().describe("Whose holds to release. The caller's by default."),
+    id: z.string().optional().describe("The reservation to release. Outside a pane it may be anyone's."),
+    owner: z.string().optional().describe("Whose reservations to release. The caller's by default."),
     scope: Scope,
   }),
   positional: ['id'],
   async run({ id, owner, scope }, context) {
-    if (id === undefined) {
-      return writing(context, scope, (session) => ({
-        released: releaseOwned(session.store, { project: session.project, owner: session.ownerId(owner) })
-          .length,
-      }));
-    }
-    if (owner !== undefined) throw new MullionError('usage', 'Give an id or --owner, not both.');
-    return withStore(context, (store) => ({ released: Number(releaseReservation(store, id)) }));
+    if (id !== undefined && owner !== undefined)
+      throw new MullionError('usage', 'Give an id or --owner, not both.');
+    // `reading` records no project for the operator's folder. Each release is a transaction of its own.
+    return reading(context, scope, (db) => {
+      if (id !== undefined) return { released: Number(releaseById(db.store, db.actor, id)) };
+      const [actor, whose] = [db.actor, db.ownerId(owner)];
+      return { released: releaseByOwner(db.store, db.project, actor, whose) };
+    });
   },
 });
 
 const renewCommand = anywhereCommand({
   name: 'coordination.renew',
-  summary: 'Make a hold last longer.',
+  summary: 'Make a reservation last longer.',
   grant: 'coordinate',
   input: z.strictObject({
-    id: z.string().describe('The hold.'),
+    id: z.string().describe('The reservation.'),
     ttl: Ttl.optional().describe('Seconds from now; 0 for never. Its own TTL by default.'),
     add: z.boolean().optional().describe('Add the seconds to the time that it has left.'),
   }),
   positional: ['id'],
   run: ({ id, ttl, add }, context) =>
-    withStore(context, (store) => ({
-      lock: reservationJson(store, renewReservation(store, id, { ttlSeconds: ttl, add })),
+    reading(context, undefined, ({ store, actor }) => ({
+      lock: reservationJson(store, renewReservation(store, actor, id, { ttlSeconds: ttl, add })),
     })),
   print: ({ lock }) => printReservation(lock),
 });
 
 const checkCommand = anywhereCommand({
   name: 'coordination.check',
-  summary: 'List the holds that are in the way of a pattern.',
+  summary: 'List the reservations that are in the way of a pattern.',
   grant: 'read',
   input: z.strictObject({
     ...target,
     scope: Scope,
-    excludeOwner: z.string().optional().describe("Leave out this owner's holds."),
+    excludeOwner: z.string().optional().describe("Leave out this owner's reservations."),
   }),
   run: (input, context) =>
-    reading(context, input.scope, (session) => {
-      const { store, project } = session;
-      const excluded = input.excludeOwner ? session.ownerId(input.excludeOwner) : undefined;
+    reading(context, input.scope, (db) => {
+      const { store, project } = db;
+      const excluded = input.excludeOwner ? db.ownerId(input.excludeOwner) : undefined;
       return reservationsOver(store, project, targetOf(project, input.pattern, input))
-        .filter(({ lock }) => lock.owner !== excluded && (input.exclusive || lock.exclusive))
-        .map(({ lock, example }) => ({ ...reservationJson(store, lock), example_path: example }));
+        .filter(
+          ({ reservation }) => reservation.owner !== excluded && (input.exclusive || reservation.exclusive),
+        )
+        .map(({ reservation, example }) => ({
+          ...reservationJson(store, reservation),
+          example_path: example,
+        }));
     }),
-  print: (locks) => locks.map(printReservation).join('\n') || 'Nothing is in the way.',
-  isNo: (locks) => locks.length > 0,
+  print: (found) => found.map(printReservation).join('\n') || 'Nothing is in the way.',
+  isNo: (found) => found.length > 0,
 });
 
-const listCommand = anywhereCommand({
+export const listCommand = anywhereCommand({
   name: 'coordination.list',
-  summary: 'List holds, newest first.',
+  summary: 'List reservations, newest first.',
   grant: 'read',
   input: z.strictObject({
     scope: z.string().optional().describe('Only this project; "." is the one you are in.'),
@@ -164,19 +173,19 @@ const listCommand = anywhereCommand({
     active: z.boolean().optional().describe('Leave out those that were released or ran out.'),
   }),
   run: ({ scope, owner, ...filter }, context) =>
-    reading(context, scope, (session) =>
-      listReservations(session.store, {
+    reading(context, scope, (db) =>
+      listReservations(db.store, {
         ...filter,
-        project: scope === undefined ? undefined : session.project,
-        owner: owner === undefined ? undefined : session.ownerId(owner),
-      }).map((lock) => reservationJson(session.store, lock)),
+        project: scope === undefined ? undefined : db.project,
+        owner: owner === undefined ? undefined : db.ownerId(owner),
+      }).map((reservation) => reservationJson(db.store, reservation)),
     ),
-  print: (locks) => locks.map(printReservation).join('\n') || 'There are no holds.',
+  print: (found) => found.map(printReservation).join('\n') || 'There are no reservations.',
 });
 
 const sweepCommand = anywhereCommand({
   name: 'coordination.sweep',
-  summary: 'Expire the holds that ran out or whose process has ended.',
+  summary: 'Expire the reservations that ran out or whose process has ended.',
   grant: 'coordinate',
   input: z.strictObject({
     olderThan: Duration.optional().describe('Only those that have been stale for this long, such as 10m.'),
@@ -191,33 +200,36 @@ const sweepCommand = anywhereCommand({
 
 const transferCommand = anywhereCommand({
   name: 'coordination.transfer',
-  summary: "Hand an owner's holds to another, all or none.",
+  summary: "Hand an owner's reservations to another, all or none.",
   grant: 'coordinate',
   mcp: false,
   input: z.strictObject({
     from: z.string().optional().describe('Who has them. The caller by default.'),
     to: z.string().describe('Who gets them.'),
     scope: Scope,
-    id: z.string().optional().describe('Only this hold.'),
-    force: z.boolean().optional().describe("Also hand over the owner's other holds that overlap it."),
+    id: z.string().optional().describe('Only this reservation.'),
+    force: z.boolean().optional().describe("Also hand over the owner's other reservations that overlap it."),
   }),
   run: (input, context) =>
-    writing(context, input.scope, (session) => {
-      const parties = { from: session.ownerId(input.from), to: session.ownerId(input.to) };
-      const { moved, conflict } = transfer(session.store, session.project, { ...input, ...parties });
+    writing(context, input.scope, (db) => {
+      const parties = { from: db.ownerId(input.from), to: db.ownerId(input.to) };
+      const { moved, conflict } = transfer(db.store, db.project, db.actor, {
+        ...input,
+        ...parties,
+      });
       return { transferred: moved.length, conflict: conflict && conflictJson(conflict) };
     }),
   print: ({ transferred, conflict }) => conflict?.message ?? `transferred: ${transferred}`,
   isNo: ({ transferred }) => transferred === 0,
 });
 
-const unheldCommand = anywhereCommand({
+const unreservedCommand = anywhereCommand({
   name: 'coordination.unheld',
-  summary: 'List the uncommitted changes that no hold covers, in every worktree.',
+  summary: 'List the uncommitted changes that no reservation covers, in every worktree.',
   grant: 'read',
   input: z.strictObject({ scope: Scope }),
   async run({ scope }, context) {
-    const { store, project } = await reading(context, scope, (session) => session);
+    const { store, project } = await reading(context, scope, (db) => db);
     return unreservedChanges(store, project, context.signal);
   },
 });
@@ -230,5 +242,5 @@ export const reservationCommands = [
   listCommand,
   sweepCommand,
   transferCommand,
-  unheldCommand,
+  unreservedCommand,
 ] as const;

@@ -2,13 +2,13 @@ import type { PaneId } from '../../model/state';
 import type { App } from '../app-context';
 
 const LINES_SEARCHED = 20;
-const LONGEST = 240;
+const MAX_LENGTH = 240;
 const BOX_DRAWING = /[\u2500-\u259f]/g;
 
-/** The last line that says something. Full-screen agents end in rules, boxes and empty prompts. */
+/** The last line with a letter or digit. Full-screen agents end in separators, boxes and empty prompts. */
 export function lastLineIn(text: string): string {
   const line = text.split('\n').findLast((each) => /[\p{L}\p{N}]/u.test(each)) ?? '';
-  return line.replace(BOX_DRAWING, ' ').replace(/\s+/g, ' ').trim().slice(0, LONGEST);
+  return line.replace(BOX_DRAWING, ' ').replace(/\s+/g, ' ').trim().slice(0, MAX_LENGTH);
 }
 
 export async function lastLineOf(app: App, pane: PaneId): Promise<string> {

@@ -7,12 +7,12 @@ import { RecentProjects } from '../../projects/recent';
 import { onWorktreesChanged, worktreesOf } from '../../projects/worktrees/folders';
 import type { AppContext } from '../app-context';
 import { lastLineOf } from './last-line';
-import { ChangeStream } from './change-stream';
+import { ChangeStream } from '../change-stream';
 import { listProjects, type ProjectSummary } from './project';
-import { checkoutOf, tasksIn } from './shared';
+import { checkoutOf, tasksIn } from './common';
 
-/** While a program is writing, its last line and its files are looked at this often. */
-const WORKING_GAP_MS = 1000;
+/** While a program is writing, its last line and its files are read this often. */
+const WORKING_INTERVAL_MS = 1000;
 const CHANGES_SHOWN = 200;
 
 export interface Checkout {
@@ -66,47 +66,44 @@ class ProjectWatch {
   }
 }
 
-/** Follows the board. It asks git and the keeper only about tasks that something has happened to. */
+/** Streams the Launcher's data. It queries git and the keeper only for tasks that are marked dirty. */
 export async function* watchLauncherData(context: AppContext): AsyncGenerator<LauncherData> {
   const { store, paths, signal } = context;
   const recent = RecentProjects.of(paths);
-  const lookout = new ChangeStream();
+  const changes = new ChangeStream();
   const watches = new Map<string, ProjectWatch>();
   const lines = new WeakMap<Pane, string>();
-  const stirred = new Set<TaskId>();
+  const dirty = new Set<TaskId>();
   let ticker: NodeJS.Timeout | undefined;
 
-  const stir = (which: (task: Task) => boolean): void => {
-    for (const task of Object.values(store.state.tasks)) if (which(task)) stirred.add(task.id);
-    lookout.wake();
+  const markDirty = (which: (task: Task) => boolean): void => {
+    for (const task of Object.values(store.state.tasks)) if (which(task)) dirty.add(task.id);
+    changes.wake();
   };
   const isWorking = ({ id }: Task): boolean => panesOfTask(store.state, id).some(({ active }) => active);
 
-  async function taskOnBoard(
-    task: Task,
-    watch: ProjectWatch,
-  ): Promise<[TaskId, LauncherData['tasks'][TaskId]]> {
+  async function taskData(task: Task, watch: ProjectWatch): Promise<[TaskId, LauncherData['tasks'][TaskId]]> {
     const watcher = watch.of(checkoutOf(task));
     const status = statusOf(store.state, task.id);
-    // A program that reports has better words than its last line.
+    // A reported message takes the place of the last line.
     const pane = status.message === null ? status.pane : undefined;
-    const stale = stirred.delete(task.id);
+    const stale = dirty.delete(task.id);
     if (stale) watcher?.poke();
     if (pane && (stale || !lines.has(pane))) lines.set(pane, await lastLineOf(context, pane.id));
     return [task.id, { checkout: watcher?.reading ?? null, lastLine: (pane && lines.get(pane)) ?? '' }];
   }
 
-  async function look(): Promise<LauncherData> {
+  async function read(): Promise<LauncherData> {
     const projects: LauncherProject[] = [];
-    const reports: ReturnType<typeof taskOnBoard>[] = [];
+    const reports: ReturnType<typeof taskData>[] = [];
     for (const project of listProjects(context)) {
       const { root } = project;
       const tasks = tasksIn(store.state, root);
       const { isRepository } = identifyProject(root);
-      const watch = watches.get(root) ?? new ProjectWatch(lookout.wake);
+      const watch = watches.get(root) ?? new ProjectWatch(changes.wake);
       watches.set(root, watch);
       watch.cover(tasks.length > 0 ? [isRepository ? root : null, ...tasks.map(checkoutOf)] : []);
-      reports.push(...tasks.map((task) => taskOnBoard(task, watch)));
+      reports.push(...tasks.map((task) => taskData(task, watch)));
       projects.push({
         ...project,
         isRepository,
@@ -124,28 +121,28 @@ export async function* watchLauncherData(context: AppContext): AsyncGenerator<La
     if (!ticker && Object.values(store.state.tasks).some(isWorking)) {
       ticker = setTimeout(() => {
         ticker = undefined;
-        stir(isWorking);
-      }, WORKING_GAP_MS);
+        markDirty(isWorking);
+      }, WORKING_INTERVAL_MS);
     }
     return { projects, tasks: Object.fromEntries(await Promise.all(reports)) };
   }
 
   const stops = [
-    recent.onChange(lookout.wake),
-    onWorktreesChanged(lookout.wake),
+    recent.onChange(changes.wake),
+    onWorktreesChanged(changes.wake),
     store.subscribe(({ before, state }) => {
       const stopped = ({ id, active, programStatus }: Pane): boolean =>
         (!active && before.panes[id]?.active === true) ||
         programStatus?.since !== before.panes[id]?.programStatus?.since;
       // The operator is back from another program, such as an editor.
-      if (before.focus.window === null && state.focus.window !== null) stir(() => true);
+      if (before.focus.window === null && state.focus.window !== null) markDirty(() => true);
       else if (before.panes !== state.panes || before.tasks !== state.tasks) {
-        stir(({ id }) => panesOfTask(state, id).some(stopped));
+        markDirty(({ id }) => panesOfTask(state, id).some(stopped));
       }
     }),
   ];
   try {
-    yield* lookout.follow(look, signal);
+    yield* changes.follow(read, signal);
   } finally {
     clearTimeout(ticker);
     for (const stop of stops) stop();

@@ -7,14 +7,15 @@ import { panesStarted, windowSettled, focusRequestOf } from '../common';
 import {
   destination,
   presetsIn,
-  projectCalled,
+  resolveProject,
   projectArgument,
   requiredTask,
   taskArgument,
   thisWindow,
-} from './shared';
+} from './common';
+import { nameArgument } from '../fields';
 
-export const presetArgument = z.string().trim().min(1).describe("The preset's id or name.");
+export const presetArgument = nameArgument('preset').describe("The preset's id or name.");
 
 const place = {
   project: projectArgument,
@@ -22,7 +23,7 @@ const place = {
 };
 
 function folderOf(context: AppContext, { project, task }: { project?: string; task?: string }): string {
-  return task === undefined ? projectCalled(context, project).checkout : requiredTask(context, task).cwd;
+  return task === undefined ? resolveProject(context, project).checkout : requiredTask(context, task).cwd;
 }
 
 export const presetCommands = [
@@ -46,6 +47,7 @@ export const presetCommands = [
     name: 'preset.run',
     summary: 'Start a preset in a new tab.',
     grant: 'start',
+    targets: ({ task }) => ({ task }),
     input: z.strictObject({ preset: presetArgument, ...place, ...destination }),
     positional: ['preset'],
     async run({ window, newWindow, focus, ...input }, context) {

@@ -14,12 +14,13 @@ import {
   destination,
   endTasks,
   knownRoot,
-  projectCalled,
+  resolveProject,
   projectArgument,
-  reachProject,
+  preflightProject,
   tasksIn,
   thisWindow,
-} from './shared';
+} from './common';
+import { nameArgument } from '../fields';
 
 interface Where {
   window?: WindowId;
@@ -37,9 +38,9 @@ export interface OpenedProject {
   notes: string[];
 }
 
-/** The one way in: the CLI, the menus, the Launcher and a second launch all end here. */
+/** The CLI, the menus, the Launcher and a second launch all open projects through this. */
 async function open(context: AppContext, word: string, where: Where): Promise<OpenedProject> {
-  const project = await reachProject(context, word);
+  const project = await preflightProject(context, word);
   const { tab, pane, window } = shellIn(context, project, where);
   RecentProjects.of(context.paths).remember(project);
   await Promise.all([panesStarted(context, [pane]), windowSettled(context, window)]);
@@ -82,8 +83,9 @@ export const openCommand = appCommand({
   startsApp: true,
   summary: 'Open a project, with a shell in it.',
   grant: 'start',
+  targets: 'none',
   input: z.strictObject({
-    folder: z.string().trim().min(1).describe('A folder, or ssh://[user@]host[:port]/folder.'),
+    folder: nameArgument('folder').describe('A folder, or ssh://[user@]host[:port]/folder.'),
     ...destination,
   }),
   positional: ['folder'],
@@ -116,8 +118,8 @@ export function listProjects({ paths, store: { state } }: AppContext): ProjectSu
 const one = { input: z.strictObject({ project: projectArgument }), positional: ['project'] } as const;
 
 /** A project whose folder has gone can still be closed and forgotten. */
-function rootCalled(context: AppContext, word: string | undefined): string {
-  return knownRoot(context, word) ?? projectCalled(context, word).root;
+function resolveRoot(context: AppContext, word: string | undefined): string {
+  return knownRoot(context, word) ?? resolveProject(context, word).root;
 }
 
 export const projectSubcommands = [
@@ -132,10 +134,11 @@ export const projectSubcommands = [
   appCommand({
     ...one,
     name: 'project.close',
-    summary: "End a project's tasks and panes, and release their holds. Worktrees stay.",
+    summary: "End a project's tasks and panes, and release their reservations. Worktrees stay.",
     grant: 'close',
+    targets: 'all',
     async run({ project }, context) {
-      const root = rootCalled(context, project);
+      const root = resolveRoot(context, project);
       const tasks = tasksIn(context.store.state, root);
       await endTasks(context, tasks);
       return { project: root, tasks: tasks.length };
@@ -148,9 +151,10 @@ export const projectSubcommands = [
     name: 'project.forget',
     summary: 'Take a project off the recent list. No file is touched.',
     grant: 'arrange',
+    targets: 'all',
     mcp: false,
     run({ project }, context) {
-      RecentProjects.of(context.paths).forget(rootCalled(context, project));
+      RecentProjects.of(context.paths).forget(resolveRoot(context, project));
       return {};
     },
   }),
@@ -165,7 +169,7 @@ export const projectSubcommands = [
     }),
     positional: ['project'],
     run({ project, revoke }, context) {
-      const located = projectCalled(context, project);
+      const located = resolveProject(context, project);
       RecentProjects.of(context.paths).remember(located, { trusted: !revoke });
       return { project: located.root, trusted: !revoke };
     },

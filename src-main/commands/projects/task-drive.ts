@@ -11,14 +11,15 @@ import { isInTurn } from '../../shared/program-status';
 import { appCommand, type AppContext } from '../app-context';
 import { keeperOf } from '../common';
 import { refuseIfCancelled, timeoutFlag, timeoutMsOf } from '../waiting';
-import { requiredTask, taskArgument } from './shared';
+import { requiredTask, taskArgument } from './common';
 import { printTask, summarise, type TaskSummary } from './task-row';
+import { freeText } from '../fields';
 
 /** An agent that has just been started may take this long to show its prompt. */
 const READY_MS = 60_000;
 /** A prompt that has begun no turn by then, such as `/help`, is not going to. */
 const TURN_START_MS = 10_000;
-const LONGEST_PROMPT = 200_000;
+const MAX_PROMPT_LENGTH = 200_000;
 const AWAITABLE: string[] = [...TASK_STATES, ...REASONS];
 
 type Row = TaskSummary & { timedOut?: true };
@@ -75,7 +76,7 @@ function agentPaneOf(state: State, task: Task): Pane {
   );
 }
 
-/** Its hooks run, so it will say when it has started. */
+/** Its hooks run, so it will report its start. */
 const isWired = ({ agent, cwd }: Pane): boolean => agent?.wired === true && !agent.obstacle && !isRemote(cwd);
 
 function hasStarted(pane: Pane | undefined): boolean {
@@ -87,7 +88,7 @@ function hasStarted(pane: Pane | undefined): boolean {
 async function readyPaneOf(context: AppContext, task: Task): Promise<Pane> {
   const { store, signal } = context;
   const { id } = agentPaneOf(store.state, task);
-  // An older keeper hears no agent start, and says for itself that it takes no prompts.
+  // A keeper of protocol 1 never reports a start, and rejects the prompt with its own message.
   if (keeperOf(context).version < 2) return paneOf(store.state, id);
   for (const deadline = performance.now() + READY_MS; performance.now() < deadline;) {
     const started = await store.until(
@@ -98,7 +99,7 @@ async function readyPaneOf(context: AppContext, task: Task): Promise<Pane> {
     refuseIfCancelled(signal);
     const pane = find(store.state.panes, id);
     if (!started || pane?.status === 'starting') continue;
-    // The model hears of an agent that has left its shell only a moment later.
+    // The model may be stale, so ask the keeper whether the agent still runs.
     const isThere =
       pane?.status === 'running' &&
       takesPrompts({ ...pane, busy: (await keeperOf(context).inspect(id)).busy });
@@ -137,9 +138,10 @@ export const drivingCommands = [
     name: 'task.prompt',
     summary: "Give a task's agent a prompt. It is refused if the agent is gone, or is asking something.",
     grant: 'type',
+    targets: ({ id }) => ({ task: id }),
     input: z.strictObject({
       id: taskArgument,
-      text: z.string().trim().min(1).max(LONGEST_PROMPT).describe('The prompt.'),
+      text: freeText.trim().min(1).max(MAX_PROMPT_LENGTH).describe('The prompt.'),
       wait: z.boolean().default(false).describe('Return once the turn has ended or is blocked.'),
       timeout: timeoutFlag,
     }),

@@ -15,10 +15,10 @@ import { BRANCH_PREFIX, slugOf, worktreesFolder } from '../../projects/worktrees
 import { appCommand, type AppContext } from '../app-context';
 import { commandLine, panesStarted, windowSettled, focusRequestOf } from '../common';
 import { presetArgument } from './preset';
-import { destination, presetsIn, projectArgument, reachProject, tasksIn, thisWindow } from './shared';
+import { destination, presetsIn, projectArgument, preflightProject, tasksIn, thisWindow } from './common';
 
 /** Windows allows a command line of 32,767 characters in all. */
-const LONGEST_PROMPT = 30_000;
+const MAX_PROMPT_LENGTH = 30_000;
 
 const gitName = z.string().trim().min(1).max(200).optional();
 
@@ -26,7 +26,7 @@ const input = z.strictObject({
   name: label.describe("The task's name."),
   project: projectArgument,
   preset: presetArgument.optional().describe('What to start, such as claude. By default, your shell.'),
-  prompt: systemText.trim().min(1).max(LONGEST_PROMPT).optional().describe("The agent's first prompt."),
+  prompt: systemText.trim().min(1).max(MAX_PROMPT_LENGTH).optional().describe("The agent's first prompt."),
   worktree: z.boolean().default(false).describe('Give it a git worktree and a branch of its own.'),
   branch: gitName.describe("The worktree's branch. By default, task/NAME."),
   base: gitName.describe('Where the branch starts. By default, HEAD.'),
@@ -43,7 +43,7 @@ type Input = z.output<typeof input>;
 const wantsWorktree = ({ worktree, branch, base, reuse }: Input): boolean =>
   worktree || reuse || branch !== undefined || base !== undefined;
 
-/** All that can be refused before anything is made. */
+/** Validates all that it can before anything is created. */
 async function checkedSpec(context: AppContext, project: LocatedProject, given: Input): Promise<PaneSpec> {
   const { name, preset: word, prompt, command } = given;
   if (command && (word ?? prompt)) {
@@ -98,12 +98,13 @@ export const newTaskCommand = appCommand({
   name: 'task.new',
   summary: 'Start a task: an agent or another program, in a worktree of its own if you like.',
   grant: 'start',
+  targets: 'none',
   input,
   positional: ['name'],
   trailing: 'command',
   async run(given, context) {
     const { store } = context;
-    const project = await reachProject(context, given.project);
+    const project = await preflightProject(context, given.project);
     const spec = await checkedSpec(context, project, given);
     const made = wantsWorktree(given) ? await makeWorktree(context, project, given) : undefined;
     const { name, newWindow } = given;
@@ -130,7 +131,7 @@ export const newTaskCommand = appCommand({
       await Promise.all([panesStarted(context, panes), newWindow && windowSettled(context, window)]);
       return { task, name, tab, pane: panes[0] as PaneId, window, cwd, branch: worktree?.branch ?? null };
     } catch (error) {
-      // A pane that is only slow may yet start, and write.
+      // No rollback after a timeout: the pane may still start, and write to its worktree.
       if (errorBody(error).code === 'timeout') throw error;
       if (task && store.state.tasks[task]) store.dispatch({ kind: 'finishTask', task });
       await made?.undo();

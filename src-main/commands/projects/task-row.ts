@@ -7,9 +7,9 @@ import { panesOfTask, statusOf, taskTitle } from '../../model/task-status';
 import { branchOf, changesIn } from '../../git/status';
 import type { AppContext } from '../app-context';
 import { mayReadTask } from '../authorise';
-import type { ReservationJson } from '../coordination/formats';
+import type { listCommand } from '../coordination/reservations';
 import { lastLineOf } from './last-line';
-import { checkoutOf } from './shared';
+import { checkoutOf } from './common';
 
 export interface TaskSummary {
   id: string;
@@ -32,7 +32,7 @@ export interface TaskSummary {
 /** The states are those of the moment of the call, however long git takes. */
 export async function summarise(context: AppContext, tasks: Task[]): Promise<TaskSummary[]> {
   const { state } = context.store;
-  const locks = (await context.call('coordination.list', { active: true })) as ReservationJson[];
+  const reservations = await context.call<typeof listCommand>('coordination.list', { active: true });
   const summaries: TaskSummary[] = [];
   // One at a time, since each starts git.
   for (const task of tasks) {
@@ -56,7 +56,7 @@ export async function summarise(context: AppContext, tasks: Task[]): Promise<Tas
       branch,
       worktree: task.worktree !== null,
       changed: changes.map(({ path }) => path),
-      holds: locks.filter(({ owner }) => owners.includes(owner)).map(({ pattern }) => pattern),
+      holds: reservations.filter(({ owner }) => owners.includes(owner)).map(({ pattern }) => pattern),
       panes,
       lastLine,
     });

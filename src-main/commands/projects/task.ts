@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Restart } from '../../model/actions/panes';
+import { paneOf } from '../../model/queries';
 import type { PaneId, Task } from '../../model/state';
 import { mainPanesOf, panesOfTask, statusOf } from '../../model/task-status';
 import { counted } from '../../shared/counted';
@@ -12,13 +14,13 @@ import { processEnded } from '../process-ended';
 import { restartFlags, restartOf } from '../restart';
 import {
   endTasks,
-  projectCalled,
+  resolveProject,
   projectArgument,
   requiredTask,
   taskArgument,
   tasksIn,
   thisWindow,
-} from './shared';
+} from './common';
 import { drivingCommands } from './task-drive';
 import { newTaskCommand } from './task-new';
 import { printTask, summarise } from './task-row';
@@ -26,7 +28,11 @@ import { printTask, summarise } from './task-row';
 const START_MS = 15_000;
 
 /** A task whose tabs were closed gets its last one back, or else a shell. */
-async function reopen(context: AppContext, task: Task): Promise<PaneId[]> {
+async function reopen(
+  context: AppContext,
+  task: Task,
+  restart: Restart,
+): Promise<{ panes: PaneId[]; resumed: boolean }> {
   const { store } = context;
   const { cwd, project } = task;
   const closed = store.state.closedTabs.findLast((tab) => tab.task === task.id);
@@ -36,16 +42,20 @@ async function reopen(context: AppContext, task: Task): Promise<PaneId[]> {
     title: closed?.title ?? task.name,
     task: task.id,
     window: thisWindow(context),
+    cautious: true,
   });
+  const resumes = panes
+    .filter((pane) => paneOf(store.state, pane).status === 'waiting')
+    .map((pane) => store.dispatch({ kind: 'restartPane', pane, ...restart, how: restart.how ?? 'fresh' }));
   await panesStarted(context, panes);
-  return panes;
+  return { panes, resumed: resumes.includes(true) };
 }
 
 function tasksOf(context: AppContext, project: string | undefined): Task[] {
   const { state } = context.store;
   return project === undefined
     ? Object.values(state.tasks)
-    : tasksIn(state, projectCalled(context, project).root);
+    : tasksIn(state, resolveProject(context, project).root);
 }
 
 const one = { input: z.strictObject({ id: taskArgument }), positional: ['id'] } as const;
@@ -55,7 +65,7 @@ export const taskCommands = [
 
   appCommand({
     name: 'task.list',
-    summary: 'List tasks, with their state, branch, changed files, holds and last line.',
+    summary: 'List tasks, with their state, branch, changed files, reservations and last line.',
     grant: 'read',
     input: z.strictObject({ project: projectArgument.describe("Only this project's.") }),
     run: ({ project }, context) => summarise(context, tasksOf(context, project)),
@@ -69,6 +79,7 @@ export const taskCommands = [
     name: 'task.select',
     summary: "Go to a task's pane: the one that needs you, if any does.",
     grant: 'arrange',
+    targets: ({ id }) => ({ task: id }),
     input: z.strictObject({
       id: taskArgument,
       focus: focusFlag,
@@ -88,6 +99,7 @@ export const taskCommands = [
     name: 'task.spread',
     summary: 'Give each named task a window, and tile all windows over every monitor.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({ project: projectArgument.describe("Only this project's tasks.") }),
     run({ project }, context) {
       const tasks = tasksOf(context, project).flatMap(({ id, implicit }) => (implicit ? [] : id));
@@ -100,6 +112,7 @@ export const taskCommands = [
     name: 'task.restart',
     summary: "Run a task's program again. One that was cut off resumes, if its preset knows how.",
     grant: 'close',
+    targets: ({ id }) => ({ task: id }),
     input: z.strictObject({ id: taskArgument, ...restartFlags }),
     positional: ['id'],
     async run({ id, ...flags }, context) {
@@ -112,7 +125,7 @@ export const taskCommands = [
         START_MS,
       );
       const all = mainPanesOf(store.state, task.id);
-      if (all.length === 0) return { panes: await reopen(context, task), resumed: false };
+      if (all.length === 0) return reopen(context, task, restart);
       // While some pane has ended, those that still run are left alone.
       const ended = all.filter(({ status }) => status === 'exited' || status === 'waiting');
       const panes = (ended.length > 0 ? ended : all).map((pane) => pane.id);
@@ -141,8 +154,10 @@ export const taskCommands = [
 
   appCommand({
     name: 'task.finish',
-    summary: "End a task's panes and release its holds. Its worktree stays unless you say otherwise.",
+    summary: "End a task's panes and release its reservations. Its worktree stays unless you say otherwise.",
     grant: 'close',
+    targets: ({ id }) => ({ task: id }),
+    operatorOnly: { when: ({ discard }) => discard, code: 'operator-only' },
     input: z.strictObject({
       id: taskArgument,
       removeWorktree: z
@@ -153,18 +168,12 @@ export const taskCommands = [
     }),
     positional: ['id'],
     async run({ id, discard, ...input }, context) {
-      if (discard && context.pane !== null) {
-        throw new MullionError(
-          'operator-only',
-          'Only the operator may discard work: in the Launcher, or from a terminal outside Mullion.',
-        );
-      }
       const { project, worktree } = requiredTask(context, id);
       const removes = worktree !== null && (input.removeWorktree || discard);
       if (removes && !discard) await refuseIfWorkIsUnsaved(project, worktree);
       if (context.signal.aborted) throw new MullionError('cancelled', 'Cancelled. Nothing was changed.');
       const task = requiredTask(context, id);
-      // A caller that ends with the task has not changed its mind.
+      // A caller inside the task disconnects as its pane ends, which is no cancellation.
       const endsCaller = panesOfTask(context.store.state, task.id).some((pane) => pane.id === context.pane);
       const { pids } = await endTasks(context, [task]);
       // A program may still write as it ends, and Windows will not delete a folder that one is in.

@@ -1,4 +1,4 @@
-// Every watcher belongs to one of these streams, so none is left when nobody is looking.
+// Every watcher belongs to one of these streams, so none runs while no view is subscribed.
 import { z } from 'zod';
 import { identifyProject } from '../../git/project-identity';
 import { branchOf } from '../../git/status';
@@ -6,14 +6,14 @@ import { CheckoutWatcher } from '../../git/checkout-watcher';
 import { appCommand } from '../app-context';
 import { internal } from '../define';
 import { watchLauncherData } from './launcher-data';
-import { ChangeStream } from './change-stream';
+import { ChangeStream } from '../change-stream';
 
 async function* watchBranch(folder: string, signal: AbortSignal): AsyncGenerator<{ branch: string | null }> {
   const { isRepository, checkout } = identifyProject(folder);
-  const lookout = new ChangeStream();
-  const watcher = isRepository ? new CheckoutWatcher(checkout, branchOf, lookout.wake) : null;
+  const changes = new ChangeStream();
+  const watcher = isRepository ? new CheckoutWatcher(checkout, branchOf, changes.wake) : null;
   try {
-    yield* lookout.follow(() => ({ branch: watcher?.reading ?? null }), signal);
+    yield* changes.follow(() => ({ branch: watcher?.reading ?? null }), signal);
   } finally {
     watcher?.close();
   }

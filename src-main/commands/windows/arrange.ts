@@ -7,13 +7,13 @@ import type { WindowId } from '../../model/state';
 import { counted } from '../../shared/counted';
 import { appCommand, type AppContext } from '../app-context';
 import { focusFlag, idOf, windowFocused, windowSettled, focusRequestOf } from '../common';
-import { requiredTask, taskArgument } from '../projects/shared';
+import { requiredTask, taskArgument } from '../projects/common';
 
 interface Placed {
   windows: { id: WindowId; bounds: Rect }[];
 }
 
-/** Waits for the windows to arrive, and says where they are. */
+/** Waits until the windows have moved, and returns their bounds. */
 export async function whenPlaced(context: AppContext, ids: WindowId[]): Promise<Placed> {
   await Promise.all(ids.map((id) => windowSettled(context, id)));
   const { state } = context.store;
@@ -53,6 +53,7 @@ export const arrangeCommands = [
     name: 'arrange.grid',
     summary: 'Arrange windows as a grid.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({ monitor }),
     run: (input, context) => arrange(context, 'grid', input),
     print: printPlaced,
@@ -62,6 +63,7 @@ export const arrangeCommands = [
     name: 'arrange.columns',
     summary: 'Arrange windows side by side.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({ monitor }),
     run: (input, context) => arrange(context, 'columns', input),
     print: printPlaced,
@@ -71,9 +73,9 @@ export const arrangeCommands = [
     name: 'arrange.main-stack',
     summary: 'Arrange one large window, with the others stacked beside it.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({
       monitor,
-      // Not `window`: a pane that named its own would be let off the grant that moving the others needs.
       main: idOf('window').optional().describe('The large window. By default, the one focused last.'),
     }),
     run: (input, context) => arrange(context, 'main-stack', input),
@@ -84,6 +86,7 @@ export const arrangeCommands = [
     name: 'arrange.undo',
     summary: 'Undo the last arrangement, send, gather or layout. It ends nothing.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({}),
     run: (_, context) => whenPlaced(context, context.store.dispatch({ kind: 'undoArrangement' })),
     print: printPlaced,
@@ -93,6 +96,7 @@ export const arrangeCommands = [
     name: 'window.send',
     summary: 'Send a window to a half of its monitor, or to another monitor.',
     grant: 'arrange',
+    targets: ({ id }) => ({ window: id }),
     input: z.strictObject({ id: idOf('window'), to: z.enum(DESTINATIONS).describe('Where it goes.') }),
     positional: ['id', 'to'],
     run({ id: window, to }, context) {
@@ -106,6 +110,7 @@ export const arrangeCommands = [
     name: 'task.gather',
     summary: "Gather a task's tabs into one window.",
     grant: 'arrange',
+    targets: ({ task }) => ({ task }),
     input: z.strictObject({
       task: taskArgument,
       window: idOf('window').optional().describe('The window. By default, the one that holds most of them.'),
@@ -125,7 +130,7 @@ export const arrangeCommands = [
 
   appCommand({
     name: 'focus.toward',
-    summary: 'Move the keyboard to the neighbouring pane, or else to the neighbouring window.',
+    summary: 'Move focus to the neighbouring pane, or else to the neighbouring window.',
     grant: 'read',
     input: z.strictObject({ direction: z.enum(['left', 'right', 'up', 'down']).describe('Which way.') }),
     positional: ['direction'],

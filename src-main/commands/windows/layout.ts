@@ -21,6 +21,7 @@ import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from './arrange';
 import { focusFlag, panesStarted, focusRequestOf } from '../common';
 import { anywhereCommand } from '../define';
+import { nameArgument, pathArgument } from '../fields';
 
 export interface LayoutSummary {
   name: string;
@@ -62,8 +63,8 @@ function describe(summary: LayoutSummary): string {
   return [headline(summary), describeRuns(summary.commands)].filter(Boolean).join('\n');
 }
 
-/** Asks the keeper for each shell's folder, as the model hears of a `cd` only a moment later. */
-async function presentDesk(context: AppContext): Promise<ReturnType<typeof namedLayoutOf>> {
+/** Asks the keeper for each shell's folder, since the model may not have the latest `cd` yet. */
+async function currentLayout(context: AppContext): Promise<ReturnType<typeof namedLayoutOf>> {
   const local = Object.values(context.store.state.panes).filter(
     (pane) => pane.status === 'running' && !isRemote(pane.cwd),
   );
@@ -104,7 +105,8 @@ function refuseToReplace(target: LayoutSource): void {
   }
 }
 
-const savedName = z.string().trim().min(1).describe("The layout's name.");
+const savedName = nameArgument('layout').describe("The layout's name.");
+const newName = layoutName.meta({ argument: 'new-layout' });
 const nameOrFile = savedName.describe("A layout's name, or the path of a layout file.");
 
 export const layoutCommands = [
@@ -112,14 +114,15 @@ export const layoutCommands = [
     name: 'layout.save',
     summary: 'Save the windows, splits, tasks, folders and start commands under a name.',
     grant: 'arrange',
-    input: z.strictObject({ name: layoutName.describe('Its name. A layout that has it is replaced.') }),
+    targets: 'all',
+    input: z.strictObject({ name: newName.describe('Its name. A layout that has it is replaced.') }),
     positional: ['name'],
     async run({ name }, context) {
       const library = new LayoutLibrary(context.paths);
-      const desk = await presentDesk(context);
-      const source = library.store(name, desk);
+      const current = await currentLayout(context);
+      const source = library.store(name, current);
       const saved: NamedLayout = readLayoutFile(source);
-      const panes = slotsOf(desk).map(({ slot }) => slot.pane);
+      const panes = slotsOf(current).map(({ slot }) => slot.pane);
       library.note(source, {
         trusted: fingerprintOf(runsOf(saved)),
         occupants: slotAssignmentsOf(saved, panes),
@@ -133,6 +136,7 @@ export const layoutCommands = [
     name: 'layout.apply',
     summary: 'Build a layout from the panes that are running, and start the others. It ends nothing.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({
       name: nameOrFile,
       trust: z.boolean().default(false).describe('Agree to run the commands of a layout from elsewhere.'),
@@ -221,6 +225,7 @@ export const layoutCommands = [
     name: 'layout.delete',
     summary: 'Delete a saved layout. Its windows stay open.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({ name: savedName }),
     positional: ['name'],
     mcp: false,
@@ -236,9 +241,10 @@ export const layoutCommands = [
     name: 'layout.export',
     summary: "Write a layout to a file. Folders in that file's repository become relative to it.",
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({
       name: savedName,
-      file: z.string().min(1).optional().describe('Where to write it. Without a file it is printed.'),
+      file: pathArgument('new-file').optional().describe('Where to write it. Without a file it is printed.'),
       force: z.boolean().default(false).describe('Replace a file that is not a layout.'),
     }),
     positional: ['name', 'file'],
@@ -258,9 +264,10 @@ export const layoutCommands = [
     name: 'layout.import',
     summary: 'Add a layout file to the saved layouts. Nothing runs until it is applied and trusted.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({
-      file: z.string().min(1).describe('The layout file.'),
-      name: layoutName.optional().describe("Its name. By default, the file's."),
+      file: pathArgument('file').describe('The layout file.'),
+      name: newName.optional().describe("Its name. By default, the file's."),
       force: z.boolean().default(false).describe('Replace a layout that has the name.'),
     }),
     positional: ['file'],

@@ -10,10 +10,10 @@ import { appCommand, type AppContext } from '../app-context';
 import { idOf, keeperOf, panesStarted } from '../common';
 import { refuseIfCancelled, timeoutFlag, timeoutMsOf } from '../waiting';
 
-/** Main runs the match, and every window waits for it. */
+/** The match blocks main's thread, and so every window. */
 const MATCH_LIMIT_MS = 250;
 /** Under a flood, reading the pane takes at most about a fifth of the time. */
-const REST_FACTOR = 4;
+const IDLE_FACTOR = 4;
 
 function patternOf(source: string): RegExp {
   try {
@@ -55,6 +55,7 @@ export const paneWaitCommand = appCommand({
   name: 'pane.wait',
   summary: "Wait until a line of a pane's text, scrollback included, matches. Print the last that does.",
   grant: 'read-panes',
+  targets: ({ id }) => ({ pane: id }),
   input: z.strictObject({
     id: idOf('pane'),
     match: z.string().min(1).max(4096).describe('A JavaScript regular expression.'),
@@ -66,11 +67,11 @@ export const paneWaitCommand = appCommand({
     const pattern = patternOf(match);
     const limit = timeout === undefined ? [] : [AbortSignal.timeout(Math.ceil(timeoutMsOf(timeout)))];
     await panesStarted(context, [paneOf(store.state, id).id]);
-    const bell = new AsyncSignal();
+    const wakeUp = new AsyncSignal();
     let hasChanged: boolean;
     const stop = watchPane(context, id, () => {
       hasChanged = true;
-      bell.notify();
+      wakeUp.notify();
     });
     const over = AbortSignal.any([signal, ...limit]);
     try {
@@ -83,8 +84,8 @@ export const paneWaitCommand = appCommand({
           throw new MullionError('pane-ended', `Pane ${id} ended, and no line matches.`);
         refuseIfCancelled(signal);
         if (limit[0]?.aborted) return { line: null };
-        await sleep((performance.now() - started) * REST_FACTOR);
-        if (!hasChanged && !over.aborted) await bell.next(over);
+        await sleep((performance.now() - started) * IDLE_FACTOR);
+        if (!hasChanged && !over.aborted) await wakeUp.next(over);
       }
     } finally {
       stop();

@@ -20,11 +20,12 @@ import { restartFlags, restartOf } from '../restart';
 import { sequenceOf } from './keys';
 import { paneWaitCommand } from './pane-wait';
 import { besideRemote, checkedOnHost } from './remote';
+import { freeText, pathArgument } from '../fields';
 
 const MAX_KEYS = 100;
 const id = idOf('pane');
 
-/** Asks the keeper afresh, as the model hears of a `cd` only a moment later. */
+/** Asks the keeper, since the model may not have the latest `cd` yet. */
 async function currentFolder(context: AppContext, pane: Pane): Promise<string> {
   if (isRemote(pane.cwd)) return pane.cwd;
   const report = pane.status === 'running' ? await keeperOf(context).inspect(pane.id) : null;
@@ -33,15 +34,52 @@ async function currentFolder(context: AppContext, pane: Pane): Promise<string> {
   );
 }
 
+export const paneSendCommand = appCommand({
+  name: 'pane.send',
+  summary: 'Type text into a pane, or press keys there.',
+  grant: 'type',
+  targets: ({ id }) => ({ pane: id }),
+  input: z.strictObject({
+    id,
+    text: freeText.optional().describe('The text, sent as it is.'),
+    key: z
+      .array(z.string())
+      .max(MAX_KEYS)
+      .default([])
+      .describe('A key to press after it, such as Escape, Down or Ctrl+C.'),
+    enter: z.boolean().default(false).describe('Press Enter after it.'),
+  }),
+  positional: ['id', 'text'],
+  async run({ id: pane, text, key, enter }, context) {
+    if (text === undefined && key.length === 0 && !enter) {
+      throw new MullionError('usage', 'Give some text, --key or --enter.');
+    }
+    const keys = key.map(sequenceOf);
+    await panesStarted(context, [paneOf(context.store.state, pane).id]);
+    if (paneOf(context.store.state, pane).status !== 'running') {
+      throw new MullionError(
+        'pane-ended',
+        `Nothing is running in pane ${pane}. Start it with: mullion pane restart ${pane}`,
+      );
+    }
+    const keeper = keeperOf(context);
+    await keeper.send(pane, text ?? '', { enter: enter && keys.length === 0 });
+    // One request for each, so that a long run of keys is not taken for a keeper that hangs.
+    for (const each of enter && keys.length > 0 ? [...keys, '\r'] : keys) await keeper.press(pane, each);
+    return {};
+  },
+});
+
 export const paneCommands = [
   appCommand({
     name: 'pane.split',
     summary: 'Split a pane. The new one starts in its current folder.',
     grant: 'start',
+    targets: ({ id }) => ({ pane: id }),
     input: z.strictObject({
       id,
       direction: z.enum(['right', 'down']).default('right').describe('Where the new pane goes.'),
-      cwd: z.string().min(1).optional().describe('Another folder to start in.'),
+      cwd: pathArgument('cwd').optional().describe('Another folder to start in.'),
       focus: focusFlag,
       command: commandLine,
     }),
@@ -68,45 +106,13 @@ export const paneCommands = [
     },
   }),
 
-  appCommand({
-    name: 'pane.send',
-    summary: 'Type text into a pane, or press keys there.',
-    grant: 'type',
-    input: z.strictObject({
-      id,
-      text: z.string().optional().describe('The text, sent as it is.'),
-      key: z
-        .array(z.string())
-        .max(MAX_KEYS)
-        .default([])
-        .describe('A key to press after it, such as Escape, Down or Ctrl+C.'),
-      enter: z.boolean().default(false).describe('Press Enter after it.'),
-    }),
-    positional: ['id', 'text'],
-    async run({ id: pane, text, key, enter }, context) {
-      if (text === undefined && key.length === 0 && !enter) {
-        throw new MullionError('usage', 'Give some text, --key or --enter.');
-      }
-      const keys = key.map(sequenceOf);
-      await panesStarted(context, [paneOf(context.store.state, pane).id]);
-      if (paneOf(context.store.state, pane).status !== 'running') {
-        throw new MullionError(
-          'pane-ended',
-          `Nothing is running in pane ${pane}. Start it with: mullion pane restart ${pane}`,
-        );
-      }
-      const keeper = keeperOf(context);
-      await keeper.send(pane, text ?? '', { enter: enter && keys.length === 0 });
-      // One request for each, so that a long run of keys is not taken for a keeper that hangs.
-      for (const each of enter && keys.length > 0 ? [...keys, '\r'] : keys) await keeper.press(pane, each);
-      return {};
-    },
-  }),
+  paneSendCommand,
 
   appCommand({
     name: 'pane.read',
     summary: "Print a pane's text, scrollback included.",
     grant: 'read-panes',
+    targets: ({ id }) => ({ pane: id }),
     input: z.strictObject({
       id,
       lines: z.int().positive().optional().describe('Only this many last lines.'),
@@ -154,6 +160,7 @@ export const paneCommands = [
     name: 'pane.select',
     summary: 'Make a pane, and its tab, the active one.',
     grant: 'arrange',
+    targets: ({ id }) => ({ pane: id }),
     input: z.strictObject({ id, focus: focusFlag }),
     positional: ['id'],
     run({ id: pane, focus }, context) {
@@ -175,6 +182,7 @@ export const paneCommands = [
     name: 'pane.zoom',
     summary: 'Let a pane fill its tab, or put it back.',
     grant: 'arrange',
+    targets: ({ id }) => ({ pane: id }),
     input: z.strictObject({ id }),
     positional: ['id'],
     run: (input, context) => ({
@@ -190,6 +198,7 @@ export const paneCommands = [
     name: 'pane.break-out',
     summary: 'Move a pane out of its split, into a tab of its own.',
     grant: 'arrange',
+    targets: ({ id }) => ({ pane: id }),
     input: z.strictObject({ id, focus: focusFlag }),
     positional: ['id'],
     run: (input, context) =>
@@ -204,6 +213,7 @@ export const paneCommands = [
     name: 'pane.restart',
     summary: 'Run an ended pane again. One that was cut off resumes, if its preset knows how.',
     grant: 'start',
+    targets: ({ id }) => ({ pane: id }),
     input: z.strictObject({ id, ...restartFlags }),
     positional: ['id'],
     async run({ id: pane, ...flags }, context) {
@@ -217,6 +227,7 @@ export const paneCommands = [
     name: 'pane.close',
     summary: 'End a pane.',
     grant: 'close',
+    targets: ({ id }) => ({ pane: id }),
     input: z.strictObject({ id }),
     positional: ['id'],
     run(input, { store }) {
@@ -230,7 +241,7 @@ export const paneCommands = [
     summary: 'Mark a pane as needing the operator. It works with the app closed.',
     grant: 'coordinate',
     input: z.strictObject({
-      message: z.string().max(1000).default('').describe('What to tell the operator.'),
+      message: freeText.max(1000).default('').describe('What to tell the operator.'),
       pane: id.optional().describe('By default, the pane that this runs in.'),
     }),
     positional: ['message'],

@@ -7,7 +7,7 @@ import { preflight, remoteFolder } from '../../remote';
 import { NEEDS_ANSWERS } from '../../remote/failures';
 import type { AppContext } from '../app-context';
 
-/** Refuses a host or folder that is out of reach, and gives the folder its one true name. */
+/** Refuses a host or folder that is unreachable, and makes the folder's address canonical. */
 export async function checkedOnHost(context: AppContext, spec: PaneSpec): Promise<PaneSpec> {
   if (!isRemote(spec.cwd)) return spec;
   const neighbour = Object.values(context.store.state.panes).find(({ cwd }) => cwd === spec.cwd);
@@ -16,7 +16,7 @@ export async function checkedOnHost(context: AppContext, spec: PaneSpec): Promis
     const { root } = await preflight(spec.cwd, context);
     return { ...spec, cwd: root, project: identifyProject(root).root };
   } catch (error) {
-    // The pane is where ssh can ask its questions.
+    // ssh can show its prompts in the pane.
     if (NEEDS_ANSWERS.includes(errorBody(error).code)) return spec;
     throw error;
   }

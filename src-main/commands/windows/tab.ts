@@ -17,6 +17,7 @@ import {
   focusRequestOf,
 } from '../common';
 import { checkedOnHost } from './remote';
+import { pathArgument } from '../fields';
 
 const id = idOf('tab');
 const destination = {
@@ -25,7 +26,7 @@ const destination = {
   focus: focusFlag,
 };
 
-/** The caller's folder, unless the task lives somewhere else. */
+/** The caller's folder, unless the task works in another project or a worktree. */
 function defaultFolder({ store, caller }: AppContext, word: string | undefined): string {
   if (word === undefined) return caller.cwd;
   const { root } = identifyProject(caller.cwd);
@@ -33,47 +34,52 @@ function defaultFolder({ store, caller }: AppContext, word: string | undefined):
   return task && (task.worktree || task.project !== root) ? task.cwd : caller.cwd;
 }
 
-/** What a pane opens is its own task's, so that it may go on to read and close it. */
+/** A tab that a pane opens joins its task, so that the pane may read and close it. */
 function callersTask({ store: { state }, pane }: AppContext): TaskId | undefined {
   const caller = find(state.panes, pane);
   return caller && terminalTabOf(state, caller.tab).task;
 }
 
-export const tabCommands = [
-  appCommand({
-    name: 'tab.new',
-    summary: 'Open a tab in the background.',
-    grant: 'start',
-    input: z.strictObject({
-      ...destination,
-      task: label
-        .optional()
-        .describe("Its task, which is created if need be. By default a new one, or from a pane that pane's."),
-      title: label.optional().describe('Its title. By default, the program sets it.'),
-      cwd: z.string().min(1).optional().describe('The folder to start in. By default, the current one.'),
-      command: commandLine,
-    }),
-    trailing: 'command',
-    async run({ cwd, command, focus, ...rest }, context) {
-      const launch = { cwd: cwd ?? defaultFolder(context, rest.task), command };
-      const spec = checkedPaneSpec(launch, context.caller.cwd, await environmentFor(context, command));
-      const splits = { leaf: await checkedOnHost(context, spec) };
-      const { tab, window, panes } = context.store.dispatch({
-        kind: 'openTab',
-        ...rest,
-        task: rest.task ?? callersTask(context),
-        splits,
-        focusRequest: focusRequestOf(context, focus),
-      });
-      await Promise.all([panesStarted(context, panes), rest.newWindow && windowSettled(context, window)]);
-      return { tab, pane: panes[0] as string, window };
-    },
+export const newTabCommand = appCommand({
+  name: 'tab.new',
+  summary: 'Open a tab in the background.',
+  grant: 'start',
+  targets: ({ task }) => ({ task }),
+  input: z.strictObject({
+    ...destination,
+    task: label
+      .meta({ argument: 'task' })
+      .optional()
+      .describe("Its task, which is created if need be. By default a new one, or from a pane that pane's."),
+    title: label.optional().describe('Its title. By default, the program sets it.'),
+    cwd: pathArgument('cwd').optional().describe('The folder to start in. By default, the current one.'),
+    command: commandLine,
   }),
+  trailing: 'command',
+  async run({ cwd, command, focus, ...rest }, context) {
+    const launch = { cwd: cwd ?? defaultFolder(context, rest.task), command };
+    const spec = checkedPaneSpec(launch, context.caller.cwd, await environmentFor(context, command));
+    const splits = { leaf: await checkedOnHost(context, spec) };
+    const { tab, window, panes } = context.store.dispatch({
+      kind: 'openTab',
+      ...rest,
+      task: rest.task ?? callersTask(context),
+      splits,
+      focusRequest: focusRequestOf(context, focus),
+    });
+    await Promise.all([panesStarted(context, panes), rest.newWindow && windowSettled(context, window)]);
+    return { tab, pane: panes[0] as string, window };
+  },
+});
+
+export const tabCommands = [
+  newTabCommand,
 
   appCommand({
     name: 'tab.select',
     summary: 'Make a tab the active one in its window.',
     grant: 'arrange',
+    targets: ({ id }) => ({ tab: id }),
     input: z.strictObject({ id, focus: focusFlag }),
     positional: ['id'],
     run: (input, context) => ({
@@ -86,13 +92,14 @@ export const tabCommands = [
     }),
     isNo: ({ selected }) => !selected,
     print: ({ selected }) =>
-      selected ? '' : 'Another task has the keyboard, so your tab was marked for attention.',
+      selected ? '' : 'Another task has focus, so your tab was marked for attention.',
   }),
 
   appCommand({
     name: 'tab.close',
     summary: 'Close a tab, and end its panes.',
     grant: 'close',
+    targets: ({ id }) => ({ tab: id }),
     input: z.strictObject({ id }),
     positional: ['id'],
     run(input, { store }) {
@@ -105,6 +112,7 @@ export const tabCommands = [
     name: 'tab.reopen',
     summary: 'Reopen the last closed tab. Shells start; other commands wait for a key.',
     grant: 'start',
+    targets: 'none',
     input: z.strictObject(destination),
     async run({ focus, ...to }, context) {
       const { tab, window, panes } = context.store.dispatch({
@@ -121,9 +129,13 @@ export const tabCommands = [
     name: 'tab.rename',
     summary: 'Set the title of a tab.',
     grant: 'arrange',
+    targets: ({ id }) => ({ tab: id }),
     input: z.strictObject({
       id,
-      title: label.optional().describe('Without one, the program sets the title again.'),
+      title: label
+        .meta({ argument: 'text' })
+        .optional()
+        .describe('Without one, the program sets the title again.'),
     }),
     positional: ['id', 'title'],
     run(input, { store }) {
@@ -136,6 +148,7 @@ export const tabCommands = [
     name: 'tab.move',
     summary: 'Move a tab within its window, or into another.',
     grant: 'arrange',
+    targets: ({ id }) => ({ tab: id }),
     input: z.strictObject({
       id,
       window: idOf('window').describe('The window that receives it.'),
@@ -159,6 +172,7 @@ export const tabCommands = [
     name: 'tab.tear-off',
     summary: 'Move a tab, live, into a window of its own.',
     grant: 'arrange',
+    targets: ({ id }) => ({ tab: id }),
     input: z.strictObject({
       id,
       x: coordinate.optional().describe("The window's left edge."),
@@ -182,6 +196,7 @@ export const tabCommands = [
     name: 'view.open',
     summary: 'Show a built-in view in a tab.',
     grant: 'arrange',
+    targets: ({ window }) => (window === undefined ? 'all' : { window }),
     input: z.strictObject({ view: z.enum(VIEWS).describe('The view.'), ...destination }),
     positional: ['view'],
     async run({ focus, ...rest }, context) {

@@ -13,7 +13,8 @@ import { MullionError, messageOf } from '../../shared/errors';
 import { pathFrom } from '../../shared/typed-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { coordinate, extent, idOf, windowFocused, windowSettled, focusRequestOf } from '../common';
-import { taskArgument } from '../projects/shared';
+import { taskArgument } from '../projects/common';
+import { pathArgument } from '../fields';
 
 const id = idOf('window');
 const one = { input: z.strictObject({ id }), positional: ['id'] } as const;
@@ -28,6 +29,7 @@ export const windowCommands = [
     name: 'window.move',
     summary: 'Move or resize a window.',
     grant: 'arrange',
+    targets: ({ id }) => ({ window: id }),
     input: z.strictObject({
       id,
       x: coordinate.optional().describe('Its left edge.'),
@@ -47,15 +49,15 @@ export const windowCommands = [
   appCommand({
     ...one,
     name: 'window.focus',
-    summary: 'Give a window the keyboard. From a pane, only while its task has focus.',
+    summary: 'Focus a window. From a pane, only while its task has focus.',
     grant: 'read',
     async run({ id: window }, context) {
-      const honoured = context.store.dispatch({
+      const granted = context.store.dispatch({
         kind: 'focusWindow',
         window,
         focusRequest: focusRequestOf(context),
       });
-      return { focused: honoured && (await windowFocused(context, window)) };
+      return { focused: granted && (await windowFocused(context, window)) };
     },
     isNo: ({ focused }) => !focused,
   }),
@@ -63,8 +65,9 @@ export const windowCommands = [
   appCommand({
     ...one,
     name: 'window.raise',
-    summary: 'Bring a window to the front, without the keyboard.',
+    summary: 'Bring a window to the front, without focusing it.',
     grant: 'arrange',
+    targets: ({ id }) => ({ window: id }),
     run({ id: window }, { store }) {
       store.dispatch({ kind: 'raiseWindow', window });
       return {};
@@ -76,6 +79,7 @@ export const windowCommands = [
     name: 'window.maximise',
     summary: 'Maximise a window, or restore a maximised one.',
     grant: 'arrange',
+    targets: ({ id }) => ({ window: id }),
     async run({ id: window }, context) {
       const maximised = !windowOf(context.store.state, window).maximised;
       context.store.dispatch({ kind: 'maximiseWindow', window, maximised });
@@ -89,6 +93,7 @@ export const windowCommands = [
     name: 'window.minimise',
     summary: 'Minimise a window.',
     grant: 'arrange',
+    targets: ({ id }) => ({ window: id }),
     run({ id: window }, { store }) {
       store.dispatch({ kind: 'minimiseWindow', window });
       return {};
@@ -100,6 +105,7 @@ export const windowCommands = [
     name: 'window.pin',
     summary: 'Keep a window where it is: a move from outside is undone.',
     grant: 'arrange',
+    targets: ({ id }) => ({ window: id }),
     run: (input, context) => setPinned(context, input.id, true),
   }),
 
@@ -108,6 +114,7 @@ export const windowCommands = [
     name: 'window.unpin',
     summary: 'Let a pinned window be moved again.',
     grant: 'arrange',
+    targets: ({ id }) => ({ window: id }),
     run: (input, context) => setPinned(context, input.id, false),
   }),
 
@@ -115,6 +122,7 @@ export const windowCommands = [
     name: 'window.close',
     summary: 'Close a window and end its panes. Closing the last window quits, and its panes live on.',
     grant: 'close',
+    targets: ({ id }) => ({ window: id }),
     input: z.strictObject({ id, moveTabsTo: id.optional().describe('Move its tabs to this window first.') }),
     positional: ['id'],
     run({ id: window, moveTabsTo }, { store }) {
@@ -127,7 +135,8 @@ export const windowCommands = [
     name: 'window.screenshot',
     summary: 'Write a PNG of a window.',
     grant: 'read-panes',
-    input: z.strictObject({ id, file: z.string().min(1).describe('The file to write.') }),
+    targets: ({ id }) => ({ window: id }),
+    input: z.strictObject({ id, file: pathArgument('new-file').describe('The file to write.') }),
     positional: ['id', 'file'],
     async run(input, context) {
       await windowSettled(context, windowOf(context.store.state, input.id).id);
@@ -157,11 +166,12 @@ export const windowCommands = [
     name: 'attention.next',
     summary: 'Go to the pane that has waited longest for you.',
     grant: 'arrange',
+    targets: 'all',
     input: z.strictObject({}),
     run(_, context) {
       const { state } = context.store;
       const waiting = waitingPanes(state);
-      // A blocked pane goes on waiting while it is looked at, so from there the next one is meant.
+      // A blocked pane stays in the list while it is focused, so start after it.
       const pane = waiting[(waiting.findIndex((each) => each === focusedPane(state)) + 1) % waiting.length];
       const went =
         pane &&

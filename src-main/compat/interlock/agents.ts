@@ -37,7 +37,7 @@ const getContactPolicy = tool('get_contact_policy', {
 });
 
 const listWindowIdentities = tool('list_window_identities', {
-  summary: 'List the terminal windows in this project, and the agent that lives in each.',
+  summary: 'List the terminal windows in this project, and the agent that belongs to each.',
   grant: 'read',
   input: {},
   run: (_, context) =>

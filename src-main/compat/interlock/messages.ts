@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { reading, writing } from '../../commands/coordination/store-context';
+import { reading, sending, writing } from '../../commands/coordination/store-context';
 import { nameOf } from '../../coordination/identity/agents';
 import { inbox, markShown, topicMessages } from '../../coordination/mail/messages';
 import { forcibleRequests } from '../../coordination/mail/negotiation';
-import { broadcast, sendMessage, unknownRecipients } from '../../coordination/mail/send';
+import { broadcast } from '../../coordination/mail/send';
 import { wireMessage, wirePage, wireStaleAcks } from '../../coordination/wire';
 import { tool } from './tool';
 
@@ -22,13 +22,13 @@ const sendTool = tool('send_message', {
     body: Body,
     topic: z.string().optional().describe('A topic to file it under.'),
   },
-  run: ({ to, ...draft }, context) =>
-    writing(context, undefined, ({ store, me, project }) => {
-      const { message } = sendMessage(store, project, { ...draft, from: me.id, to: [to] });
-      const [unknown] = unknownRecipients(store, message);
-      const warning = unknown && `No agent is called ${unknown} yet. See list_agents.`;
-      return { sent: true, to, message_id: message.id, warning };
-    }),
+  async run({ to, ...text }, context) {
+    const { message, unknown } = await sending(context, undefined, ({ me }) => ({
+      draft: { ...text, from: me.id, to: [to] },
+    }));
+    const warning = unknown[0] && `No agent is called ${unknown[0]} yet. See list_agents.`;
+    return { sent: true, to, message_id: message.id, warning };
+  },
 });
 
 const broadcastTool = tool('broadcast_message', {
@@ -52,16 +52,16 @@ const fetchInbox = tool('fetch_inbox', {
     unread: z.boolean().optional().describe('Only what you have not read.'),
   },
   run: ({ cursor, unread }, context) =>
-    reading(context, undefined, (session) => {
-      const { store, me, project } = session;
+    reading(context, undefined, (db) => {
+      const { store, me, project } = db;
       const found = inbox(store, project, me.id, { since: cursor, unread, limit: INBOX_PAGE + 1 });
       const shown = found.slice(0, INBOX_PAGE);
       markShown(store, shown, me.id);
       const { messages, next_cursor } = wirePage(shown, cursor);
-      const overdue = forcibleRequests(session).map(({ request, locks }) => ({
+      const overdue = forcibleRequests(db).map(({ request, reservations }) => ({
         thread_id: request.threadId,
-        file: request.says.file,
-        holder: locks[0]?.owner,
+        file: request.content.file,
+        holder: reservations[0]?.owner,
         can_escalate: true,
       }));
       return {
@@ -111,13 +111,13 @@ const requestRelease = tool('request_release', {
     pattern: z.string().describe('What you need.'),
     reason: z.string().describe('Why you need it.'),
   },
-  run: ({ agent_name: to, pattern, reason }, context) =>
-    writing(context, undefined, ({ store, me, project }) => {
-      const type = 'release-request';
-      const body = JSON.stringify({ type, pattern, reason, requester: me.name });
-      sendMessage(store, project, { from: me.id, to: [to], body });
-      return { sent: true, to, type };
-    }),
+  async run({ agent_name: to, pattern, reason }, context) {
+    const type = 'release-request';
+    await sending(context, undefined, ({ me }) => ({
+      draft: { from: me.id, to: [to], body: JSON.stringify({ type, pattern, reason, requester: me.name }) },
+    }));
+    return { sent: true, to, type };
+  },
 });
 
 export const messageTools = [

@@ -2,11 +2,10 @@ import { z } from 'zod';
 import { reading, writing } from '../../commands/coordination/store-context';
 import { describeConflict } from '../../coordination/reservations/conflicts';
 import { listReservations, requireActiveReservation } from '../../coordination/reservations/records';
-import { releaseReservation, releaseOwned } from '../../coordination/reservations/release';
+import { releaseById, releaseByOwner } from '../../coordination/reservations/release';
 import { reserve } from '../../coordination/reservations/reserve';
 import { LIMITS } from '../../coordination/limits';
 import { wireConflict, wireConflictsOver, wireReservation, wireTtlSeconds } from '../../coordination/wire';
-import { MullionError } from '../../shared/errors';
 import { describeFailure } from './failures';
 import { tool } from './tool';
 
@@ -14,7 +13,7 @@ const DEFAULT_TTL_MINUTES = 15;
 const List = z.array(z.string()).min(1).max(LIMITS.patternsPerCall);
 const Patterns = List.describe("Paths or globs from the project's root, such as src/api/**.");
 
-/** A mistake in one item of a list spoils only that item. A failure of the store fails the whole call. */
+/** A mistake in one item of a list fails only that item. A failure of the store fails the whole call. */
 function itemFailure(error: unknown): ReturnType<typeof describeFailure> {
   const failure = describeFailure(error);
   if (failure.type === 'transient' || failure.type === 'internal') throw error;
@@ -26,7 +25,7 @@ const reserveFiles = tool('reserve_files', {
   input: {
     patterns: Patterns,
     reason: z.string().describe('What you are doing. Whoever you block sees this.'),
-    ttl_minutes: z.number().min(0).default(DEFAULT_TTL_MINUTES).describe('How long the holds last.'),
+    ttl_minutes: z.number().min(0).default(DEFAULT_TTL_MINUTES).describe('How long the reservations last.'),
     exclusive: z.boolean().default(true).describe('False lets others hold the same files, also shared.'),
     active_bead_id: z.string().optional().describe('The task being worked on; added to the reason.'),
     bead_id: z.string().optional().describe('A related task; added to the reason.'),
@@ -46,8 +45,8 @@ const reserveFiles = tool('reserve_files', {
       for (const pattern of patterns) {
         try {
           const outcome = reserve(store, project, { ...request, pattern });
-          if ('lock' in outcome) {
-            reservations.push(wireReservation(outcome.lock, project.name, store.now()));
+          if ('reservation' in outcome) {
+            reservations.push(wireReservation(outcome.reservation, project.name, store.now()));
           } else {
             const { conflicts } = outcome;
             errors.push({
@@ -69,15 +68,13 @@ const releaseFiles = tool('release_files', {
   summary: 'Release some of your reservations.',
   input: { reservation_ids: List.describe('Their ids, from reserve_files or my_reservations.') },
   run: ({ reservation_ids }, context) =>
-    writing(context, undefined, ({ store, me }) => {
+    writing(context, undefined, ({ store, actor }) => {
       const released = [];
       const errors = [];
       for (const id of reservation_ids) {
         try {
-          if (requireActiveReservation(store, id).owner !== me.id) {
-            throw new MullionError('forbidden', 'Another agent holds it. Ask with negotiate_release.');
-          }
-          releaseReservation(store, id);
+          requireActiveReservation(store, id);
+          releaseById(store, actor, id);
           released.push(id);
         } catch (error) {
           errors.push({ id, ...itemFailure(error) });
@@ -91,8 +88,8 @@ const releaseAll = tool('release_all', {
   summary: 'Release all your reservations in this project.',
   input: {},
   run: (_, context) =>
-    writing(context, undefined, ({ store, me, project }) => ({
-      released_count: releaseOwned(store, { project, owner: me.id }).length,
+    writing(context, undefined, ({ store, actor, project }) => ({
+      released_count: releaseByOwner(store, project, actor, actor.id),
     })),
 });
 
@@ -131,8 +128,8 @@ const myReservations = tool('my_reservations', {
   input: {},
   run: (_, context) =>
     reading(context, undefined, ({ store, me, project }) =>
-      listReservations(store, { project, owner: me.id, active: true }).map((lock) =>
-        wireReservation(lock, project.name, store.now()),
+      listReservations(store, { project, owner: me.id, active: true }).map((reservation) =>
+        wireReservation(reservation, project.name, store.now()),
       ),
     ),
 });

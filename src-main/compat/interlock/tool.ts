@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { anywhereCommand, type Command, type Context, type Grant } from '../../commands/define';
+import { anywhereCommand, type Command, type Context } from '../../commands/define';
 
 /** Defines one of interlock's tools as a command. Arguments that only a later interlock knows are ignored. */
 export function tool<Shape extends z.ZodRawShape>(
@@ -11,7 +11,7 @@ export function tool<Shape extends z.ZodRawShape>(
     run,
   }: {
     summary: string;
-    grant?: Grant;
+    grant?: 'read' | 'coordinate';
     input: Shape;
     run: (input: z.output<z.ZodObject<Shape>>, context: Context) => Promise<unknown>;
   },

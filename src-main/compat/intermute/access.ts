@@ -5,7 +5,7 @@ import { bearerOf, sameSecret, type Keys } from './keys';
 
 /** What a request has proved about itself. */
 export interface Access {
-  /** It comes from this machine, and may leave out the headers and tokens that existing clients never send. */
+  /** It comes from this machine, and may leave out the headers and tokens that intermute's clients never send. */
   local: boolean;
   /** The one project that its bearer key opens. Without a key it may name any. */
   onlyProject?: string;

@@ -110,7 +110,7 @@ function mergeMetadata(call: Call): object {
   const { metadata } = call.body({ metadata: Metadata });
   if (Object.keys(metadata).length === 0) throw new MullionError('usage', 'metadata: is empty');
   const { agent, project } = call.agentInPath();
-  call.actor(project, agent.id);
+  call.agentId(project, agent.id);
   return wireAgent(updateAgent(call.store, agent, { metadata }), project.name);
 }
 

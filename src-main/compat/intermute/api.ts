@@ -5,6 +5,8 @@ import type { LiveRoute } from '../../coordination/mail/live';
 import { PolicyDenied } from '../../coordination/mail/send';
 import type { CoordinationStore } from '../../coordination/store';
 import { MullionError, errorBody, messageOf } from '../../shared/errors';
+import { workingFolderOf } from '../../shared/linux-processes';
+import { peerPid } from '../../shared/peer-pid';
 import { authenticate, refuseBrowsers } from './access';
 import { Call, bodyOf, route, type Api, type ApiEnv } from './call';
 import type { Keys } from './keys';
@@ -46,8 +48,9 @@ export function createApi({ store, keys, overTcp, ownNames, type, mcp }: ApiOpti
     });
   }
 
-  api.use((http, next) => {
+  api.use(async (http, next) => {
     http.set('store', store);
+    if (!overTcp) http.set('cwd', workingFolderOf(await peerPid(http.env.incoming.socket)));
     http.set('access', authenticate(http.env.incoming, keys, overTcp));
     recognizeAgent(new Call(http, ''));
     return next();
@@ -63,7 +66,7 @@ export function createApi({ store, keys, overTcp, ownNames, type, mcp }: ApiOpti
   return api;
 }
 
-/** Existing clients send no heartbeats, so any request counts as one. */
+/** intermute's clients send no heartbeats, so any request counts as one. */
 function recognizeAgent(call: Call): void {
   const token = call.http.req.header('X-Agent-Token');
   const bearer = token ? agentWithToken(call.store, token) : undefined;
@@ -90,7 +93,7 @@ function refuseOtherMethods(api: Api): void {
   }
 }
 
-/** The code goes in `kind`: existing clients lose the message of an error whose `code` is text. */
+/** The code goes in `kind`: intermute's clients lose the message of an error whose `code` is text. */
 function failure(error: unknown): Response {
   const status = statusOf(error);
   if (error instanceof PolicyDenied)

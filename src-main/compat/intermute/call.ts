@@ -1,17 +1,18 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Handler, Hono } from 'hono';
 import { z } from 'zod';
+import type { Actor } from '../../coordination/actor';
 import { findAgent, markSeen, resolveAgentId, type Agent } from '../../coordination/identity/agents';
+import { scopeInFolder } from '../../coordination/identity/caller';
 import { LIMITS } from '../../coordination/limits';
 import { ensureProject, findProject, projectsOfAgent, type Project } from '../../coordination/scopes';
 import { retryWhileBusy, type CoordinationStore } from '../../coordination/store';
 import { MullionError, messageOf } from '../../shared/errors';
-import { decodeText } from '../../shared/text-file';
 import type { Access } from './access';
 
 export interface ApiEnv {
   Bindings: HttpBindings;
-  Variables: { store: CoordinationStore; access: Access };
+  Variables: { store: CoordinationStore; access: Access; cwd?: string };
 }
 export type Api = Hono<ApiEnv>;
 
@@ -67,9 +68,16 @@ export class Call {
   /** The project named, or else the key's, or none. `agent` tells apart projects whose folders have one name. */
   projectIfAny(named: string | undefined, agent = this.callerId): Project | undefined {
     const { onlyProject } = this.access;
-    if (onlyProject === undefined) return named ? findProject(this.store, named, agent) : undefined;
+    if (onlyProject === undefined)
+      return named ? findProject(this.store, this.scopeOf(named), agent) : undefined;
     if (named) this.checkAccessTo(named);
     return findProject(this.store, onlyProject);
+  }
+
+  /** interlock's hooks send only the name of their folder. Their working directory says which folder that is. */
+  private scopeOf(named: string): string {
+    const { cwd } = this.http.var;
+    return cwd === undefined ? named : scopeInFolder(cwd, named);
   }
 
   checkAccessTo(scope: string): void {
@@ -92,17 +100,28 @@ export class Call {
       const { onlyProject } = this.access;
       const project =
         onlyProject === undefined
-          ? ensureProject(this.store, named ?? '', agent)
+          ? ensureProject(this.store, this.scopeOf(named ?? ''), agent)
           : ensureProject(this.store, onlyProject);
       return work(project);
     });
   }
 
-  /** The id of the agent that this request acts as, which has thereby been seen. */
-  actor(project: Project | undefined, nameOrId: string): string {
+  /** The id of the agent that this request acts as, which is marked as active. */
+  agentId(project: Project | undefined, nameOrId: string): string {
     const id = project ? resolveAgentId(this.store, project, nameOrId) : nameOrId;
     markSeen(this.store, id, project);
     return id;
+  }
+
+  /** interlock's hooks release with no X-Agent-ID, so a local request without one acts as the operator. */
+  actorFor(project: Project, owner: string): Actor {
+    const { callerId } = this;
+    if (callerId === undefined) {
+      if (this.access.local) return { role: 'operator', id: 'unnamed local caller' };
+      throw new MullionError('forbidden', 'Name the caller in X-Agent-ID.');
+    }
+    // The owner may have registered since, and its name would then resolve to a new id.
+    return { role: 'agent', id: callerId === owner ? owner : this.agentId(project, callerId) };
   }
 
   /** Routes under /api/agents/{id} name no project; unless the query does, it is the one the agent was last in. */
@@ -138,7 +157,11 @@ export async function bodyOf({ body }: Request): Promise<string> {
       throw new MullionError('too-large', `A body may be at most ${LIMITS.bodyBytes} bytes.`);
     chunks.push(chunk);
   }
-  return decodeText(Buffer.concat(chunks));
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+  } catch (cause) {
+    throw new MullionError('usage', 'The body is not valid UTF-8.', { cause });
+  }
 }
 
 function checked<T>(schema: z.ZodType<T>, value: unknown): T {

@@ -25,7 +25,7 @@ function readInbox(call: Call): object {
   const { named, ...page } = pageOf(call);
   const project = call.projectIfAny(named, call.param('agent'));
   return wirePage(
-    inbox(call.store, project, call.actor(project, call.param('agent')), page),
+    inbox(call.store, project, call.agentId(project, call.param('agent')), page),
     page.since,
     named,
   );
@@ -46,7 +46,7 @@ function threads(call: Call): object {
   const { agent } = call.query({ agent: Filled });
   const { named, since: before, limit } = pageOf(call);
   const project = call.projectIfAny(named, agent);
-  const found = threadsOf(call.store, project, call.actor(project, agent), before, limit);
+  const found = threadsOf(call.store, project, call.agentId(project, agent), before, limit);
   return {
     threads: found.map((summary) => ({ ...summary, last_at: wireTime(summary.last_at) })),
     cursor: found.at(-1)?.last_cursor ?? before ?? 0,
@@ -73,7 +73,7 @@ function pokes(call: Call): object {
   const query = call.query({ project: Text, agent: Filled });
   const project = call.project(query.project, query.agent);
   return {
-    pokes: pendingPokes(call.store, project, call.actor(project, query.agent)).map(
+    pokes: pendingPokes(call.store, project, call.agentId(project, query.agent)).map(
       ({ id, from, body, createdAt }) => ({
         message_id: id,
         sender: from,
@@ -88,6 +88,6 @@ function ackPoke(call: Call): object {
   const query = call.query({ project: Text, agent: Filled });
   const project = call.project(query.project, query.agent);
   const message = findMessage(call.store, project, call.param('id'));
-  if (message) clearPoke(call.store, message, call.actor(project, query.agent));
+  if (message) clearPoke(call.store, message, call.agentId(project, query.agent));
   return { status: 'ok' };
 }

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { resolveAgentId } from '../../coordination/identity/agents';
-import { deliverLive, isOccupied, type LiveRoute } from '../../coordination/mail/live';
+import { sendMail, type Outgoing } from '../../coordination/mail/deliver';
+import type { LiveRoute } from '../../coordination/mail/live';
 import { findMessage, mark, recipientsOf } from '../../coordination/mail/messages';
-import { broadcast, sendMessage } from '../../coordination/mail/send';
-import { readSettings } from '../../coordination/settings';
-import { MullionError } from '../../shared/errors';
+import { broadcast } from '../../coordination/mail/send';
+import { projectById } from '../../coordination/scopes';
 import { Filled, Text, optional, route, type Api, type Call } from './call';
 
 const Recipients = z.array(z.string());
@@ -25,9 +24,7 @@ export function addSendingRoutes(api: Api, type: LiveRoute['type']): void {
   );
 }
 
-/** Not async: the sending must fail at once on a busy database to be tried again, and only the typing comes later. */
-function send(call: Call, type: LiveRoute['type']): object {
-  const { store } = call;
+async function send(call: Call, type: LiveRoute['type']): Promise<object> {
   const body = call.body({
     from: Filled,
     to: Recipients.min(1),
@@ -44,34 +41,26 @@ function send(call: Call, type: LiveRoute['type']): object {
     transport: optional(z.enum(['', 'async', 'live', 'both'])),
     target_window_uuid: Text,
   });
-  const live = body.transport === 'live' || body.transport === 'both';
-
-  const { project, message, denied, repeated } = call.writeIn(body.project, body.from, (found) => {
-    const occupied = (to: string): boolean => isOccupied(store, found, resolveAgentId(store, found, to));
-    if (body.transport === 'live' && readSettings(store).liveDelivery && body.to.some(occupied)) {
-      throw new MullionError('recipient-busy', 'recipient_busy');
-    }
-    const draft = {
-      ...body,
-      from: call.actor(found, body.from),
-      threadId: body.thread_id,
-      ackRequired: body.ack_required,
-    };
-    return { project: found, ...sendMessage(store, found, { ...draft, kind: live ? 'live' : 'direct' }) };
+  const compose = (): Outgoing =>
+    call.writeIn(body.project, body.from, (project) => {
+      const from = call.agentId(project, body.from);
+      return {
+        project,
+        actor: { role: 'agent', id: from },
+        draft: { ...body, from, threadId: body.thread_id, ackRequired: body.ack_required },
+        live: body.transport === 'live' ? 'or-fail' : body.transport === 'both',
+      };
+    });
+  const { message, delivery, denied } = await sendMail(call.store, compose, {
+    type,
+    windowKey: body.target_window_uuid,
   });
-
-  const answer = (typed?: Map<string, string>): object => {
-    const outcomes = message.to.map((to) => [to, typed?.get(to) ?? 'async'] as const);
-    return {
-      message_id: message.id,
-      cursor: message.cursor,
-      denied: denied.length > 0 ? denied : undefined,
-      delivery: outcomes.length === 1 ? outcomes[0]?.[1] : Object.fromEntries(outcomes),
-    };
+  return {
+    message_id: message.id,
+    cursor: message.cursor,
+    denied: denied.length > 0 ? denied : undefined,
+    delivery: message.to.length === 1 ? Object.values(delivery)[0] : delivery,
   };
-  return live && !repeated
-    ? deliverLive(store, project, message, { type, windowKey: body.target_window_uuid }).then(answer)
-    : answer();
 }
 
 function sendToAll(call: Call): object {
@@ -83,18 +72,20 @@ function sendToAll(call: Call): object {
     subject: Text,
   });
   const { message, delivered, denied } = call.writeIn(project, draft.from, (found) =>
-    broadcast(call.store, found, { ...draft, from: call.actor(found, draft.from) }),
+    broadcast(call.store, found, { ...draft, from: call.agentId(found, draft.from) }),
   );
   return { message_id: message.id, cursor: message.cursor, delivered: delivered.length, denied };
 }
 
-/** Existing clients leave out the project or the agent, and take anything but 200 for a failure. */
+/** intermute's clients leave out the project or the agent, and take anything but 200 for a failure. */
 function markAs(call: Call, as: 'read' | 'ack'): void {
   const query = call.query({ project: Text, agent: Text });
   const named = call.body({ agent: Text }).agent || query.agent;
   const message = findMessage(call.store, call.projectIfAny(query.project, named), call.param('id'));
   if (!message) return;
   const [sole, ...others] = recipientsOf(call.store, message);
-  const agent = named ? call.actor(call.project(message.scope), named) : others.length === 0 && sole;
+  const agent = named
+    ? call.agentId(projectById(call.store, message.project), named)
+    : others.length === 0 && sole;
   if (agent) mark(call.store, message, agent, as);
 }

@@ -19,7 +19,7 @@ const STATUSES: Record<number, string[]> = {
   ],
 };
 
-/** Never 409: existing clients take every 409 for a reservation conflict. */
+/** Never 409: intermute's clients take every 409 for a reservation conflict. */
 export function statusOf(error: unknown): number {
   const { code } = errorBody(error);
   return Number(Object.entries(STATUSES).find(([, codes]) => codes.includes(code))?.[0] ?? 400);

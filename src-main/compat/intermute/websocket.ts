@@ -3,15 +3,17 @@ import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { latestCursor, streamEvents, type CoordinationEvent } from '../../coordination/events';
 import { LIMITS } from '../../coordination/limits';
-import { findProject } from '../../coordination/scopes';
+import { exactScope, findProject } from '../../coordination/scopes';
 import type { CoordinationStore } from '../../coordination/store';
-import { MullionError } from '../../shared/errors';
+import { MullionError, errorBody } from '../../shared/errors';
 import { Text, type Api, type Call } from './call';
 
 /** Without an agent it gets everyone's events, and without a project every project's. */
 interface Subscription {
   agent?: string;
+  /** As the client spelled it. */
   scope?: string;
+  exactScope?: string;
 }
 
 const MAX_SUBSCRIBERS = 1024;
@@ -28,7 +30,11 @@ export function subscriptionOf(call: Call): Subscription | Response {
   const project = call.projectIfAny(named, agent);
   if (!call.http.req.header('Upgrade'))
     return Response.json({ error: 'This is a WebSocket.' }, { status: 426 });
-  return { agent: agent && call.actor(project, agent), scope: call.access.onlyProject ?? named };
+  return {
+    agent: agent && call.agentId(project, agent),
+    scope: call.access.onlyProject ?? named,
+    exactScope: project && exactScope(project),
+  };
 }
 
 /** Follows the store's events only while someone is listening, and tells each subscriber its own. */
@@ -72,7 +78,7 @@ export class Subscribers {
     if (this.#following) return;
     this.#following = new AbortController();
     this.#follow(this.#following.signal).catch(() => {
-      // Clients dial again; left connected, they would wait for events that never come.
+      // Clients reconnect; left connected, they would wait for events that never come.
       this.#following = undefined;
       for (const each of this.#all.keys()) each.close(GOING_AWAY, 'The store cannot be read.');
     });
@@ -84,15 +90,29 @@ export class Subscribers {
       { since: latestCursor(this.store), follow: true },
       signal,
     )) {
-      for (const [client, { agent, scope }] of this.#all) {
+      for (const [client, subscription] of this.#all) {
+        const { agent, scope } = subscription;
         const frames = framesFor(event, agent);
-        if (frames.length === 0 || (scope && findProject(this.store, scope, agent).name !== event.scope))
-          continue;
+        if (frames.length === 0 || !isInScope(this.store, subscription, event)) continue;
         if (client.bufferedAmount > MAX_UNSENT_BYTES) client.terminate();
         for (const frame of frames)
           client.send(JSON.stringify({ ...frame, project: scope ?? event.scope, created_at: event.at }));
       }
     }
+  }
+}
+
+function isInScope(
+  store: CoordinationStore,
+  { agent, exactScope }: Subscription,
+  event: CoordinationEvent,
+): boolean {
+  try {
+    return exactScope === undefined || findProject(store, exactScope, agent).name === event.scope;
+  } catch (error) {
+    // A name may become ambiguous after its client has subscribed.
+    if (errorBody(error).code === 'ambiguous-project') return false;
+    throw error;
   }
 }
 

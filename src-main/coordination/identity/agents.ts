@@ -28,12 +28,12 @@ export interface Agent {
 
 export type AgentChanges = Partial<Omit<Agent, 'project' | 'id' | 'createdAt' | 'lastSeen'>>;
 
-/** The person at the desk, as a sender whom no contact policy refuses, and as a recipient. */
+/** The operator, as a sender whom no contact policy refuses, and as a recipient. */
 export const OPERATOR = 'operator';
 
 /** An agent that has been silent for this long no longer counts as active. */
 export const ACTIVE_MS = 5 * 60_000;
-/** Being seen again this soon is not worth a write. */
+/** `lastSeen` is written at most this often. */
 export const FRESH_MS = 5000;
 
 type Row = Omit<Agent, 'capabilities' | 'metadata'> & { capabilities: string; metadata: string };
@@ -81,7 +81,7 @@ export function resolveAgentId(store: CoordinationStore, project: Project, nameO
   const named = agentsNamed(store, project, storedName(text));
   // An agent may have registered as `Operator`, and then that one spelling is its own.
   if (text === OPERATOR || (meansOperator(text) && !named.some(({ name }) => name === text))) return OPERATOR;
-  // Panes reuse the names of panes long gone, and the one still open is the one that is meant.
+  // The name of a closed pane may be reused, so prefer the open one.
   const [only, ...others] = named.length > 1 ? named.filter((agent) => hasOpenPane(store, agent)) : named;
   if (only && others.length === 0) return only.id;
   if (named.length === 0) return text;
@@ -97,7 +97,7 @@ export function nameOf(store: CoordinationStore, project: number, id: string): s
   return store.value<string>('SELECT name FROM agents WHERE id = ? AND project = ?', id, project) ?? id;
 }
 
-/** Creates the agent if it is new. `name` is only its first name: an agent keeps the one it has. */
+/** Creates the agent if it is new. `name` applies only then: an existing agent keeps its own. */
 export function ensureAgent(store: CoordinationStore, project: Project, id: string, name?: string): Agent {
   return (
     findAgent(store, project.id, id) ??

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { FRESH_MS, agentsNamed, ensureAgent, markSeen, type Agent } from './agents';
 import { digest, safeId, safeName } from './names';
-import { paneAgentId } from './panes';
+import { VARIABLES, paneAgentId } from './panes';
 import { identifyProject, projectKey } from '../../git/project-identity';
 import { isRemote } from '../../shared/is-remote';
 import type { Project } from '../scopes';
@@ -19,37 +19,42 @@ export interface Caller {
 }
 
 export function windowKeyOf(env: Environment): string | undefined {
-  if (env.INTERLOCK_WINDOW_ID?.trim()) return env.INTERLOCK_WINDOW_ID.trim();
-  return env.TMUX_PANE ? digest(`interlock:${env.TMUX_PANE}`).slice(0, 32) : undefined;
+  return (
+    variable(env, 'window') ?? (env.TMUX_PANE ? digest(`interlock:${env.TMUX_PANE}`).slice(0, 32) : undefined)
+  );
 }
 
 /** The scope that a caller means by `given`, or by saying nothing. */
 export function scopeOf({ cwd, env }: Caller, given?: string): string {
   const home = env.MULLION_PROJECT;
-  const named = given ?? (env.INTERLOCK_PROJECT || env.INTERMUTE_PROJECT || undefined);
+  const named = given ?? variable(env, 'scope');
   if (named !== undefined && /^\.\.?([\\/]|$)/.test(named)) return resolve(cwd, named);
 
-  const here = identifyProject(cwd);
   // A pane's variables name the project it was opened in, but its shell may since have moved to another.
   if (home && given === undefined && (named === undefined || named === projectKey(home))) {
+    const here = identifyProject(cwd);
     return here.isRepository && !isRemote(home) ? here.checkout : home;
   }
-  if (named === undefined) return here.checkout;
-  // Its own folder's name means this project, even if another has the same name.
+  return named === undefined ? identifyProject(cwd).checkout : scopeInFolder(cwd, named);
+}
+
+/** The name of the repository or working tree that a caller is in means that one, even if another has the name. */
+export function scopeInFolder(cwd: string, named: string): string {
+  const here = identifyProject(cwd);
   return here.isRepository && [here.name, basename(here.checkout)].includes(named) ? here.checkout : named;
 }
 
 /** Whether the environment says who this is. Otherwise the caller is known only by its terminal. */
 export function hasIdentity(env: Environment): boolean {
-  return Boolean(idIn(env) ?? windowKeyOf(env) ?? nameIn(env) ?? sessionIn(env));
+  return Boolean(idIn(env) ?? windowKeyOf(env) ?? variable(env, 'name') ?? variable(env, 'session'));
 }
 
-/** Resumes the agent that lives in the caller's window, or registers one and records that it lives there. */
+/** Resumes the agent that belongs to the caller's window, or registers one and records the link. */
 export function identifyCaller(store: CoordinationStore, project: Project, env: Environment): Agent {
   const windowKey = windowKeyOf(env);
   const agent = windowKey
     ? agentInWindow(store, project, windowKey, env)
-    : ensureAgent(store, project, idIn(env) ?? idWithoutWindow(store, project, env), nameIn(env));
+    : ensureAgent(store, project, idIn(env) ?? idWithoutWindow(store, project, env), variable(env, 'name'));
   markSeen(store, agent.id, project);
   return agent;
 }
@@ -66,7 +71,7 @@ function agentInWindow(
       const raced = lookupWindow(store, project, windowKey);
       if (raced) return raced;
       const agentId = idIn(env) ?? `agent-${randomUUID().slice(-12)}`;
-      const displayName = ensureAgent(store, project, agentId, nameIn(env)).name;
+      const displayName = ensureAgent(store, project, agentId, variable(env, 'name')).name;
       return upsertWindow(store, project, {
         windowKey,
         agentId,
@@ -75,7 +80,7 @@ function agentInWindow(
       });
     });
   const id = idIn(env) ?? window.agentId;
-  if (id !== window.agentId) return ensureAgent(store, project, id, nameIn(env));
+  if (id !== window.agentId) return ensureAgent(store, project, id, variable(env, 'name'));
 
   const agent = ensureAgent(store, project, id, window.displayName);
   if (store.now() - window.lastActiveAt >= FRESH_MS) {
@@ -85,12 +90,12 @@ function agentInWindow(
 }
 
 function idWithoutWindow(store: CoordinationStore, project: Project, env: Environment): string {
-  const name = nameIn(env);
+  const name = variable(env, 'name');
   if (name) {
     const [only, ...others] = agentsNamed(store, project, safeName(name));
     return only && others.length === 0 ? only.id : safeId(name);
   }
-  const session = sessionIn(env);
+  const session = variable(env, 'session');
   return safeId(session ? `claude-${session.slice(0, 8)}` : `${hostname()}-${terminalSession(env)}`);
 }
 
@@ -103,14 +108,10 @@ function terminalSession(env: Environment): string {
 }
 
 function idIn(env: Environment): string | undefined {
-  const id = env.INTERLOCK_AGENT_ID?.trim() || env.INTERMUTE_AGENT_ID?.trim();
+  const id = variable(env, 'id');
   return id ? safeId(id) : undefined;
 }
 
-function nameIn(env: Environment): string | undefined {
-  return env.INTERLOCK_AGENT_NAME?.trim() || env.INTERMUTE_AGENT_NAME?.trim() || undefined;
-}
-
-function sessionIn(env: Environment): string | undefined {
-  return env.CLAUDE_SESSION_ID || env.CLAUDE_CODE_SESSION_ID || undefined;
+function variable(env: Environment, what: keyof typeof VARIABLES): string | undefined {
+  return VARIABLES[what].map((name) => env[name]?.trim()).find(Boolean);
 }

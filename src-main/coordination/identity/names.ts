@@ -4,7 +4,7 @@ import { checkName } from '../limits';
 const SAFE = /^\w[\w.-]*$/;
 
 /**
- * Existing clients paste ids and names into shell commands unquoted, so both keep to letters, digits, `.`, `_`
+ * interlock's hooks paste ids and names into shell commands unquoted, so both keep to letters, digits, `.`, `_`
  * and `-`. A name with nothing left of it becomes a digest.
  */
 export function safeName(text: string): string {

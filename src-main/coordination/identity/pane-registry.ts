@@ -1,5 +1,5 @@
 import { ensureAgent } from './agents';
-import { releaseOwned } from '../reservations/release';
+import { endOwned } from '../reservations/end';
 import { paneAgentId, type PaneIdentity } from './panes';
 import { ensureProject } from '../scopes';
 import type { CoordinationStore } from '../store';
@@ -46,7 +46,7 @@ export function releasePanes(store: CoordinationStore, panes: readonly string[])
     for (const pane of panes) {
       const windows = windowsWithKey(store, pane);
       for (const owner of new Set([paneAgentId(pane), ...windows.map((window) => window.agentId)])) {
-        released += releaseOwned(store, { owner }).length;
+        released += endOwned(store, { owner }).length;
       }
       for (const window of windows) expireWindow(store, window.project, pane);
     }

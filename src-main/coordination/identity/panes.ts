@@ -10,21 +10,22 @@ export interface PaneIdentity {
   projectRoot: string;
 }
 
+/** The variables that say each thing about a caller. The first that is set wins. */
+export const VARIABLES = {
+  window: ['MULLION_WINDOW_ID', 'INTERLOCK_WINDOW_ID'],
+  id: ['MULLION_AGENT_ID', 'INTERLOCK_AGENT_ID', 'INTERMUTE_AGENT_ID'],
+  name: ['MULLION_AGENT_NAME', 'INTERLOCK_AGENT_NAME', 'INTERMUTE_AGENT_NAME'],
+  scope: ['MULLION_SCOPE', 'INTERLOCK_PROJECT', 'INTERMUTE_PROJECT'],
+  session: ['CLAUDE_SESSION_ID', 'CLAUDE_CODE_SESSION_ID'],
+};
+
 /** Variables that say who a process is. A new pane must never inherit them from whatever started the app. */
 export const IDENTITY_VARIABLES = [
+  ...Object.values(VARIABLES).flat(),
   'MULLION_PROJECT',
-  'INTERLOCK_WINDOW_ID',
-  'INTERLOCK_AGENT_ID',
-  'INTERLOCK_AGENT_NAME',
-  'INTERLOCK_PROJECT',
-  'INTERMUTE_AGENT_ID',
-  'INTERMUTE_AGENT_NAME',
-  'INTERMUTE_PROJECT',
   'INTERMUTE_SOCKET',
   'TMUX_PANE',
-  'CLAUDE_SESSION_ID',
-  'CLAUDE_CODE_SESSION_ID',
-] as const;
+];
 
 /** They carry the whole identity, so a pane's first call works whether or not the app has registered it. */
 export function paneVariables({
@@ -45,7 +46,7 @@ export function paneVariables({
   };
 }
 
-/** The owner of a pane's holds. It comes from the id, as a later pane may be given the same name. */
+/** The owner of a pane's reservations. It comes from the id, as a later pane may be given the same name. */
 export function paneAgentId(pane: string): string {
   return `pane-${digest(pane).slice(0, 12)}`;
 }

@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { MullionError } from '../../shared/errors';
 import { agentsNamed, findAgent, meansOperator, updateAgent } from './agents';
 import { recordEvent } from '../events';
-import { checkName, tidyName } from '../limits';
+import { checkName, normaliseName } from '../limits';
 import { safeId, safeName } from './names';
 import type { Project } from '../scopes';
 import { readSettings } from '../settings';
 import type { CoordinationStore } from '../store';
 
-/** Which agent lives in a terminal window, so that whatever starts there next is the same agent. */
+/** Which agent belongs to a terminal window, so that whatever starts there next is the same agent. */
 export interface WindowIdentity {
   id: string;
   project: number;
@@ -140,7 +140,7 @@ export function expireWindow(store: CoordinationStore, project: number, windowKe
        WHERE project = ? AND window_uuid = ? AND expires_at IS NULL`,
       store.now(),
       project,
-      tidyName(windowKey),
+      normaliseName(windowKey),
     );
     if (expired) recordEvent(store, 'identity.expired', project, { window_uuid: windowKey });
     return expired > 0;

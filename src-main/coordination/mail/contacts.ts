@@ -19,7 +19,7 @@ export function removeContact(store: CoordinationStore, { project, id }: Agent, 
   );
 }
 
-export interface Approach {
+export interface ContactAttempt {
   from: string;
   to: Agent;
   threadId: string;
@@ -30,20 +30,22 @@ export function allows(
   store: CoordinationStore,
   project: Project,
   policy: Policy,
-  approach: Approach,
+  attempt: ContactAttempt,
 ): boolean {
-  const { from, to } = approach;
+  const { from, to } = attempt;
   if (policy === 'open' || policy === 'block_all') return policy === 'open';
-  if (from === to.id || listContacts(store, to).includes(from) || shareThread(store, approach)) return true;
+  if (from === to.id || listContacts(store, to).includes(from) || shareThread(store, attempt)) return true;
   if (policy !== 'auto') return false;
   return listReservations(store, { project, owner: from, active: true }).some((own) =>
-    reservationsOver(store, project, own).some(({ lock }) => lock.owner === to.id),
+    reservationsOver(store, project, own).some(({ reservation }) => reservation.owner === to.id),
   );
 }
 
 /** Both must be in it already, or anyone could get through by opening a thread with a third agent. */
-function shareThread(store: CoordinationStore, { from, to, threadId }: Approach): boolean {
+function shareThread(store: CoordinationStore, { from, to, threadId }: ContactAttempt): boolean {
   const sql = `SELECT 1 FROM messages JOIN deliveries ON message = cursor
     WHERE thread_id = ? AND messages.project = ? AND ? IN (sender, agent)`;
-  return threadId !== '' && [from, to.id].every((party) => store.get(sql, threadId, to.project, party));
+  return (
+    threadId !== '' && [from, to.id].every((negotiator) => store.get(sql, threadId, to.project, negotiator))
+  );
 }

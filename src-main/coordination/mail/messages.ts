@@ -1,5 +1,5 @@
 import { recordEvent } from '../events';
-import { LIMITS, tidyName } from '../limits';
+import { LIMITS, normaliseName } from '../limits';
 import type { Project } from '../scopes';
 import type { CoordinationStore } from '../store';
 
@@ -52,7 +52,7 @@ type Values = Record<string, string | number | null>;
 const COLUMNS = `cursor, messages.id, messages.project, projects.name AS scope, thread_id AS threadId,
   sender AS "from", recipients, subject, topic, body, importance, ack_required AS ackRequired, created_at AS createdAt`;
 const MESSAGES = 'messages JOIN projects ON projects.id = messages.project';
-/** Existing clients leave the project out of some calls, which then span all projects. */
+/** intermute's clients leave the project out of some calls, which then span all projects. */
 const IN_PROJECT = '(:project IS NULL OR messages.project = :project)';
 
 /** Oldest first. */
@@ -62,7 +62,7 @@ export function inbox(
   agent: string,
   { since, limit, unread = false }: Page & { unread?: boolean } = {},
 ): Delivered[] {
-  // Existing hooks poll with no cursor, and rebase the checkout whenever they see a `commit:` subject.
+  // interlock's hooks poll with no cursor, and rebase the checkout whenever they see a `commit:` subject.
   const settled = `:since IS NULL AND acked_at IS NOT NULL AND subject GLOB 'commit:*'`;
   return delivered(
     store,
@@ -138,7 +138,7 @@ export function findMessage(
 ): Message | undefined {
   return messages(store, 'messages.id = :id', {
     project: project?.id ?? null,
-    id: tidyName(id),
+    id: normaliseName(id),
     limit: 1,
   })[0];
 }
@@ -151,7 +151,7 @@ export function thread(
 ): Message[] {
   return messages(store, 'thread_id = :threadId AND cursor > :since', {
     project: project?.id ?? null,
-    threadId: tidyName(threadId),
+    threadId: normaliseName(threadId),
     since,
     limit: pageSize(limit),
   });
@@ -165,7 +165,7 @@ export function topicMessages(
 ): Message[] {
   return messages(store, 'messages.project = :project AND topic = :topic AND cursor > :since', {
     project: project.id,
-    topic: tidyName(topic).toLowerCase(),
+    topic: normaliseName(topic).toLowerCase(),
     since,
     limit: pageSize(limit),
   });

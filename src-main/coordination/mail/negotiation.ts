@@ -4,13 +4,13 @@ import { MullionError } from '../../shared/errors';
 import { resolveAgentId, type Agent } from '../identity/agents';
 import { describeDuration, holderIsActive } from '../reservations/conflicts';
 import { reservationsOver, overlapOf, targetOf, type Reservation } from '../reservations/records';
-import { endReservation, releaseOwned } from '../reservations/release';
+import { endReservation, endOwned } from '../reservations/end';
 import type { Project } from '../scopes';
 import { retryWhileBusy, type CoordinationStore } from '../store';
 import { sentBy, thread, type Message } from './messages';
 import { sendMessage, type Draft } from './send';
 
-// Asking for a hold is ordinary mail whose body is JSON, so that existing clients can be either party.
+// Asking for a reservation is ordinary mail whose body is JSON, so that interlock can be on either side.
 
 const Body = z.object({
   type: z.enum(['release-request', 'release-ack', 'release-defer']),
@@ -21,9 +21,9 @@ const Body = z.object({
   released_by: z.string().optional(),
   eta_minutes: z.number().optional(),
 });
-type Step = Message & { says: z.infer<typeof Body> };
+type Step = Message & { content: z.infer<typeof Body> };
 
-export interface Party {
+export interface Negotiator {
   store: CoordinationStore;
   project: Project;
   me: Pick<Agent, 'id' | 'name'>;
@@ -37,7 +37,7 @@ export type Answer =
 const ANSWER_TIMEOUT_MS = { normal: 10 * 60_000, urgent: 5 * 60_000 };
 
 export function requestRelease(
-  party: Party,
+  negotiator: Negotiator,
   {
     holder,
     file,
@@ -45,16 +45,16 @@ export function requestRelease(
     urgency,
   }: { holder: string; file: string; reason: string; urgency: 'normal' | 'urgent' },
 ): { thread_id: string; to: string } {
-  const { store, project, me } = party;
+  const { store, project, me } = negotiator;
   const to = resolveAgentId(store, project, holder);
-  if (to === me.id) throw new MullionError('usage', 'That hold is your own: release it instead.');
-  const [lock] = heldBy(party, to, file);
-  if (!lock) throw new MullionError('not-found', `${holder} holds nothing that overlaps ${file}.`);
+  if (to === me.id) throw new MullionError('usage', 'That reservation is your own: release it instead.');
+  const [reservation] = heldBy(negotiator, to, file);
+  if (!reservation) throw new MullionError('not-found', `${holder} holds nothing that overlaps ${file}.`);
 
   const thread_id = `negotiate-${randomUUID()}`;
-  const pinned = { holder: to, reservation_id: String(lock.id) };
-  say(
-    party,
+  const pinned = { holder: to, reservation_id: String(reservation.id) };
+  sendStep(
+    negotiator,
     { type: 'release-request', file, reason, requester: me.name, urgency, thread_id, ...pinned },
     {
       to: [to],
@@ -66,7 +66,7 @@ export function requestRelease(
 }
 
 export async function awaitAnswer(
-  party: Party,
+  negotiator: Negotiator,
   threadId: string,
   waitSeconds: number,
   signal: AbortSignal,
@@ -74,36 +74,39 @@ export async function awaitAnswer(
   const deadline = performance.now() + waitSeconds * 1000;
   for (;;) {
     const [version, { request, answers }] = await retryWhileBusy(
-      () => [party.store.version(), negotiation(party, threadId)] as const,
+      () => [negotiator.store.version(), negotiation(negotiator, threadId)] as const,
     );
-    const { says, from = '' } = answers.at(-1) ?? {};
-    if (says?.type === 'release-ack')
-      return { status: 'released', released_by: says.released_by ?? from, reason: says.reason ?? '' };
-    if (says) return { status: 'deferred', eta_minutes: says.eta_minutes ?? 0, reason: says.reason ?? '' };
+    const { content, from = '' } = answers.at(-1) ?? {};
+    if (content?.type === 'release-ack')
+      return { status: 'released', released_by: content.released_by ?? from, reason: content.reason ?? '' };
+    if (content)
+      return { status: 'deferred', eta_minutes: content.eta_minutes ?? 0, reason: content.reason ?? '' };
     if (signal.aborted || performance.now() >= deadline) {
-      const can_escalate = askedFor(party, request).some((lock) => mayForce(party.store, request, lock));
+      const can_escalate = askedFor(negotiator, request).some((reservation) =>
+        mayForce(negotiator.store, request, reservation),
+      );
       return { status: 'timeout', waited: waitSeconds, can_escalate };
     }
-    await party.store.changed(version, signal, deadline - performance.now());
+    await negotiator.store.changed(version, signal, deadline - performance.now());
   }
 }
 
-/** The holder gives up what overlaps the file, and says so. Returns how many holds that was. */
+/** The holder gives up what overlaps the file, and says so. Returns how many reservations that was. */
 export function grantRelease(
-  party: Party,
+  negotiator: Negotiator,
   { threadId, file, reason }: { threadId: string; file?: string; reason?: string },
 ): number {
-  const { store, project, me } = party;
+  const { store, project, me } = negotiator;
   return store.write(() => {
-    const request = requestTo(party, threadId);
-    const target = targetOf(project, file ?? request.says.file);
-    const released = releaseOwned(
+    const request = requestTo(negotiator, threadId);
+    const target = targetOf(project, file ?? request.content.file);
+    const released = endOwned(
       store,
       { project, owner: me.id },
-      (lock) => overlapOf(project, lock, target) !== null,
+      (reservation) => overlapOf(project, reservation, target) !== null,
     ).length;
-    say(
-      party,
+    sendStep(
+      negotiator,
       {
         type: 'release-ack',
         file: target.pattern,
@@ -119,99 +122,106 @@ export function grantRelease(
 }
 
 export function deferRelease(
-  party: Party,
+  negotiator: Negotiator,
   { threadId, etaMinutes, reason }: { threadId: string; etaMinutes: number; reason: string },
 ): void {
-  const { says, from } = requestTo(party, threadId);
-  say(
-    party,
-    { type: 'release-defer', file: says.file, eta_minutes: etaMinutes, reason, released: false },
+  const { content, from } = requestTo(negotiator, threadId);
+  sendStep(
+    negotiator,
+    { type: 'release-defer', file: content.file, eta_minutes: etaMinutes, reason, released: false },
     { to: [from], threadId },
   );
 }
 
 /** The requester takes away what it asked for, once the request is overdue or the holder has gone silent. */
 export function forceRelease(
-  party: Party,
+  negotiator: Negotiator,
   threadId: string,
   reason: string,
 ): { holder: string; released: number } {
-  const { store, me } = party;
+  const { store, me } = negotiator;
   return store.write(() => {
-    const { request, answers } = negotiation(party, threadId);
+    const { request, answers } = negotiation(negotiator, threadId);
     if (request.from !== me.id)
       throw new MullionError('forbidden', 'Only the agent that asked may force a release.');
     const holder = holderOf(request);
-    const locks = answers.some(isAck) ? [] : askedFor(party, request);
-    if (locks.length === 0) return { holder, released: 0 };
-    if (!locks.every((lock) => mayForce(store, request, lock))) {
+    const reservations = answers.some(isAck) ? [] : askedFor(negotiator, request);
+    if (reservations.length === 0) return { holder, released: 0 };
+    if (!reservations.every((reservation) => mayForce(store, request, reservation))) {
       const left = describeDuration(Math.ceil((dueAt(request) - store.now()) / 1000));
       throw new MullionError('too-early', `The holder is active, and has another ${left} to answer.`);
     }
-    for (const lock of locks)
-      endReservation(store, lock, 'released', { cause: 'forced', by: me.id, why: reason });
-    const ack = { file: request.says.file, released: true, released_by: me.name, released_cnt: locks.length };
-    // The holder must hear of it whatever its policy.
-    say(
-      party,
+    for (const reservation of reservations)
+      endReservation(store, reservation, 'released', { cause: 'forced', by: me.id, why: reason });
+    const ack = {
+      file: request.content.file,
+      released: true,
+      released_by: me.name,
+      released_cnt: reservations.length,
+    };
+    // The holder is notified whatever its contact policy.
+    sendStep(
+      negotiator,
       { type: 'release-ack', ...ack, forced: true, reason: 'escalation-timeout' },
       { to: [holder], threadId, fromOperator: true },
     );
-    return { holder, released: locks.length };
+    return { holder, released: reservations.length };
   });
 }
 
-/** The party's unacknowledged requests that it may now force, each with the locks that would go. */
-export function forcibleRequests(party: Party): { request: Step; locks: Reservation[] }[] {
-  return steps(sentBy(party.store, party.project, party.me.id)).flatMap((request) => {
-    if (request.says.type !== 'release-request' || request.threadId === '') return [];
-    const locks = askedFor(party, request).filter((lock) => mayForce(party.store, request, lock));
-    return locks.length === 0 || negotiation(party, request.threadId).answers.some(isAck)
+/** The party's unacknowledged requests that it may now force, each with the reservations that would go. */
+export function forcibleRequests(negotiator: Negotiator): { request: Step; reservations: Reservation[] }[] {
+  return steps(sentBy(negotiator.store, negotiator.project, negotiator.me.id)).flatMap((request) => {
+    if (request.content.type !== 'release-request' || request.threadId === '') return [];
+    const reservations = askedFor(negotiator, request).filter((reservation) =>
+      mayForce(negotiator.store, request, reservation),
+    );
+    return reservations.length === 0 || negotiation(negotiator, request.threadId).answers.some(isAck)
       ? []
-      : [{ request, locks }];
+      : [{ request, reservations }];
   });
 }
 
 /** A step of a negotiation as a sentence. Null for any other message. */
 export function describeStep(message: Message): string | null {
-  const { type, file, reason, eta_minutes } = steps([message])[0]?.says ?? {};
+  const { type, file, reason, eta_minutes } = steps([message])[0]?.content ?? {};
   if (!type) return null;
   const sentence = {
-    'release-request': `Asks for ${file || 'a hold'}`,
+    'release-request': `Asks for ${file || 'a reservation'}`,
     'release-ack': `Released ${file}`,
     'release-defer': `Needs ${file} for ${eta_minutes ?? 0} min more`,
   }[type];
   return reason ? `${sentence}: ${reason}` : sentence;
 }
 
-function negotiation({ store, project }: Party, threadId: string): { request: Step; answers: Step[] } {
+function negotiation({ store, project }: Negotiator, threadId: string): { request: Step; answers: Step[] } {
   const all = steps(thread(store, project, threadId));
-  const request = all.find((step) => step.says.type === 'release-request');
+  const request = all.find((step) => step.content.type === 'release-request');
   if (!request)
     throw new MullionError('not-found', `There is no release request in the thread "${threadId}".`);
   const parties = [request.from, holderOf(request)];
   return {
     request,
-    answers: all.filter((step) => step.says.type !== 'release-request' && parties.includes(step.from)),
+    answers: all.filter((step) => step.content.type !== 'release-request' && parties.includes(step.from)),
   };
 }
 
-function requestTo(party: Party, threadId: string): Step {
-  const { request } = negotiation(party, threadId);
-  if (holderOf(request) === party.me.id) return request;
+function requestTo(negotiator: Negotiator, threadId: string): Step {
+  const { request } = negotiation(negotiator, threadId);
+  if (holderOf(request) === negotiator.me.id) return request;
   throw new MullionError('forbidden', 'Only the agent that was asked may answer a release request.');
 }
 
-/** Whoever the body names must also have been sent it, or a hold could be forced without its holder being asked. */
-function holderOf({ says, to }: Step): string {
-  return to.find((recipient) => recipient === says.holder) ?? to[0] ?? '';
+/** Whoever the body names must also have been sent it, or a reservation could be forced without its holder being asked. */
+function holderOf({ content, to }: Step): string {
+  return to.find((recipient) => recipient === content.holder) ?? to[0] ?? '';
 }
 
-/** A hold taken after the request is not what the request was about. */
-function askedFor(party: Party, request: Step): Reservation[] {
+/** A reservation taken after the request is not what the request was about. */
+function askedFor(negotiator: Negotiator, request: Step): Reservation[] {
   try {
-    return heldBy(party, holderOf(request), request.says.file).filter(
-      (lock) => lock.createdAt <= request.createdAt,
+    return heldBy(negotiator, holderOf(request), request.content.file).filter(
+      (reservation) => reservation.createdAt <= request.createdAt,
     );
   } catch (error) {
     // Another client wrote the request, and its `file` is no pattern.
@@ -220,37 +230,37 @@ function askedFor(party: Party, request: Step): Reservation[] {
   }
 }
 
-function heldBy({ store, project }: Party, owner: string, file: string): Reservation[] {
-  return reservationsOver(store, project, targetOf(project, file)).flatMap(({ lock }) =>
-    lock.owner === owner ? [lock] : [],
+function heldBy({ store, project }: Negotiator, owner: string, file: string): Reservation[] {
+  return reservationsOver(store, project, targetOf(project, file)).flatMap(({ reservation }) =>
+    reservation.owner === owner ? [reservation] : [],
   );
 }
 
-function mayForce(store: CoordinationStore, request: Step, lock: Reservation): boolean {
-  return store.now() >= dueAt(request) || !holderIsActive(store, lock);
+function mayForce(store: CoordinationStore, request: Step, reservation: Reservation): boolean {
+  return store.now() >= dueAt(request) || !holderIsActive(store, reservation);
 }
 
-function dueAt({ createdAt, says }: Step): number {
-  return createdAt + ANSWER_TIMEOUT_MS[says.urgency === 'urgent' ? 'urgent' : 'normal'];
+function dueAt({ createdAt, content }: Step): number {
+  return createdAt + ANSWER_TIMEOUT_MS[content.urgency === 'urgent' ? 'urgent' : 'normal'];
 }
 
 function isAck(step: Step): boolean {
-  return step.says.type === 'release-ack';
+  return step.content.type === 'release-ack';
 }
 
 function steps(messages: Message[]): Step[] {
   return messages.flatMap((message) => {
     try {
-      return [{ ...message, says: Body.parse(JSON.parse(message.body)) }];
+      return [{ ...message, content: Body.parse(JSON.parse(message.body)) }];
     } catch {
       return [];
     }
   });
 }
 
-function say(
-  { store, project, me }: Party,
-  body: { type: Step['says']['type']; [field: string]: unknown },
+function sendStep(
+  { store, project, me }: Negotiator,
+  body: { type: Step['content']['type']; [field: string]: unknown },
   envelope: Omit<Draft, 'from' | 'body'>,
 ): void {
   sendMessage(store, project, { ...envelope, from: me.id, subject: body.type, body: JSON.stringify(body) });

@@ -2,16 +2,16 @@ import { foldCase } from './overlap';
 import { ANY, isPlain, parseGlob, unescapeGlob, type Name, type Sequence } from './syntax';
 
 /**
- * Anchors let an index find the few holds that could overlap a pattern. One is the text that every match
+ * Anchors let an index find the few reservations that could overlap a pattern. One is the text that every match
  * starts with, the other the text that every match ends with, reversed. Two globs can only overlap when,
  * for both kinds, one's anchor starts with the other's.
  */
 export interface Anchors {
-  /** The one that a hold is filed under: its start, unless it has none. */
+  /** The one that a reservation is filed under: its start, unless it has none. */
   anchor: string;
   /** Its end, under which it is filed a second time. */
   tail: string;
-  /** Where to look for holds that could overlap it. */
+  /** Where to look for reservations that could overlap it. */
   searches: { column: 'anchor' | 'tail'; text: string }[];
 }
 

@@ -22,7 +22,7 @@ export function normalizePattern(given: string, project: Location, literal = fal
   if (given.trim() === '') throw new MullionError('bad-pattern', 'The pattern is empty.');
   if (given.includes('\0')) throw new MullionError('bad-pattern', 'The pattern contains a NUL character.');
 
-  // A line from a list may still have its CR, and would then silently hold a file that nobody has.
+  // A line from a list may still have its CR, and would then silently reserve a file that nobody has.
   const text = (literal ? given : given.trim()).toWellFormed();
   const path = relativePath(withSlashes(text, literal), project);
   const names = path.split('/');

@@ -5,9 +5,9 @@ import type { Reservation } from './records';
 import { probeOwner } from './processes';
 import type { Waiter } from './queue';
 
-/** Something in the way, with what the one it stopped needs to decide what to do next. */
+/** What blocks a request, with the details that the requester needs. */
 export interface Conflict {
-  /** The lock's id, or `waiting-N` for someone who is ahead in line. */
+  /** The reservation's id, or `waiting-N` for a waiter who is ahead in the queue. */
   id: string;
   owner: string;
   name: string;
@@ -17,7 +17,7 @@ export interface Conflict {
   waiting: boolean;
   expiresAt: number | null;
   secondsLeft: number | null;
-  /** Whether the holder has shown any sign of life in the last five minutes. */
+  /** Whether the holder has been active in the last five minutes. */
   active: boolean;
   /** A path that both patterns match. */
   example: string;
@@ -51,16 +51,16 @@ export function holderIsActive(
   store: CoordinationStore,
   { project, owner, renewedAt }: Reservation,
 ): boolean {
-  const lastSign = Math.max(renewedAt, findAgent(store, project, owner)?.lastSeen ?? 0);
-  return store.now() - lastSign <= ACTIVE_MS || probeOwner(owner) === 'running';
+  const lastActivity = Math.max(renewedAt, findAgent(store, project, owner)?.lastSeen ?? 0);
+  return store.now() - lastActivity <= ACTIVE_MS || probeOwner(owner) === 'running';
 }
 
 export function describeConflict(conflict: Omit<Conflict, 'id' | 'owner' | 'expiresAt'>): string {
   const { name, pattern, reason, example, secondsLeft } = conflict;
   const why = reason === '' ? '' : ` for ${JSON.stringify(reason)}`;
-  if (conflict.waiting) return `${example} is promised to ${name}, who is waiting for ${pattern}${why}.`;
+  if (conflict.waiting) return `${example} is queued for ${name}, who is waiting for ${pattern}${why}.`;
   const facts = [
-    `${conflict.exclusive ? 'exclusive' : 'shared'} hold on ${pattern}`,
+    `${conflict.exclusive ? 'exclusive' : 'shared'} reservation of ${pattern}`,
     secondsLeft === null ? 'no time limit' : `${describeDuration(secondsLeft)} left`,
     conflict.active ? 'still active' : 'not seen lately',
   ];

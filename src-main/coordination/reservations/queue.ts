@@ -6,12 +6,12 @@ import type { CoordinationStore } from '../store';
 import { conflictPathOf, reservationsOver, type Claim } from './records';
 import { probeOwner, thisProcess } from './processes';
 
-/** A claim that stands in line. Later claims that clash with it stand behind it, whether or not they wait. */
+/** A queued claim. Later claims that conflict with it rank behind it, whether or not they wait. */
 export interface Waiter extends Claim {
   id: number;
   process: string;
   since: number;
-  /** A waiter keeps its place by coming back, so a suspended process cannot block the line. */
+  /** A waiter must keep renewing its place, so a suspended process cannot block the queue. */
   leaseEndsAt: number;
 }
 
@@ -21,7 +21,7 @@ type WaitGraph = Map<string, Set<string>>;
 const LEASE_MS = 15_000;
 
 export function waitersIn(store: CoordinationStore, project: Project): Waiter[] {
-  // Every reserve asks, and nearly always nobody waits.
+  // Fast path: this runs for every reserve, and the queue is nearly always empty.
   if (!store.value('SELECT 1 FROM waiters')) return [];
   const rows = store.all<Omit<Waiter, 'exclusive'> & { exclusive: number }>(
     `SELECT id, type, owner, pattern, glob, exclusive, reason, process, since, lease_ends_at AS leaseEndsAt
@@ -34,7 +34,7 @@ export function waitersIn(store: CoordinationStore, project: Project): Waiter[] 
     .map((row) => ({ ...row, exclusive: row.exclusive === 1 }));
 }
 
-/** Joins the line, or keeps the place that `ticket` has in it. Returns the ticket. */
+/** Joins the queue, or keeps the place that `ticket` has in it. Returns the ticket. */
 export function enqueue(store: CoordinationStore, project: Project, claim: Claim, ticket?: number): number {
   const now = store.now();
   const line = waitersIn(store, project);
@@ -77,12 +77,12 @@ export function dropAbandonedWaiters(store: CoordinationStore): void {
   store.run('DELETE FROM waiters WHERE lease_ends_at <= ?', store.now());
 }
 
-/** The owners whose holds keep a claim from being granted. */
+/** The owners whose reservations keep a claim from being granted. */
 export function holdersBlocking(store: CoordinationStore, project: Project, claim: Claim): string[] {
   const clashing = reservationsOver(store, project, claim).filter(
-    ({ lock }) => lock.owner !== claim.owner && (lock.exclusive || claim.exclusive),
+    ({ reservation }) => reservation.owner !== claim.owner && (reservation.exclusive || claim.exclusive),
   );
-  return [...new Set(clashing.map(({ lock }) => lock.owner))];
+  return [...new Set(clashing.map(({ reservation }) => reservation.owner))];
 }
 
 /**
@@ -110,7 +110,7 @@ export function waitersAhead(
   return ahead(claim, earlier);
 }
 
-/** The ring of owners, from the claim's own back to it, who would each wait for the next for ever. */
+/** The cycle of owners, from the claim's own back to it, who would each wait for the next for ever. */
 export function deadlockOf(store: CoordinationStore, project: Project, claim: Claim): string[] | undefined {
   const graph = graphOfHolds(store, project, waitersIn(store, project));
   for (const holder of holdersBlocking(store, project, claim)) {

@@ -84,14 +84,14 @@ export function conflictPathOf(project: Project, a: Claim, b: Claim): string | n
   return a.owner !== b.owner && (a.exclusive || b.exclusive) ? overlapOf(project, a, b) : null;
 }
 
-export function isActive(lock: Reservation, now: number): boolean {
-  return lock.releasedAt === null && (lock.expiresAt === null || lock.expiresAt > now);
+export function isActive(reservation: Reservation, now: number): boolean {
+  return reservation.releasedAt === null && (reservation.expiresAt === null || reservation.expiresAt > now);
 }
 
-/** Why a lock that nobody released no longer counts, if it does not. */
-export function expiryCauseOf(lock: Reservation, now: number): 'ttl' | 'process-ended' | null {
-  if (!isActive(lock, now)) return 'ttl';
-  return probeOwner(lock.owner) === 'dead' ? 'process-ended' : null;
+/** Why a reservation that nobody released no longer counts, if it does not. */
+export function expiryCauseOf(reservation: Reservation, now: number): 'ttl' | 'process-ended' | null {
+  if (!isActive(reservation, now)) return 'ttl';
+  return probeOwner(reservation.owner) === 'dead' ? 'process-ended' : null;
 }
 
 export function findReservation(store: CoordinationStore, id: string): Reservation | undefined {
@@ -100,9 +100,9 @@ export function findReservation(store: CoordinationStore, id: string): Reservati
 }
 
 export function requireActiveReservation(store: CoordinationStore, id: string): Reservation {
-  const lock = findReservation(store, id);
-  if (lock && isActive(lock, store.now())) return lock;
-  throw new MullionError('not-found', `There is no active hold with the id "${id}".`);
+  const reservation = findReservation(store, id);
+  if (reservation && isActive(reservation, store.now())) return reservation;
+  throw new MullionError('not-found', `There is no active reservation with the id "${id}".`);
 }
 
 /** Newest first. */
@@ -126,7 +126,7 @@ export function unreleasedReservations(store: CoordinationStore): Reservation[] 
   return store.all<Row>(`${UNRELEASED} WHERE released_at IS NULL`).map(fromRow);
 }
 
-/** The unreleased locks that could overlap, oldest first: a few steps in an index, however many there are. */
+/** The unreleased reservations that could overlap, oldest first: a few steps in an index, however many there are. */
 export function reservationsNear(
   store: CoordinationStore,
   project: Project,
@@ -153,27 +153,27 @@ export function reservationsNear(
   return rows.sort((a, b) => a.id - b.id).map(fromRow);
 }
 
-/** The locks in force that overlap a target, each with a path that shows it. */
+/** The reservations in force that overlap a target, each with a path that shows it. */
 export function reservationsOver(
   store: CoordinationStore,
   project: Project,
   target: Target,
-): { lock: Reservation; example: string }[] {
+): { reservation: Reservation; example: string }[] {
   const near = store.read(() => reservationsNear(store, project, anchorsOf(target)));
-  return near.flatMap((lock) => {
-    const example = expiryCauseOf(lock, store.now()) ? null : overlapOf(project, target, lock);
-    return example === null ? [] : [{ lock, example }];
+  return near.flatMap((reservation) => {
+    const example = expiryCauseOf(reservation, store.now()) ? null : overlapOf(project, target, reservation);
+    return example === null ? [] : [{ reservation, example }];
   });
 }
 
 export function recordReservationEvent(
   store: CoordinationStore,
   type: EventType,
-  lock: Reservation,
+  reservation: Reservation,
   details?: object,
 ): void {
-  const { id, owner, pattern, exclusive, reason } = lock;
-  recordEvent(store, type, lock.project, {
+  const { id, owner, pattern, exclusive, reason } = reservation;
+  recordEvent(store, type, reservation.project, {
     lock_id: String(id),
     owner,
     pattern,

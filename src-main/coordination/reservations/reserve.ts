@@ -1,4 +1,5 @@
 import { MullionError } from '../../shared/errors';
+import { checkActsAs, mayChange, notOwnerError, type Actor } from '../actor';
 import { recordEvent } from '../events';
 import { LIMITS, checkLength, checkName } from '../limits';
 import type { Anchors } from '../patterns/anchors';
@@ -19,14 +20,16 @@ import {
 import { recordReservationEvent, requireActiveReservation, targetOf } from './records';
 import type { Claim, Reservation, ReservationType, Target } from './records';
 import { deadlockOf, dequeue, enqueue, waitersAhead } from './queue';
-import { endReservation, sweep } from './release';
+import { endReservation, sweep } from './end';
 
 export const DEFAULT_TTL_SECONDS = 15 * 60;
-/** The reason on a hold that an edit took by itself. Existing clients' hooks send the same words. */
+/** The reason on a reservation that an edit took by itself. interlock's hooks send the same words. */
 export const EDITING_REASON = 'auto-reserve: editing';
 
 export interface ReserveRequest {
   owner: string;
+  /** Who is asking, if that may not be the owner. */
+  actor?: Actor;
   /** As it was typed, or a target that has been read already. */
   pattern: string | Target;
   type?: ReservationType;
@@ -45,11 +48,11 @@ export interface Refusal {
   deadlock?: string[];
 }
 
-export type ReserveResult = { lock: Reservation } | Refusal;
+export type ReserveResult = { reservation: Reservation } | Refusal;
 
-type Wanted = Claim & Pick<Reservation, 'ttlSeconds' | 'scope'>;
+type Wanted = Claim & Pick<Reservation, 'ttlSeconds' | 'scope'> & { actor: Actor };
 
-/** Counting every hold costs as much as many reserves, so it is done once in this many. */
+/** Counting every reservation costs as much as many reserves, so it is done once in this many. */
 const COUNT_EVERY = 1000;
 /** A TTL runs out, and a process ends, without a write that would wake a waiter. */
 const RECHECK_MS = 250;
@@ -64,7 +67,7 @@ export function reserve(store: CoordinationStore, project: Project, request: Res
   });
 }
 
-/** As `reserve`, but stands in line until the claim is granted, the time is up, or waiting would deadlock. */
+/** As `reserve`, but queues until the claim is granted, the time is up, or waiting would deadlock. */
 export async function reserveWhenFree(
   store: CoordinationStore,
   project: Project,
@@ -76,7 +79,7 @@ export async function reserveWhenFree(
   const deadline = performance.now() + waitSeconds * 1000;
   let ticket: number | undefined;
 
-  const takeTurn = (): ReserveResult | number => {
+  const tryOnce = (): ReserveResult | number => {
     if (signal.aborted) throw new MullionError('cancelled', 'The wait was cancelled.');
     const outcome = attempt(store, project, wanted, ticket);
     if ('conflicts' in outcome) {
@@ -92,7 +95,7 @@ export async function reserveWhenFree(
 
   try {
     for (;;) {
-      const turn = await retryWhileBusy(() => store.write(takeTurn));
+      const turn = await retryWhileBusy(() => store.write(tryOnce));
       if (typeof turn !== 'number') return turn;
       ticket = turn;
       await store.changed(store.version(), signal, Math.min(RECHECK_MS, deadline - performance.now()));
@@ -103,22 +106,24 @@ export async function reserveWhenFree(
   }
 }
 
-/** Makes an active lock last `ttlSeconds` from now, or with `add` that much longer than it would have. */
+/** Makes an active reservation last `ttlSeconds` from now, or with `add` that much longer than it would have. */
 export function renewReservation(
   store: CoordinationStore,
+  actor: Actor,
   id: string,
   { ttlSeconds, add = false }: { ttlSeconds?: number; add?: boolean },
 ): Reservation {
   return store.write(() => {
-    const lock = requireActiveReservation(store, id);
-    const seconds = checkTtl(ttlSeconds ?? lock.ttlSeconds);
-    if (!add) return renew(store, lock, seconds, lock.reason);
-    if (lock.expiresAt === null) return lock;
+    const reservation = requireActiveReservation(store, id);
+    if (!mayChange(store, actor, reservation)) throw notOwnerError(store, reservation);
+    const seconds = checkTtl(ttlSeconds ?? reservation.ttlSeconds);
+    if (!add) return renew(store, actor, reservation, seconds);
+    if (reservation.expiresAt === null) return reservation;
     return renew(
       store,
-      lock,
-      checkTtl(Math.ceil((lock.expiresAt - store.now()) / 1000) + seconds),
-      lock.reason,
+      actor,
+      reservation,
+      checkTtl(Math.ceil((reservation.expiresAt - store.now()) / 1000) + seconds),
     );
   });
 }
@@ -126,11 +131,13 @@ export function renewReservation(
 function wantedBy(project: Project, request: ReserveRequest): Wanted {
   const given = request.pattern;
   const { type, pattern, glob } = typeof given === 'string' ? targetOf(project, given, request) : given;
+  const owner = checkName('owner', request.owner);
   return {
     type,
     pattern,
     glob,
-    owner: checkName('owner', request.owner),
+    owner,
+    actor: request.actor ?? { role: 'agent', id: owner },
     exclusive: request.exclusive ?? true,
     reason: checkLength('reason', request.reason ?? '', LIMITS.reasonLength),
     ttlSeconds: checkTtl(request.ttlSeconds ?? DEFAULT_TTL_SECONDS),
@@ -140,17 +147,18 @@ function wantedBy(project: Project, request: ReserveRequest): Wanted {
 
 function attempt(store: CoordinationStore, project: Project, wanted: Wanted, ticket?: number): ReserveResult {
   const anchors = anchorsOf(wanted);
-  const near = reservationsNear(store, project, anchors).filter((lock) => {
-    const cause = expiryCauseOf(lock, store.now());
-    if (cause) endReservation(store, lock, 'expired', { cause });
+  const near = reservationsNear(store, project, anchors).filter((reservation) => {
+    const cause = expiryCauseOf(reservation, store.now());
+    if (cause) endReservation(store, reservation, 'expired', { cause });
     return !cause;
   });
 
-  const own = near.find((lock) => isSameHold(project, lock, wanted));
-  if (own?.exclusive === wanted.exclusive) return { lock: renewFor(store, own, wanted) };
+  const own = near.find((reservation) => isSameReservation(project, reservation, wanted));
+  checkActsAs(store, project, wanted.actor, wanted.owner, own ? [own] : []);
+  if (own?.exclusive === wanted.exclusive) return { reservation: renewFor(store, own, wanted) };
 
-  const givesWay = own?.exclusive === true;
-  const blockers = givesWay ? [] : [...near, ...waitersAhead(store, project, wanted, ticket)];
+  const isDowngrade = own?.exclusive === true;
+  const blockers = isDowngrade ? [] : [...near, ...waitersAhead(store, project, wanted, ticket)];
   const [conflict, ...more] = blockers.flatMap((blocker) => {
     const example = conflictPathOf(project, wanted, blocker);
     return example === null ? [] : [conflictWith(store, project, blocker, example)];
@@ -158,35 +166,50 @@ function attempt(store: CoordinationStore, project: Project, wanted: Wanted, tic
   if (conflict) return { conflicts: [conflict, ...more] };
 
   if (own) endReservation(store, own, 'released', { cause: 'replaced' });
-  return { lock: insert(store, project, wanted, anchors) };
+  return { reservation: insert(store, project, wanted, anchors) };
 }
 
-function isSameHold(project: Project, lock: Reservation, wanted: Wanted): boolean {
-  if (lock.owner !== wanted.owner || lock.type !== wanted.type) return false;
-  if (lock.glob === wanted.glob) return true;
-  if (lock.type === 'named_lock') return false;
-  if (project.foldsCase && foldCase(lock.glob) === foldCase(wanted.glob)) return true;
+function isSameReservation(project: Project, reservation: Reservation, wanted: Wanted): boolean {
+  if (reservation.owner !== wanted.owner || reservation.type !== wanted.type) return false;
+  if (reservation.glob === wanted.glob) return true;
+  if (reservation.type === 'named_lock') return false;
+  if (project.foldsCase && foldCase(reservation.glob) === foldCase(wanted.glob)) return true;
   // `app/[id].tsx` was reserved before the file existed, and now that it does, the same words mean only it.
-  const narrowed = lock.pattern === wanted.pattern && isPlain(wanted.glob);
-  return narrowed && lock.exclusive === wanted.exclusive && overlapOf(project, lock, wanted) !== null;
+  const narrowed = reservation.pattern === wanted.pattern && isPlain(wanted.glob);
+  return (
+    narrowed && reservation.exclusive === wanted.exclusive && overlapOf(project, reservation, wanted) !== null
+  );
 }
 
-/** An edit keeps a hold alive, but never shortens it or overwrites the reason that its owner gave. */
-function renewFor(store: CoordinationStore, lock: Reservation, wanted: Wanted): Reservation {
+/** An edit keeps a reservation alive, but never shortens it or overwrites the reason that its owner gave. */
+function renewFor(store: CoordinationStore, reservation: Reservation, wanted: Wanted): Reservation {
   if (wanted.reason !== EDITING_REASON)
-    return renew(store, lock, wanted.ttlSeconds, wanted.reason || lock.reason);
-  const outlasts = (lock.expiresAt ?? Infinity) >= (expiryAfter(wanted.ttlSeconds, store.now()) ?? Infinity);
-  return outlasts ? lock : renew(store, lock, wanted.ttlSeconds, lock.reason);
+    return renew(store, wanted.actor, reservation, wanted.ttlSeconds, wanted.reason || reservation.reason);
+  const outlasts =
+    (reservation.expiresAt ?? Infinity) >= (expiryAfter(wanted.ttlSeconds, store.now()) ?? Infinity);
+  return outlasts ? reservation : renew(store, wanted.actor, reservation, wanted.ttlSeconds);
 }
 
-function renew(store: CoordinationStore, lock: Reservation, ttlSeconds: number, reason: string): Reservation {
+function renew(
+  store: CoordinationStore,
+  actor: Actor,
+  reservation: Reservation,
+  ttlSeconds: number,
+  reason = reservation.reason,
+): Reservation {
   const renewedAt = store.now();
-  const renewed = { ...lock, ttlSeconds, reason, renewedAt, expiresAt: expiryAfter(ttlSeconds, renewedAt) };
+  const renewed = {
+    ...reservation,
+    ttlSeconds,
+    reason,
+    renewedAt,
+    expiresAt: expiryAfter(ttlSeconds, renewedAt),
+  };
   store.run(
     'UPDATE locks SET ttl_seconds = ?, reason = ?, renewed_at = ?, expires_at = ? WHERE id = ?',
-    ...[ttlSeconds, reason, renewedAt, renewed.expiresAt, lock.id],
+    ...[ttlSeconds, reason, renewedAt, renewed.expiresAt, reservation.id],
   );
-  recordReservationEvent(store, 'coordination.renewed', renewed);
+  recordReservationEvent(store, 'coordination.renewed', renewed, { by: actor.id });
   return renewed;
 }
 
@@ -196,7 +219,8 @@ function insert(
   wanted: Wanted,
   { anchor, tail }: Anchors,
 ): Reservation {
-  const { scope, type, owner, pattern, glob, exclusive, reason, ttlSeconds } = wanted;
+  const { actor, ...claim } = wanted;
+  const { scope, type, owner, pattern, glob, exclusive, reason, ttlSeconds } = claim;
   const now = store.now();
   const expiresAt = expiryAfter(ttlSeconds, now);
   const id = store.insert(
@@ -207,35 +231,28 @@ function insert(
   );
   // A refusal rolls the id back, so every later reserve is counted too, until there is room again.
   if (id % COUNT_EVERY === 0) checkRoom(store);
-  // Spelled out, as V8 is slow at a spread between other fields.
-  const lock = {
+  const reservation = {
+    ...claim,
     id,
     project: project.id,
-    scope,
-    type,
-    owner,
-    pattern,
-    glob,
-    exclusive,
-    reason,
-    ttlSeconds,
     createdAt: now,
     renewedAt: now,
     expiresAt,
     releasedAt: null,
   };
-  recordReservationEvent(store, 'coordination.acquired', lock);
-  return lock;
+  recordReservationEvent(store, 'coordination.acquired', reservation, { by: actor.id });
+  return reservation;
 }
 
 function checkRoom(store: CoordinationStore): void {
   const count = store.value<number>(
     'SELECT count(*) FROM locks INDEXED BY unreleased_locks WHERE released_at IS NULL',
   );
-  if ((count ?? 0) <= LIMITS.holds || (count ?? 0) - sweep(store).length <= LIMITS.holds) return;
+  if ((count ?? 0) <= LIMITS.reservations || (count ?? 0) - sweep(store).length <= LIMITS.reservations)
+    return;
   throw new MullionError(
     'too-many',
-    `There may be at most ${LIMITS.holds} holds at once. Release some first.`,
+    `There may be at most ${LIMITS.reservations} reservations at once. Release some first.`,
   );
 }
 

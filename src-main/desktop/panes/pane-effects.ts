@@ -102,6 +102,7 @@ function spawnSpec(
     ...specOf(pane),
     name: pane.name,
     task: task.implicit ? undefined : task.name,
+    taskId: task.id,
   };
   const identity = identityVariables(paths, pane, tokens.tokenFor(pane.id));
   const command = (how === 'resume' ? pane.resume : null) ?? pane.command;

@@ -1,6 +1,5 @@
-// Keeps the coordination store's idea of the open panes the same as the model's, and their names the store's.
+// Syncs the open panes from the model to the coordination store, and their names from the store to the model.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { OutputOf } from '../../commands/registry';
 import { runAsOperator, type Host } from '../../commands/respond';
 import { find } from '../../model/queries';
 import type { State } from '../../model/state';
@@ -49,7 +48,7 @@ async function syncOnce(host: Host): Promise<void> {
     projectRoot: project,
   }));
   const named = await runAsOperator(host, 'identity.sync-panes', { panes, asOf: Date.now() });
-  for (const { pane, name } of named as OutputOf<'identity.sync-panes'>) {
+  for (const { pane, name } of named) {
     const known = find(store.state.panes, pane);
     if (known && known.name !== name) store.dispatch({ kind: 'paneRenamed', pane, name });
   }

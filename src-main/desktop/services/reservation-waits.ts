@@ -23,10 +23,10 @@ export function reservationWaitFollower(host: Host): () => void {
   const { store } = host.app;
   let isFollowing = false;
   let isWanted = false;
-  let told = '{}';
-  const tell = (waits: Waits): void => {
-    if (told !== JSON.stringify(waits)) store.dispatch({ kind: 'reservationWaitsChanged', waits });
-    told = JSON.stringify(waits);
+  let last = '{}';
+  const publish = (waits: Waits): void => {
+    if (last !== JSON.stringify(waits)) store.dispatch({ kind: 'reservationWaitsChanged', waits });
+    last = JSON.stringify(waits);
   };
 
   async function follow(): Promise<void> {
@@ -34,17 +34,13 @@ export function reservationWaitFollower(host: Host): () => void {
     while (isWanted) {
       isWanted = false;
       try {
-        for await (const overview of (await runAsOperator(
-          host,
-          'coordination.watch',
-          {},
-        )) as AsyncIterable<Overview>) {
-          tell(waitsIn(overview));
-          if (told === '{}') break;
+        for await (const overview of await runAsOperator(host, 'coordination.watch', {})) {
+          publish(waitsIn(overview));
+          if (last === '{}') break;
         }
       } catch {
-        // Whoever syncs the names meets the same failure, and reports it.
-        tell({});
+        // `syncPaneIdentities` hits the same failure, and reports it.
+        publish({});
       }
     }
     isFollowing = false;

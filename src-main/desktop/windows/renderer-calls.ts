@@ -1,7 +1,7 @@
 import type { Reply } from '../../shared/wire';
 import type { Responder } from '../../surfaces/socket/server';
 
-/** The commands that the renderer has running. They are the operator's own, so they carry no token. */
+/** The commands that the renderer has running. They run as the operator. */
 export class RendererCalls {
   private readonly running = new Map<number, AbortController>();
 
@@ -13,7 +13,7 @@ export class RendererCalls {
   async start(call: number, command: string, input: unknown): Promise<void> {
     const stop = new AbortController();
     this.running.set(call, stop);
-    for await (const reply of this.respond({ v: 1, command, input }, stop.signal)) {
+    for await (const reply of this.respond({ v: 1, command, input }, 'window', stop.signal)) {
       // A new page counts its calls from the start again.
       if (stop.signal.aborted) return;
       this.send(call, reply);

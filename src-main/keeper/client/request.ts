@@ -8,11 +8,13 @@ export async function requestOnce<M extends Method>(
   paths: Paths,
   method: M,
   params: Params<M>,
+  signal?: AbortSignal,
 ): Promise<Result<M> | null> {
   const socket = await dial(paths.socket('keeper'));
   if (!socket) return null;
   const ignore = (): void => undefined;
   const connection = new Connection(socket, { message: ignore, hung: ignore, lost: ignore });
+  signal?.addEventListener('abort', () => connection.close());
   try {
     return await connection.call(method, params);
   } finally {

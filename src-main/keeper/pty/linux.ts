@@ -1,19 +1,16 @@
-import { readFileSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import koffi from 'koffi';
 import { openDescriptors } from '../../shared/descriptors';
+import {
+  processInfo,
+  readProc,
+  unlessGone,
+  workingFolderOf,
+  type ProcessInfo,
+} from '../../shared/linux-processes';
 import type { Foreground } from './program';
-
-interface ProcessInfo {
-  pid: number;
-  name: string;
-  parent: number;
-  session: number;
-  foregroundGroup: number;
-  /** With the pid, this names one process for good. */
-  startTime: string;
-}
 
 const HANG_UP_GRACE_MS = 1000;
 const KILL_GRACE_MS = 1000;
@@ -31,34 +28,6 @@ export function closeDescriptorsOnExec(): void {
   }
 }
 
-/** A process can end between any two reads. */
-function unlessGone<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-const readProc = (pid: number | 'self', file: string): string | undefined =>
-  unlessGone(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
-
-function processInfo(pid: number): ProcessInfo | undefined {
-  const stat = readProc(pid, 'stat');
-  if (!stat) return undefined;
-  const nameEnd = stat.lastIndexOf(')');
-  const fields = stat.slice(nameEnd + 2).split(' ');
-  if (fields[0] === 'Z') return undefined;
-  return {
-    pid,
-    name: stat.slice(stat.indexOf('(') + 1, nameEnd),
-    parent: Number(fields[1]),
-    session: Number(fields[3]),
-    foregroundGroup: Number(fields[5]),
-    startTime: fields[19] ?? '',
-  };
-}
-
 export function linuxJob(pid: number): number | null {
   const group = processInfo(pid)?.foregroundGroup ?? 0;
   return group > 0 && group !== pid ? group : null;
@@ -71,14 +40,9 @@ export function linuxForeground(pid: number, knownCwd: string): Foreground {
   if (!leader || isStillOurFork) return {};
   const busy = leader.foregroundGroup > 0 && leader.foregroundGroup !== pid;
   const front = (busy && processInfo(leader.foregroundGroup)) || leader;
-  const cwd = cwdOf(front.pid) ?? cwdOf(pid);
+  const cwd = workingFolderOf(front.pid) ?? workingFolderOf(pid);
   const hasMoved = cwd !== undefined && cwd !== unlessGone(() => realpathSync.native(knownCwd));
   return { busy, program: programName(front), cwd: hasMoved ? cwd : knownCwd };
-}
-
-function cwdOf(pid: number): string | undefined {
-  const cwd = unlessGone(() => readlinkSync(`/proc/${pid}/cwd`));
-  return cwd?.endsWith(' (deleted)') ? undefined : cwd;
 }
 
 function programName({ pid, name }: ProcessInfo): string {
@@ -117,7 +81,7 @@ export function isAlive({ pid, startTime }: ProcessInfo): boolean {
   return processInfo(pid)?.startTime === startTime;
 }
 
-/** Hangs up on every process in a session, then kills those that stay. */
+/** Sends SIGHUP to every process in a session, then kills those that remain. */
 export async function endSession(session: number, hungUpAlready?: number): Promise<void> {
   const signal = (pid: number, name: NodeJS.Signals): unknown => unlessGone(() => process.kill(pid, name));
   const start = performance.now();

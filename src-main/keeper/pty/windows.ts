@@ -1,58 +1,16 @@
-import koffi from 'koffi';
+import { listProcesses, type ProcessEntry } from '../../shared/windows-processes';
 import type { Foreground } from './program';
 
-interface ProcessEntry {
-  pid: number;
-  parent: number;
-  name: string;
-}
-
-const TH32CS_SNAPPROCESS = 2;
-/** PROCESSENTRY32W on 64-bit Windows. */
-const ENTRY = { size: 568, pid: 8, parent: 32, name: 44 };
 /** Listing every process is slow, and all panes ask at about the same time. */
-const LIST_LIFETIME_MS = 200;
+const CACHE_MS = 200;
 
-type Step = (snapshot: unknown, entry: Buffer) => number;
-
-function bindKernel32(): {
-  snapshot(flags: number, pid: 0): unknown;
-  first: Step;
-  next: Step;
-  close(handle: unknown): number;
-} {
-  const kernel32 = koffi.load('kernel32.dll');
-  return {
-    snapshot: kernel32.func('void* __stdcall CreateToolhelp32Snapshot(uint32_t, uint32_t)'),
-    first: kernel32.func('int __stdcall Process32FirstW(void*, void*)'),
-    next: kernel32.func('int __stdcall Process32NextW(void*, void*)'),
-    close: kernel32.func('int __stdcall CloseHandle(void*)'),
-  };
-}
-
-let kernel32: ReturnType<typeof bindKernel32> | undefined;
-let listed = { at: -Infinity, processes: [] as ProcessEntry[] };
-
-function listProcesses(): ProcessEntry[] {
-  if (performance.now() - listed.at < LIST_LIFETIME_MS) return listed.processes;
-  kernel32 ??= bindKernel32();
-  const processes: ProcessEntry[] = [];
-  const entry = Buffer.alloc(ENTRY.size);
-  entry.writeUInt32LE(ENTRY.size);
-  const snapshot = kernel32.snapshot(TH32CS_SNAPPROCESS, 0);
-  for (let found = kernel32.first(snapshot, entry); found; found = kernel32.next(snapshot, entry)) {
-    const [file = ''] = entry.toString('utf16le', ENTRY.name).split('\0');
-    const name = file.replace(/\.exe$/i, '');
-    processes.push({ pid: entry.readUInt32LE(ENTRY.pid), parent: entry.readUInt32LE(ENTRY.parent), name });
-  }
-  kernel32.close(snapshot);
-  listed = { at: performance.now(), processes };
-  return processes;
-}
+let cached = { at: -Infinity, processes: [] as ProcessEntry[] };
 
 /** A console has no foreground process, so a child of the pane's program stands in for one. */
 export function windowsForeground(pid: number): Foreground {
-  const processes = listProcesses();
+  if (performance.now() - cached.at >= CACHE_MS)
+    cached = { processes: listProcesses(), at: performance.now() };
+  const { processes } = cached;
   const child = processes.findLast(({ parent, name }) => parent === pid && name.toLowerCase() !== 'conhost');
   const front = child ?? processes.find((entry) => entry.pid === pid);
   return front ? { program: front.name, busy: front === child } : {};

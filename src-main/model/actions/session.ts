@@ -16,6 +16,8 @@ import { quit } from './windows';
 export interface RecoveryInfo extends PaneSpec {
   name: string;
   task?: string;
+  /** For checking the task's grants while the app is closed. */
+  taskId?: string;
 }
 
 export interface KeptPane {

@@ -1,13 +1,11 @@
-// What people type and Commander would misread, respelled so that it does not.
+// Rewrites the arguments that Commander would misparse.
 import type { Command } from '../../commands/define';
 import { fieldsOf } from '../../commands/fields';
 import { MullionError } from '../../shared/errors';
 
-/** Arguments that are prose or keystrokes, and so may start with a dash. */
-const FREE_TEXT = ['text', 'body', 'message', 'title'];
 const LONG_FLAG = /^(--[a-z][\w-]*)(?:=(.*))?$/is;
-/** Hides a leading dash. No real argument can hold one. */
-const SHIELD = '\0';
+/** Escapes a leading dash. No real argument can contain a NUL. */
+const ESCAPE = '\0';
 
 export function normaliseArguments(commands: readonly Command[], words: string[]): string[] {
   const command = commands.find(({ name }) => name.split('.').every((word, index) => words[index] === word));
@@ -15,7 +13,9 @@ export function normaliseArguments(commands: readonly Command[], words: string[]
   const start = command.name.split('.').length;
   const fields = fieldsOf(command);
   const positional = command.positional ?? [];
-  const textPlace = positional.findIndex((key) => FREE_TEXT.includes(key));
+  const textPlace = positional.findIndex((key) =>
+    fields.some((field) => field.key === key && field.argument === 'text'),
+  );
   const result = words.slice(0, start);
   const rest = words.slice(start);
   if (rest.length === 1 && rest[0] === '-h') return words;
@@ -25,7 +25,7 @@ export function normaliseArguments(commands: readonly Command[], words: string[]
     if (word === '--') return [...result, word, ...rest];
     const [, flag, value] = LONG_FLAG.exec(word) ?? [];
     const type = fields.find((field) => field.flag === flag)?.type;
-    if (flag === undefined) result.push(place++ === textPlace ? SHIELD + word : word);
+    if (flag === undefined) result.push(place++ === textPlace ? ESCAPE + word : word);
     else if (type === 'boolean') {
       // In `pane send ID --enter false` the word is the text, as there is no other.
       const isText = place === textPlace && rest.slice(1).every((later) => LONG_FLAG.test(later));
@@ -37,7 +37,7 @@ export function normaliseArguments(commands: readonly Command[], words: string[]
 }
 
 export function unescapeArgument(word: string): string {
-  return word.startsWith(SHIELD) ? word.slice(1) : word;
+  return word.startsWith(ESCAPE) ? word.slice(1) : word;
 }
 
 /** Commander has no `--flag=false`, but it has `--no-flag`. */

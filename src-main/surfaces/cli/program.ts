@@ -60,7 +60,8 @@ function declare(leaf: Program, command: Command, accept: (input: Record<string,
 
   for (const field of positional) {
     const name = `${field.flag.slice(2)}${field.type === 'list' ? '...' : ''}`;
-    leaf.addArgument(new Argument(field.required ? `<${name}>` : `[${name}]`, helpFor(field)));
+    const help = helpFor(field) + (field.key === command.trailing ? ' Put it after --.' : '');
+    leaf.addArgument(new Argument(field.required ? `<${name}>` : `[${name}]`, help));
   }
   const options = flags.map((field) => ({ field, option: optionFor(field) }));
   for (const { field, option } of options) {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { isatty } from 'node:tty';
 import { CommanderError } from 'commander';
 import { sandboxingAgent } from '../../agents';
 import { isStream, type Command } from '../../commands/define';
@@ -25,6 +26,7 @@ export async function runCli(commands: readonly Command[], argv: string[], versi
       paths: resolvePaths(),
       caller: { cwd: workingFolder(), env: process.env },
       signal: new AbortController().signal,
+      notice: isatty(0) && isatty(1) ? (text) => process.stderr.write(`mullion: ${text}\n`) : undefined,
     });
     if (isStream(output)) {
       for await (const item of output)

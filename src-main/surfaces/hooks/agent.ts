@@ -12,7 +12,7 @@ import { ensureProject, type Project } from '../../coordination/scopes';
 import type { CoordinationStore } from '../../coordination/store';
 import { counted } from '../../shared/counted';
 import { MullionError, messageOf } from '../../shared/errors';
-import { ask, type HookResult, type HookRun } from './run';
+import { withStore, type HookResult, type HookRun } from './run';
 import { signalKeeper } from './signal';
 
 const MAX_LISTED = 20;
@@ -24,22 +24,22 @@ export async function runAgentHook(
   { caller, strict }: HookRun,
 ): Promise<HookResult> {
   const hook = integration.hooks[name];
-  const say = (answer: HookAnswer): HookResult => {
-    const reply = JSON.stringify(integration.reply(name, answer));
-    return { code: 0, stdout: reply === '{}' ? undefined : reply };
+  const reply = (answer: HookAnswer): HookResult => {
+    const text = JSON.stringify(integration.reply(name, answer));
+    return { code: 0, stdout: text === '{}' ? undefined : text };
   };
   try {
     const input = parseInput(await readInput());
     const event = hook?.read(input);
-    if (!event) return say({});
+    if (!event) return reply({});
     if (!integration.signalsItself) await signalKeeper(caller.env, event, textAt(input, 'session_id'));
-    return say(await answer(event, callerOf(input, caller)));
+    return reply(await answer(event, callerOf(input, caller)));
   } catch (error) {
     const problem = `Mullion cannot check reservations: ${messageOf(error)}`;
-    if (hook?.read({})?.kind !== 'edit') return say({ warning: problem });
+    if (hook?.read({})?.kind !== 'edit') return reply({ warning: problem });
     if (strict)
-      return say({ refusal: `${problem} Its hooks are strict, so the edit is refused.`, warning: problem });
-    return say({ warning: `${problem} The edit goes ahead without a hold.` });
+      return reply({ refusal: `${problem} Its hooks are strict, so the edit is refused.`, warning: problem });
+    return reply({ warning: `${problem} The edit goes ahead without a reservation.` });
   }
 }
 
@@ -64,13 +64,13 @@ async function answer(event: HookEvent, caller: Caller): Promise<HookAnswer> {
     case 'start':
       return startSession(caller);
     case 'prompt':
-      return mailNotice((await turnTo('thinking', caller)).unread);
+      return mailNotice((await setFocusState('thinking', caller)).unread);
     case 'edit':
       return beforeEdit(caller, event.files);
     case 'status':
       return {};
     case 'stop': {
-      const { store, project, me } = await turnTo('at-prompt', caller);
+      const { store, project, me } = await setFocusState('at-prompt', caller);
       await releaseCommitted(store, project, me.id);
       return {};
     }
@@ -81,7 +81,7 @@ async function beforeEdit(caller: Caller, files: string[]): Promise<HookAnswer> 
   if (files.length === 0 || files.includes('')) throw new MullionError('usage', 'The edit names no file.');
   let unread = 0;
   for (const file of files) {
-    const outcome = await ask((store) => gateEdit(store, caller, resolve(caller.cwd, file)));
+    const outcome = await withStore((store) => gateEdit(store, caller, resolve(caller.cwd, file)));
     if (outcome.conflict) {
       const advice = `Work on something else, or ask ${outcome.conflict.name} for it with the negotiate_release tool.`;
       return {
@@ -94,7 +94,7 @@ async function beforeEdit(caller: Caller, files: string[]): Promise<HookAnswer> 
 }
 
 async function startSession(caller: Caller): Promise<HookAnswer> {
-  const { store, project, me, unread } = await turnTo('at-prompt', caller);
+  const { store, project, me, unread } = await setFocusState('at-prompt', caller);
   // Its shell commands, git's hooks among them, must be the same agent. An id needs no quoting.
   if (caller.env.CLAUDE_ENV_FILE)
     appendFileSync(caller.env.CLAUDE_ENV_FILE, `export INTERMUTE_AGENT_ID=${me.id}\n`);
@@ -102,25 +102,27 @@ async function startSession(caller: Caller): Promise<HookAnswer> {
   const others = listAgents(store, project)
     .filter(({ id, lastSeen }) => id !== me.id && store.now() - lastSeen <= ACTIVE_MS)
     .map((agent) => agent.name);
-  const holds = listReservations(store, { project, owner: me.id, active: true }).map((lock) => lock.pattern);
+  const patterns = listReservations(store, { project, owner: me.id, active: true }).map(
+    (reservation) => reservation.pattern,
+  );
   const listed = (label: string, items: string[]): string | false =>
     items.length > 0 && `${label}: ${items.slice(0, MAX_LISTED).join(', ')}.`;
   const lines = [
     `You are the agent ${me.name} in the project ${project.name}. Mullion reserves each file that you edit, ` +
       'until you commit it, and refuses an edit to a file that another agent holds.',
     listed('Other agents here', others),
-    listed('You hold', holds),
+    listed('You hold', patterns),
     mailNotice(unread).context,
   ];
   return { context: lines.filter(Boolean).join('\n') };
 }
 
 /** Live mail is typed only into a pane whose agent is at its prompt. */
-function turnTo(
+function setFocusState(
   focusState: Agent['focusState'],
   caller: Caller,
 ): Promise<{ store: CoordinationStore; project: Project; me: Agent; unread: number }> {
-  return ask((store) =>
+  return withStore((store) =>
     store.write(() => {
       const project = ensureProject(store, scopeOf(caller));
       const me = updateAgent(store, identifyCaller(store, project, caller.env), { focusState });

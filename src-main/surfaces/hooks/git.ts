@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { hasIdentity } from '../../coordination/identity/caller';
-import { COMMIT_REFUSED, gateCommit, settleCommit } from '../../coordination/gates';
+import { COMMIT_REFUSED, gateCommit, afterCommit } from '../../coordination/gates';
 import { entriesOf, git } from '../../git/run';
 import { describeConflict } from '../../coordination/reservations/conflicts';
 import { messageOf } from '../../shared/errors';
 import { withoutControls } from '../cli/print';
-import { ask, type HookResult, type HookRun } from './run';
+import { withStore, type HookResult, type HookRun } from './run';
 
 const NAMES = ['--name-only', '-z', '--no-renames'];
 const MAX_LISTED = 20;
@@ -14,7 +14,7 @@ const MAX_LISTED = 20;
 export async function preCommit({ caller, strict }: HookRun): Promise<HookResult> {
   try {
     const files = await stagedFiles(caller.cwd);
-    const conflicts = await ask((store) => gateCommit(store, caller, files));
+    const conflicts = await withStore((store) => gateCommit(store, caller, files));
     if (conflicts.length === 0) return { code: 0 };
     const lines = [
       'mullion: This commit has files that another agent holds.',
@@ -37,7 +37,7 @@ export async function preCommit({ caller, strict }: HookRun): Promise<HookResult
 export async function postCommit({ caller }: HookRun): Promise<HookResult> {
   const { cwd } = caller;
   try {
-    // A person's commit holds nothing, and a rebase only repeats old work.
+    // A person has no reservations, and a rebase only repeats old work.
     if (!hasIdentity(caller.env) || (await gitHas(cwd, 'rebase-merge'))) return { code: 0 };
     const [heading, files, unfinished] = await Promise.all([
       git(cwd, ['log', '-1', '--no-show-signature', '--format=%H%x00%s']),
@@ -46,7 +46,7 @@ export async function postCommit({ caller }: HookRun): Promise<HookResult> {
     ]);
     const [hash = '', subject = ''] = entriesOf(heading.trim());
     const commit = { hash, subject, files: entriesOf(files), unfinished: entriesOf(unfinished) };
-    await ask((store) => settleCommit(store, caller, commit));
+    await withStore((store) => afterCommit(store, caller, commit));
     return { code: 0 };
   } catch (error) {
     return { code: 0, stderr: `mullion: The committed files are still held: ${messageOf(error)}` };

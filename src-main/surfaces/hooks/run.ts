@@ -15,10 +15,10 @@ export interface HookResult {
   stderr?: string;
 }
 
-/** An agent stands still while its hook waits. */
+/** The agent is blocked while its hook waits. */
 const TIMEOUT_MS = 3000;
 
-export async function ask<T>(work: (store: CoordinationStore) => T): Promise<T> {
+export async function withStore<T>(work: (store: CoordinationStore) => T): Promise<T> {
   const store = await sharedStore(resolvePaths());
   return retryWhileBusy(() => work(store), TIMEOUT_MS);
 }

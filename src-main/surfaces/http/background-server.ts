@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callApp } from '../../commands/app-client';
+import type { serverBuildCommand } from '../../commands/app/lifecycle';
 import { sharedStore } from '../../coordination/store';
 import { refreshPaneWindows } from '../../coordination/identity/windows';
 import { systemCode } from '../../shared/errors';
@@ -7,14 +8,14 @@ import type { Paths } from '../../shared/paths';
 import { dial } from '../../shared/sockets';
 import { startServer } from './server';
 
-/** Even the first is longer than an empty keeper lingers after a client, or these looks would keep it alive. */
-const LOOK_AFTER_MS = { first: 400, longest: 5000 };
+/** Even the first is longer than an empty keeper lingers after a client, or this polling would keep it alive. */
+const POLL_MS = { first: 400, longest: 5000 };
 const REFRESH_MS = 60_000;
 const ASK_MS = 30_000;
 
 /**
  * Serves the private socket for as long as the app or any pane is running, unless it is served already.
- * It makes way for an app of another build, which then starts its own server.
+ * It exits for an app of another build, which then starts its own server.
  */
 export async function serveWhileNeeded(paths: Paths, build: string): Promise<void> {
   const server = await startServer(paths).catch((error: unknown) => {
@@ -32,21 +33,23 @@ export async function serveWhileNeeded(paths: Paths, build: string): Promise<voi
 }
 
 async function untilUnwanted(paths: Paths, build: string): Promise<void> {
-  for (let pause = LOOK_AFTER_MS.first; ; pause = Math.min(pause * 1.5, LOOK_AFTER_MS.longest)) {
+  for (let pause = POLL_MS.first; ; pause = Math.min(pause * 1.5, POLL_MS.longest)) {
     await sleep(pause);
     const app = await dial(paths.socket('app')).catch(() => null);
     if (app) {
       const appEnded = new Promise((closed) => app.on('error', closed).on('close', closed).resume());
       if (await isSuperseded(paths, build)) return void app.destroy();
       await appEnded;
-      pause = LOOK_AFTER_MS.first;
+      pause = POLL_MS.first;
     } else if (!(await isListening(paths.socket('keeper')))) return;
   }
 }
 
 async function isSuperseded(paths: Paths, build: string): Promise<boolean> {
   const context = { paths, caller: { cwd: paths.data, env: {} }, signal: AbortSignal.timeout(ASK_MS) };
-  return (await callApp('app.server-build', {}, context).catch(() => build)) !== build;
+  return (
+    (await callApp<typeof serverBuildCommand>('app.server-build', {}, context).catch(() => build)) !== build
+  );
 }
 
 async function isListening(address: string): Promise<boolean> {

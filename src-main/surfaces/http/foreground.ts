@@ -52,7 +52,7 @@ export async function* serveInForeground(input: ServeInput, context: Context): A
 }
 
 function keysFor(input: ServeInput, { paths, caller }: Context): Keys {
-  const named = input.keys ?? (caller.env.INTERMUTE_KEYS_FILE || undefined);
+  const named = input.keys ?? (caller.env.MULLION_KEYS_FILE || caller.env.INTERMUTE_KEYS_FILE || undefined);
   const usual = [join(paths.config, 'keys.yaml'), join(caller.cwd, 'intermute.keys.yaml')];
   const file = named === undefined ? usual.find(existsSync) : resolve(caller.cwd, named);
   return file === undefined ? NO_KEYS : readKeys(file);

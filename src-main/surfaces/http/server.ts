@@ -4,7 +4,8 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import { callApp } from '../../commands/app-client';
-import { sweep } from '../../coordination/reservations/release';
+import type { paneSendCommand } from '../../commands/windows/pane';
+import { sweep } from '../../coordination/reservations/end';
 import { sharedStore, type CoordinationStore } from '../../coordination/store';
 import { MullionError, messageOf, systemCode } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
@@ -39,7 +40,7 @@ export async function startServer(
   const subscribers = new Subscribers(store);
   const ownNames = [hostname(), ...(tcp ? [tcp.host, ...(tcp.allowHosts ?? [])] : [])];
   const type = (id: string, text: string): Promise<unknown> =>
-    callApp(
+    callApp<typeof paneSendCommand>(
       'pane.send',
       { id, text, enter: true },
       { paths, caller: { cwd: paths.data, env: {} }, signal: AbortSignal.timeout(TYPING_TIMEOUT_MS) },
@@ -96,7 +97,7 @@ async function listenOnPort(server: Server, { port, host }: TcpOptions): Promise
   return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${given}`;
 }
 
-/** An overdue hold counts for nothing even unswept, so a sweep that fails can wait for the next. */
+/** An overdue reservation counts for nothing even unswept, so a sweep that fails can wait for the next. */
 function sweepQuietly(store: CoordinationStore): void {
   try {
     store.writeUnlessBusy(() => sweep(store));

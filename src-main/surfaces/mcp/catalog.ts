@@ -10,7 +10,8 @@ import { reservationTools } from '../../compat/interlock/reservations';
 /** The command behind each tool, by the tool's name: interlock's, then every command that an agent may run. */
 export function toolCommands(registry: readonly Command[] = commands): Map<string, Command> {
   const offered = [...reservationTools, ...messageTools, ...agentTools, ...registry].filter(
-    ({ place, hidden, mcp, grant }) => place !== 'cli' && !hidden && mcp !== false && grant !== 'operator',
+    ({ place, hidden, mcp, grant }) =>
+      place !== 'cli' && !hidden && mcp !== false && grant !== 'operator' && grant !== 'configure',
   );
   return new Map(offered.map((command) => [command.mcp || command.name.replace(/[.-]/g, '_'), command]));
 }
@@ -20,7 +21,11 @@ export function coreTools(): Map<string, Command> {
 }
 
 export function describeTool(name: string, command: Command): Tool {
-  const { $schema, ...schema } = z.toJSONSchema(command.input, { io: 'input', unrepresentable: 'any' });
+  const { $schema, ...schema } = z.toJSONSchema(command.input, {
+    io: 'input',
+    unrepresentable: 'any',
+    override: ({ jsonSchema }) => void delete jsonSchema.argument,
+  });
   return {
     name,
     description: command.summary,

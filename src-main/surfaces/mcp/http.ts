@@ -1,20 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { WebStandardStreamableHTTPServerTransport as Transport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import type { Caller, Context } from '../../commands/define';
+import type { Caller, ClientContext } from '../../commands/define';
 import { hasIdentity, scopeOf } from '../../coordination/identity/caller';
 import { MullionError } from '../../shared/errors';
 import { bearerOf, sameSecret } from '../../compat/intermute/keys';
 import { createMcpServer } from './server';
 
-/** Clients rarely say goodbye, so past this many the session unused for longest is closed. */
+/** Clients rarely close their sessions, so past this many the session unused for longest is closed. */
 const MAX_SESSIONS = 256;
 
-/** What a process says with each variable, a client says with a header on its first request. */
+/** The header of a session's first request that stands for each variable. */
 const HEADERS = {
-  INTERLOCK_WINDOW_ID: 'X-Window-ID',
-  INTERLOCK_AGENT_ID: 'X-Agent-ID',
-  INTERLOCK_AGENT_NAME: 'X-Agent-Name',
-  INTERLOCK_PROJECT: 'X-Project',
+  MULLION_WINDOW_ID: 'X-Window-ID',
+  MULLION_AGENT_ID: 'X-Agent-ID',
+  MULLION_AGENT_NAME: 'X-Agent-Name',
+  MULLION_SCOPE: 'X-Project',
   MULLION_TOKEN: 'X-Mullion-Token',
 };
 
@@ -24,7 +24,7 @@ export class McpSessions {
 
   constructor(
     private readonly token: string,
-    private readonly context: Omit<Context, 'signal'>,
+    private readonly context: Omit<ClientContext, 'signal'>,
   ) {}
 
   async answer(request: Request): Promise<Response> {
@@ -61,9 +61,9 @@ export class McpSessions {
     const env: Caller['env'] = Object.fromEntries(
       Object.entries(HEADERS).map(([variable, header]) => [variable, headers.get(header) || undefined]),
     );
-    env.INTERLOCK_PROJECT ??= scopeOf(caller);
+    env.MULLION_SCOPE ??= scopeOf(caller);
     env.MULLION_TOKEN = caller.env.MULLION_TOKEN || env.MULLION_TOKEN;
-    if (!hasIdentity(env)) env.INTERLOCK_AGENT_ID = `mcp-${session.slice(0, 8)}`;
+    if (!hasIdentity(env)) env.MULLION_AGENT_ID = `mcp-${session.slice(0, 8)}`;
     return { cwd: caller.cwd, env };
   }
 

@@ -5,7 +5,7 @@ import {
   type CallToolResult,
 } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../../package.json';
-import { isStream, type Context } from '../../commands/define';
+import { isStream, type ClientContext } from '../../commands/define';
 import { execute } from '../../commands/execute';
 import { identifyCaller, scopeOf } from '../../coordination/identity/caller';
 import { ensureProject } from '../../coordination/scopes';
@@ -23,13 +23,13 @@ const INSTRUCTIONS =
 const STREAM = { items: 200, ms: 2000 };
 
 /** An MCP server that acts as one caller. */
-export function createMcpServer(who: Omit<Context, 'signal'>, tools = toolCommands()): Server {
+export function createMcpServer(who: Omit<ClientContext, 'signal'>, tools = toolCommands()): Server {
   const server = new Server(
     { name: 'mullion', version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
 
-  server.oninitialized = () => void showUp(who);
+  server.oninitialized = () => void registerCaller(who);
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: [...tools].map(([name, command]) => describeTool(name, command)),
   }));
@@ -38,9 +38,10 @@ export function createMcpServer(who: Omit<Context, 'signal'>, tools = toolComman
     try {
       const command = tools.get(params.name);
       if (!command) throw new MullionError('unknown-command', `There is no tool named "${params.name}".`);
-      await showUp(who);
+      await registerCaller(who);
       const output = await execute(command, params.arguments, {
-        ...who,
+        paths: who.paths,
+        caller: { ...who.caller, isMcp: true },
         signal: AbortSignal.any([signal, done.signal]),
       });
       return asText(isStream(output) ? await firstItems(output, done) : output);
@@ -54,7 +55,7 @@ export function createMcpServer(who: Omit<Context, 'signal'>, tools = toolComman
 }
 
 /** Connecting, like any call, shows the other agents that this one is here. */
-async function showUp({ paths, caller }: Omit<Context, 'signal'>): Promise<void> {
+async function registerCaller({ paths, caller }: Omit<ClientContext, 'signal'>): Promise<void> {
   try {
     const store = await sharedStore(paths);
     identifyCaller(store, ensureProject(store, scopeOf(caller)), caller.env);

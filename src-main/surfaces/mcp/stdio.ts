@@ -11,7 +11,7 @@ const LAST_CALLS_MS = 2000;
 
 /** Serves one client on this process's standard streams, until that client goes away. */
 export async function serveStdio({ paths, caller }: Context, tools: 'all' | 'core'): Promise<void> {
-  const nameless = { INTERLOCK_AGENT_ID: `${hostname()}-${process.pid}` };
+  const nameless = { MULLION_AGENT_ID: `${hostname()}-${process.pid}` };
   const env = hasIdentity(caller.env) ? caller.env : { ...caller.env, ...nameless };
   // Presets approve the core tools ahead.
   const who = { paths, caller: { ...caller, env, isPreapproved: tools === 'core' } };

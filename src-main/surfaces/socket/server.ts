@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { createServer, type Server, type Socket } from 'node:net';
 import { z } from 'zod';
 import { MullionError, errorBody } from '../../shared/errors';
+import { peerPid } from '../../shared/peer-pid';
 import { listenPrivately } from '../../shared/sockets';
-import { MAX_REQUEST_BYTES, type Reply, type Request } from '../../shared/wire';
+import { MAX_REQUEST_BYTES, type Origin, type Reply, type Request } from '../../shared/wire';
 
 /** Answers one request. The replies are pulled one by one, so a slow reader slows only its own stream. */
-export type Responder = (request: Request, signal: AbortSignal) => AsyncIterable<Reply>;
+export type Responder = (request: Request, origin: Origin, signal: AbortSignal) => AsyncIterable<Reply>;
 
 const NEWLINE = 0x0a;
 
@@ -16,16 +17,18 @@ const requestSchema = z.object({
   input: z.unknown().optional(),
   cwd: z.string().optional(),
   token: z.string().optional(),
+  pid: z.int().positive().optional(),
   preapproved: z.boolean().optional(),
+  interactive: z.boolean().optional(),
 });
 
 export async function serveCommands(address: string, respond: Responder): Promise<Server> {
-  const server = createServer({ allowHalfOpen: true }, (socket) => void converse(socket, respond));
+  const server = createServer({ allowHalfOpen: true }, (socket) => void serveConnection(socket, respond));
   await listenPrivately(server, address);
   return server;
 }
 
-async function converse(socket: Socket, respond: Responder): Promise<void> {
+async function serveConnection(socket: Socket, respond: Responder): Promise<void> {
   const gone = new AbortController();
   socket.on('error', () => gone.abort()).on('close', () => gone.abort());
   // A client may close only its own half. Writing nothing fails if it has gone for good, which ends its waits.
@@ -34,8 +37,11 @@ async function converse(socket: Socket, respond: Responder): Promise<void> {
     if (!socket.write(`${JSON.stringify(reply)}\n`)) await once(socket, 'drain', { signal: gone.signal });
   };
   try {
+    const peer = await peerPid(socket);
     for await (const line of linesOf(socket.iterator({ destroyOnReturn: false }))) {
-      for await (const reply of respond(parseRequest(line), gone.signal)) await send(reply);
+      const request = parseRequest(line);
+      for await (const reply of respond(request, { pid: peer ?? request.pid }, gone.signal))
+        await send(reply);
     }
   } catch (error) {
     if (!gone.signal.aborted) socket.write(`${JSON.stringify({ v: 1, error: errorBody(error) })}\n`);
@@ -44,7 +50,7 @@ async function converse(socket: Socket, respond: Responder): Promise<void> {
   socket.resume().end();
 }
 
-/** Splits bytes into lines, and refuses a line that is too long before all of it has been held. */
+/** Splits bytes into lines, and refuses a line that is too long without buffering all of it. */
 export async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
   let parts: Buffer[] = [];
   let size = 0;

@@ -10,7 +10,7 @@ process.on('message', async ({ file, owner, pattern }) => {
       reserve(store, ensureProject(store, 'race'), { owner, pattern }),
     );
     store.database.close();
-    process.send!('lock' in outcome ? 'won' : 'lost');
+    process.send!('reservation' in outcome ? 'won' : 'lost');
   } catch (error) {
     process.send!(String(error));
   }

@@ -5,7 +5,8 @@ import {
   reservationsOver,
   targetOf,
 } from '../../../src-main/coordination/reservations/records';
-import { releaseReservation, sweep } from '../../../src-main/coordination/reservations/release';
+import { sweep } from '../../../src-main/coordination/reservations/end';
+import { releaseById } from '../../../src-main/coordination/reservations/release';
 import { reserve } from '../../../src-main/coordination/reservations/reserve';
 import { transfer } from '../../../src-main/coordination/reservations/transfer';
 import { ensureProject } from '../../../src-main/coordination/scopes';
@@ -44,13 +45,13 @@ async function work() {
       );
       if (replaced.length > 0) giveUp(replaced);
       const outcome = await call(() => reserve(store, project, { owner, pattern, exclusive, ttlSeconds: 0 }));
-      keep('lock' in outcome ? [outcome.lock] : replaced);
+      keep('reservation' in outcome ? [outcome.reservation] : replaced);
     },
     async release() {
       if (held.length === 0) return steps.reserve();
       const hold = pick(held);
       giveUp([hold]);
-      const released = await call(() => releaseReservation(store, String(hold.id)));
+      const released = await call(() => releaseById(store, { role: 'agent', id: owner }, String(hold.id)));
       note(released ? { kind: 'other', done: true } : { kind: 'fault', what: `${hold.id} was already gone` });
     },
     async transfer() {

@@ -12,13 +12,12 @@ import { locateProject, type LocatedProject } from '../../projects/locate';
 import { RecentProjects } from '../../projects/recent';
 import { preflight } from '../../remote';
 import type { AppContext } from '../app-context';
+import { nameArgument } from '../fields';
 import { focusFlag, idOf } from '../common';
+import type { releasePanesCommand } from '../coordination/admin';
 
-export const taskArgument = z.string().trim().min(1).describe("The task's name or id.");
-export const projectArgument = z
-  .string()
-  .trim()
-  .min(1)
+export const taskArgument = nameArgument('task').describe("The task's name or id.");
+export const projectArgument = nameArgument('project')
   .optional()
   .describe("The project's folder, or a recent project's name. By default, the current folder.");
 export const destination = {
@@ -33,7 +32,7 @@ export function thisWindow({ store: { state }, pane }: AppContext): WindowId | u
   return tab && windowHolding(state, tab).id;
 }
 
-/** The root of a known project that a word names, whether or not its folder is still there. */
+/** The root of the known project with this name, whether or not its folder is still there. */
 export function knownRoot({ paths, store }: AppContext, word: string | undefined): string | undefined {
   const roots = new Set([
     ...RecentProjects.of(paths).list.map(({ root }) => root),
@@ -44,7 +43,7 @@ export function knownRoot({ paths, store }: AppContext, word: string | undefined
   throw new MullionError('ambiguous-project', `"${word}" may be ${matches.join(' or ')}. Give the folder.`);
 }
 
-export function projectCalled(context: AppContext, word = '.'): LocatedProject {
+export function resolveProject(context: AppContext, word = '.'): LocatedProject {
   const locate = (place: string): LocatedProject =>
     locateProject(RecentProjects.of(context.paths).find(place)?.address ?? place, context.caller.cwd);
   try {
@@ -56,19 +55,19 @@ export function projectCalled(context: AppContext, word = '.'): LocatedProject {
   }
 }
 
-/** A project that panes are about to start in. A remote one is visited first, and `notes` say what its host lacks. */
-export async function reachProject(
+/** A project that panes are about to start in. A remote one is checked over ssh first, and `notes` say what its host lacks. */
+export async function preflightProject(
   context: AppContext,
   word?: string,
 ): Promise<LocatedProject & { notes: string[] }> {
-  const project = projectCalled(context, word);
+  const project = resolveProject(context, word);
   if (!isRemote(project.root)) return { ...project, notes: [] };
   const { root, notes } = await preflight(project.folder, context);
   return { ...locateProject(root, context.caller.cwd), notes };
 }
 
 export function requiredTask({ store, caller, pane }: AppContext, word: string): Task {
-  // A pane's own project decides, as it does for its grants, wherever its shell has wandered.
+  // A pane's own project decides, as it does for its grants, whatever folder its shell is in now.
   const project = find(store.state.panes, pane)?.project ?? identifyProject(caller.cwd).root;
   const task = taskCalled(store.state, word, project);
   if (task) return task;
@@ -90,7 +89,7 @@ export async function presetsIn(context: AppContext, folder: string | null): Pro
   return presetsFor(folder, context.settings.current.presets, await context.loginEnvironment());
 }
 
-/** Ends tasks, and resolves once their work has ended and their holds are free. On Windows `pids` may go later. */
+/** Ends tasks, and resolves once their panes are closed and their reservations released. On Windows `pids` may exit later. */
 export async function endTasks(context: AppContext, tasks: Task[]): Promise<{ pids: number[] }> {
   const { store } = context;
   const panes = tasks.flatMap(({ id }) => panesOfTask(store.state, id));
@@ -102,8 +101,14 @@ export async function endTasks(context: AppContext, tasks: Task[]): Promise<{ pi
   if (!Object.keys(store.state.tabs).some(outlives)) store.dispatch({ kind: 'openView', view: 'launcher' });
   for (const { id } of tasks) store.dispatch({ kind: 'finishTask', task: id });
   const keeper = context.keeper();
-  // A keeper that hangs must not keep the holds.
+  // The reservations are released even if the keeper hangs.
   if (keeper) await Promise.allSettled(panes.map(({ id }) => keeper.close(id)));
-  await context.call('coordination.release-panes', { panes: panes.map(({ id }) => id) });
+  // Not the caller's signal, which has fired if the caller ran in one of these panes.
+  const uncancelled = new AbortController().signal;
+  await context.call<typeof releasePanesCommand>(
+    'coordination.release-panes',
+    { panes: panes.map(({ id }) => id) },
+    uncancelled,
+  );
   return { pids: panes.flatMap(({ pid }) => pid ?? []) };
 }
