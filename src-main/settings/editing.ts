@@ -1,12 +1,12 @@
 // Writing the settings file, which is the operator's: their comments stay, and a broken file is left alone.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import { z } from 'zod';
 import { MullionError } from '../shared/errors';
 import { ensurePrivateFolder, type Paths } from '../shared/paths';
 import { replaceFile } from '../shared/replace-file';
-import { readTextAsSaved, readTextFile } from '../shared/text-file';
+import { readTextAsSaved } from '../shared/text-file';
 import { MAX_SETTINGS_BYTES, parseSettings, settingsFileIn } from './file';
 import { editJson } from '../shared/json-edits';
 import { settingsSchema, type Settings } from './schema';
@@ -45,7 +45,7 @@ export function prepareSettingsFile(paths: Paths): string {
   };
   const schemaText = `${JSON.stringify(schema, null, 2)}\n`;
   const schemaFile = join(ensurePrivateFolder(paths.config), SCHEMA_FILE);
-  if (!existsSync(schemaFile) || readTextFile(schemaFile, MAX_SETTINGS_BYTES) !== schemaText)
+  if (!existsSync(schemaFile) || readFileSync(schemaFile, 'utf8') !== schemaText)
     replaceFile(schemaFile, schemaText);
   if (!existsSync(file)) replaceFile(file, template());
   return file;

@@ -54,6 +54,7 @@ function syntaxFlaw(text: string, { error, offset, length }: ParseError): Flaw {
   const code = printParseErrorCode(error);
   const found = text.slice(offset, offset + Math.min(length, 60));
   const unseen = /[\p{C}\p{Z}]/u.exec(found)?.[0].codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
+  if (unseen === '0000') return { offset, reason: 'there is a NUL character. Save the file as UTF-8' };
   const backslash = 'write each backslash twice, as in "C:\\\\Users"';
   const reasons: Partial<Record<typeof code, string>> = {
     InvalidSymbol: unseen

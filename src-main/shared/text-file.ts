@@ -1,29 +1,20 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { MullionError, messageOf, systemCode } from './errors';
 import { sleepSync } from './sleep-sync';
 
 const CHUNK_BYTES = 64 * 1024;
 const PIPE_POLL_MS = 5;
+const UNDECODABLE = 'it is not valid UTF-8, or UTF-16 with a byte order mark. Save it as UTF-8';
 
 interface ReadOptions {
   /** For a path that was typed into the command line, which may be a pipe that is not being written yet. */
   awaitsWriter?: boolean;
 }
 
-/** Decodes a file as people save it: UTF-8 or UTF-16, with or without a BOM, or else Windows-1252. */
+/** UTF-8, or UTF-16 with a byte order mark. Throws on invalid bytes, which an edit would otherwise write back mangled. */
 export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
-    return new TextDecoder('utf-16le').decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
-    return new TextDecoder('utf-16be').decode(bytes);
-  }
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
+  return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
 }
 
 /** Reads a file that a person may have edited, with line ends as `\n`. */
@@ -38,7 +29,8 @@ export function readTextAsSaved(file: string, maxBytes: number, options: ReadOpt
   } catch (cause) {
     if (cause instanceof MullionError) throw cause;
     if (systemCode(cause) === 'ENOENT') throw new MullionError('no-such-file', `${file} does not exist.`);
-    throw new MullionError('unreadable', `Cannot read ${file}: ${messageOf(cause)}`, { cause });
+    const reason = systemCode(cause) === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? UNDECODABLE : messageOf(cause);
+    throw new MullionError('unreadable', `Cannot read ${file}: ${reason}`, { cause });
   }
 }
 

@@ -29,13 +29,21 @@ test.each(
     'a BOM and CRLF': Buffer.from(`\ufeff${TEXT.replaceAll('\n', '\r\n')}`),
     'UTF-16': Buffer.from(`\ufeff${TEXT}`, 'utf16le'),
     'big-endian UTF-16': Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16(),
-    'Windows-1252': Buffer.from(TEXT, 'latin1'),
   }),
 )('settings saved with %s read as clean ones', (_, bytes) => {
   expect(new SettingsFile(saved(bytes))).toMatchObject({
     problem: null,
     current: { fontFamily: 'Fïra', theme: 'dark' },
   });
+});
+
+test('settings that cannot be decoded are reported, and never rewritten', () => {
+  const bytes = Buffer.from(TEXT, 'latin1');
+  const paths = saved(bytes);
+  const message = `Cannot read ${settingsFileIn(paths)}: it is not valid UTF-8`;
+  expect(new SettingsFile(paths).problem).toContain(message);
+  expect(() => editSetting(paths, 'theme', 'light')).toThrow(message);
+  expect(readFileSync(settingsFileIn(paths))).toEqual(bytes);
 });
 
 test('the template holds the defaults, also once every line of it is uncommented', () => {
@@ -193,6 +201,7 @@ test('a broken file names its line, and leaves the last good settings across a r
     ['{\n"theme": “dark”}', /line 2: “dark” is not JSON.*straight double quotes/],
     ['{\n"shell": ["C:\\Windows\\cmd.exe"]}', /line 2: .*each backslash twice/],
     ['{\n\u00a0"theme": "dark"}', /line 2: .*invisible character, U\+00A0/],
+    ['{\0}\0', /line 1: .*NUL character. Save the file as UTF-8/],
     ['{\n"fontSize": "14"}', /line 2: fontSize: must be a number, not "14"/],
     ['{\n"presets": [{\n"command": ["a"]}]}', /line 2: presets.0.name: is required/],
     ['{\n"theme": "dusk"}', /theme: must be one of system, dark, light/],

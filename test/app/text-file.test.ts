@@ -20,6 +20,31 @@ test('a file is read up to its limit, and refused past it', () => {
   expect(() => readTextFile(file, 149_999)).toThrow('larger than the limit of 149999 bytes');
 });
 
+const TEXT = 'é 漢 😀 \ufffd';
+const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
+
+test.each([
+  ['UTF-8', Buffer.from(TEXT)],
+  ['UTF-8 with a BOM', Buffer.from(`\ufeff${TEXT}`)],
+  ['UTF-16LE with a BOM', utf16(TEXT)],
+  ['UTF-16BE with a BOM', utf16(TEXT).swap16()],
+])('%s is decoded', (_, bytes) => {
+  const file = join(scratch(), 'notes');
+  writeFileSync(file, bytes);
+  expect(readTextFile(file, 100)).toBe(TEXT);
+});
+
+test.each([
+  ['Windows-1252', Buffer.from('café au lait', 'latin1')],
+  ['truncated UTF-8', Buffer.from('é').subarray(0, -1)],
+  ['truncated UTF-16', utf16('ab').subarray(0, -1)],
+  ['a lone surrogate', utf16('a\ud83db')],
+])('%s is refused, with the name of the file', (_, bytes) => {
+  const file = join(scratch(), 'notes');
+  writeFileSync(file, bytes);
+  expect(() => readTextFile(file, 100)).toThrow(`Cannot read ${file}: it is not valid UTF-8`);
+});
+
 describe.runIf(process.platform === 'linux')('a file that does not know its size', () => {
   test('is held to the limit, even if it never ends', () => {
     expect(() => readTextFile('/proc/self/status', 10)).toThrow('larger than the limit');
