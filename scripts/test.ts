@@ -21,8 +21,11 @@ export async function lint(): Promise<void> {
 
 /** ESLint takes about as long as the rest together, so it has one core and they share the other. */
 async function failedChecks(): Promise<string[]> {
-  announce('Checking format, lint and types');
-  const lanes = [[tools.eslint()], [tools.prettier('--check'), tools.tsc('.'), tools.tsc('src-renderer')]];
+  announce('Checking format, lint, import cycles and types');
+  const lanes = [
+    [tools.eslint()],
+    [tools.prettier('--check'), tools.importCycles(), tools.tsc('.'), tools.tsc('src-renderer')],
+  ];
   return (await Promise.all(lanes.map(failuresAmong))).flat();
 }
 

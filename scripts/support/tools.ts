@@ -31,6 +31,13 @@ export const tools = {
       ...[mode, '.', '--log-level=warn', '--cache', '--cache-location=.cache/prettier'],
     ]),
   eslint: (): Job => onNode('ESLint', ['node_modules/eslint/bin/eslint.js', '--max-warnings=0']),
+  /** Counts type-only and dynamic imports too. */
+  importCycles: (): Job =>
+    onNode('Import cycles', [
+      'node_modules/dpdm/lib/bin/dpdm.js',
+      ...['--no-tree', '--no-warning', '--no-progress', '--exit-code=circular:1'],
+      '{bench,bin,e2e,native,scripts,src-main,src-renderer,test}/**/*.{js,ts,tsx}',
+    ]),
   tsc: (project: string): Job =>
     onNode(`tsc -p ${project}`, ['node_modules/typescript/bin/tsc', '-p', project]),
   vitest: (electron: Electron, args: string[]): Job =>

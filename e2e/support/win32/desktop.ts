@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import type { Desktop, OtherProgram } from '../desktop';
+import type { Desktop, OtherProgram } from '../desktop-types';
 import { Input } from '../input';
 import { endChild } from '../processes';
 import { until } from '../wait';

@@ -1,5 +1,5 @@
 import koffi from 'koffi';
-import type { Outside, Screen } from '../desktop';
+import type { Outside, Screen } from '../desktop-types';
 import type { Rect } from '../geometry';
 import { Picture } from '../picture';
 import { win32Devices } from './devices';

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Desktop, OtherProgram, WindowManager } from '../desktop';
+import type { Desktop, OtherProgram, WindowManager } from '../desktop-types';
 import { Input } from '../input';
 import { endChild, killAll, processTree } from '../processes';
 import { until } from '../wait';

@@ -1,4 +1,4 @@
-import type { Monitors } from '../desktop';
+import type { Monitors } from '../desktop-types';
 import type { Rect } from '../geometry';
 import type { RunTool } from './tools';
 

@@ -1,4 +1,4 @@
-import type { Outside, Screen, SeenWindow } from '../desktop';
+import type { Outside, Screen, SeenWindow } from '../desktop-types';
 import type { Rect } from '../geometry';
 import type { RunTool } from './tools';
 import type { Xlib } from './xlib';

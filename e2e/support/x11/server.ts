@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { WindowManager } from '../desktop';
+import type { WindowManager } from '../desktop-types';
 import { until } from '../wait';
 import { type RunTool, spawnTied } from './tools';
 
