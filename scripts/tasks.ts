@@ -1,7 +1,7 @@
-import type { Purpose } from '../src-main/runtime/system-packages';
 import { MullionError } from '../src-main/shared/errors';
 import { build } from './build';
 import { runWithAgents } from './real-agents';
+import type { Purpose } from './support/dev-packages';
 import { prepare } from './support/prepare';
 import { run, tools, typeScriptProgram } from './support/tools';
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findFaketime } from '../../src-main/runtime/system-packages';
+import { findFaketime } from '../../scripts/support/dev-packages';
 import { centre, MAGENTA, openMagentaTab, untilShown } from '../support';
 import { carryOut, drop } from './gestures';
 import {

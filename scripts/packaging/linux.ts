@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { description, version } from '../../package.json';
 import { outputOf } from '../../src-main/runtime/programs';
 import { announce } from '../../src-main/runtime/progress';
-import { systemPackagesFor } from '../../src-main/runtime/system-packages';
+import { APP_PACKAGES, VIRTUAL_DISPLAY_PACKAGES } from '../../src-main/runtime/system-packages';
 import { run } from '../support/tools';
 
 // electron-builder's own tar.gz and deb targets download helpers; tar and dpkg-deb work offline.
@@ -79,9 +79,9 @@ function control(architecture: string, kibibytes: number): string {
     Architecture: architecture,
     Maintainer: 'The Mullion project',
     'Installed-Size': kibibytes,
-    Depends: systemPackagesFor('app').join(', '),
+    Depends: Object.keys(APP_PACKAGES).join(', '),
     Recommends: 'fonts-noto-color-emoji, libnotify4, xdg-utils',
-    Suggests: systemPackagesFor('virtualDisplay').join(', '),
+    Suggests: Object.keys(VIRTUAL_DISPLAY_PACKAGES).join(', '),
     Section: 'x11',
     Priority: 'optional',
     Description: `terminals and agents in tabs that tear off into real windows\n ${description}`,

@@ -1,11 +1,12 @@
 import { obtainElectron, type Electron } from '../../src-main/runtime/electron';
 import { announce } from '../../src-main/runtime/progress';
-import { ensureSystemPackages, type Purpose } from '../../src-main/runtime/system-packages';
+import { APP_PACKAGES, ensureSystemPackages } from '../../src-main/runtime/system-packages';
 import { build } from '../build';
+import { DEV_PACKAGES, type Purpose } from './dev-packages';
 
 /** Everything that comes before running the app: system packages, Electron and the build. */
 export async function prepare(...purposes: Purpose[]): Promise<Electron> {
-  ensureSystemPackages('app', ...purposes);
+  ensureSystemPackages(APP_PACKAGES, ...purposes.map((purpose) => DEV_PACKAGES[purpose]));
   const electron = obtainElectron();
   announce(`Using ${electron.description}`);
   // Tests give their programs homes of their own, where the cache would not be found.

@@ -5,7 +5,7 @@ import { MullionError, messageOf } from '../shared/errors';
 import { cacheRoot } from '../shared/paths';
 import { announce } from './progress';
 import { CONDA_COPY, fetchCondaCopy, fetchOfficial } from './sources';
-import { ensureSystemPackages } from './system-packages';
+import { APP_PACKAGES, ensureSystemPackages } from './system-packages';
 
 export interface Electron {
   folder: string;
@@ -40,7 +40,7 @@ export function obtainElectron(): Electron {
   const present = findElectron();
   if (present) return present;
 
-  ensureSystemPackages('app');
+  ensureSystemPackages(APP_PACKAGES);
   try {
     announce(`Downloading Electron ${OFFICIAL_VERSION}`);
     return store('official', (scratch) => fetchOfficial(OFFICIAL_VERSION, scratch));

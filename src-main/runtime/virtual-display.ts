@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MullionError } from '../shared/errors';
 import { outputOf } from './programs';
-import { ensureSystemPackages } from './system-packages';
+import { VIRTUAL_DISPLAY_PACKAGES, ensureSystemPackages } from './system-packages';
 
 export interface VirtualDisplay {
   /** The value for DISPLAY. */
@@ -27,7 +27,7 @@ const WATCHDOG = `
 
 /** Starts Xvfb with a window manager, open to this user only. Both outlive this process if handed on. */
 export async function startVirtualDisplay(): Promise<VirtualDisplay> {
-  ensureSystemPackages('virtualDisplay');
+  ensureSystemPackages(VIRTUAL_DISPLAY_PACKAGES);
   const scratch = mkdtempSync(join(tmpdir(), 'mullion-display-'));
   const authority = join(scratch, 'authority');
   writeFileSync(authority, newAuthority());

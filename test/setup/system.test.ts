@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { appInvocation } from '../../src-main/runtime/launch';
-import { ensureSystemPackages } from '../../src-main/runtime/system-packages';
+import { VIRTUAL_DISPLAY_PACKAGES, ensureSystemPackages } from '../../src-main/runtime/system-packages';
 import { startVirtualDisplay } from '../../src-main/runtime/virtual-display';
 import { scratch } from '../support/scratch';
 import { exec, onLinux, writeProgram } from './support';
@@ -27,7 +27,7 @@ describe.runIf(onLinux)('system packages', () => {
 
   test('root installs only what is missing', () => {
     const bin = become(0, programs);
-    ensureSystemPackages('virtualDisplay');
+    ensureSystemPackages(VIRTUAL_DISPLAY_PACKAGES);
     expect(readFileSync(join(bin, 'apt-get.log'), 'utf8')).toMatch(
       /^update\nsatisfy -y .* xvfb, x11-xserver-utils\n$/,
     );
@@ -35,7 +35,7 @@ describe.runIf(onLinux)('system packages', () => {
 
   test('anyone else is told the command', () => {
     const bin = become(1000, programs);
-    expect(() => ensureSystemPackages('virtualDisplay')).toThrow(
+    expect(() => ensureSystemPackages(VIRTUAL_DISPLAY_PACKAGES)).toThrow(
       "sudo apt-get satisfy 'xvfb, x11-xserver-utils'",
     );
     expect(existsSync(join(bin, 'apt-get.log'))).toBe(false);
