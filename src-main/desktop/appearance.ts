@@ -18,7 +18,7 @@ export function keeperOptions({ settings, theme }: Appearance): KeeperOptions {
   return { scrollback: settings.scrollback, colours: { foreground, background, palette } };
 }
 
-/** Calls back whenever the settings change, the system's choice of light or dark, or the GPU. */
+/** Calls `onChange` when the settings, the system's light or dark theme, or the GPU status change. */
 export function watchAppearance(settings: SettingsFile, onChange: (appearance: Appearance) => void): void {
   // Menus and file dialogs take their colours from this.
   const themeMenus = (): void => void (nativeTheme.themeSource = settings.current.theme);

@@ -1,4 +1,4 @@
-// All that main and the renderer say to each other. It goes over a port that only the host page holds.
+// The messages between main and the renderer. They go over a port that only the host page has.
 import type { Patch } from 'immer';
 import type { SharedState } from '../model/queries';
 import type { ActionOf } from '../model/reduce';
@@ -25,7 +25,7 @@ export type ToRenderer =
   | { type: 'scrollToEnd'; pane: PaneId }
   | { type: 'reply'; call: number; reply: Reply };
 
-/** What the pointer does, too fast and too fine to be a command. */
+/** Pointer actions, which are too frequent to be commands. */
 export const GESTURES = [
   'tabPressed',
   'dragStarted',
@@ -38,7 +38,7 @@ export const GESTURES = [
 
 export type Gesture = { [Kind in (typeof GESTURES)[number]]: ActionOf<Kind> }[(typeof GESTURES)[number]];
 
-/** Says what a spare will look like once it is shown: like another frame, like itself, or with null plain. It lasts until it has painted. */
+/** What a spare shows until it has painted: a copy of frame `from`, which may be itself, or with null a colour. */
 export interface Backdrop {
   frame: FrameId;
   from: FrameId | null;

@@ -1,4 +1,4 @@
-/** Unix milliseconds as of start-up, counted on from there, so that setting the system's clock changes nothing. */
+/** Monotonic Unix milliseconds: setting the system's clock has no effect after start-up. */
 export function now(): number {
   return performance.timeOrigin + performance.now();
 }

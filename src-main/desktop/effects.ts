@@ -21,14 +21,14 @@ export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): 
   const pending = new Set<Promise<void>>();
 
   return (effect) => {
-    if ('frame' in effect) runFrameEffect({ store, frames, page, lookout: observer.lookout }, effect);
+    if ('frame' in effect) runFrameEffect({ store, frames, page, inspector: observer.inspector }, effect);
     else if (effect.kind === 'scrollToEnd') page.send({ type: 'scrollToEnd', pane: effect.pane });
     else if ('pane' in effect) {
       const work = runPaneEffect(effect)
         .catch((error: unknown) => console.error(error))
         .finally(() => pending.delete(work));
       pending.add(work);
-    } else if (effect.kind === 'observe') observer.lookAfter(effect.afterMs);
+    } else if (effect.kind === 'observe') observer.observeAfter(effect.afterMs);
     else if (effect.kind === 'restartRenderer') page.kill();
     else if (effect.kind === 'refillPool') {
       setTimeout(() => store.dispatch({ kind: 'refillPool' }), effect.afterMs);

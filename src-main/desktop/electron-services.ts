@@ -13,7 +13,7 @@ import type { Store } from '../model/store';
 import { MullionError } from '../shared/errors';
 import type { Windowing } from './windows/windowing';
 
-/** A menu's click may be reported just after the menu has closed. */
+/** A click may be reported just after the menu has closed, and no event says that none is coming. */
 const LATE_CLICK_MS = 50;
 
 export function electronServices(store: Store, { frames, page, observer }: Windowing): ElectronServices {
@@ -24,10 +24,10 @@ export function electronServices(store: Store, { frames, page, observer }: Windo
   };
   return {
     pids: () => ({ main: process.pid, renderer: page.pid }),
-    probe: () => observer.lookout.status(),
+    probe: () => observer.inspector.status(),
     pointer: () => observer.pointer(),
     screenshot: async (id) => (await nativeWindow(id).webContents.capturePage()).toPNG(),
-    // The clipboard answers at once in older versions of Electron, and with a promise in newer ones.
+    // The clipboard is synchronous in older versions of Electron, and returns a promise in newer ones.
     readClipboard: () => Promise.resolve(clipboard.readText()),
     writeClipboard: (text) => Promise.resolve(clipboard.writeText(text)),
     openLink: (url) => shell.openExternal(url),

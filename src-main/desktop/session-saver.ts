@@ -9,7 +9,7 @@ const DELAY_MS = 50;
 const RETRY_MS = 2000;
 const SAVED_PARTS = ['windows', 'tabs', 'panes', 'tasks', 'closedTabs', 'focus'] as const;
 
-/** Saves the layout soon after each change. Returns the function that saves it at once. */
+/** Saves the session shortly after each change. Returns a function that saves it immediately. */
 export function keepSessionSaved(store: Store, file: SessionStore): () => void {
   let saved: State | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -25,12 +25,12 @@ export function keepSessionSaved(store: Store, file: SessionStore): () => void {
       setProblem(store, 'layout', null);
     } catch (error) {
       timer = setTimeout(save, RETRY_MS);
-      setProblem(store, 'layout', `The layout is not being saved: ${messageOf(error)}`);
+      setProblem(store, 'layout', `The session is not being saved: ${messageOf(error)}`);
     }
   }
 
   store.subscribe(() => {
-    // Where a window is in mid-drag is not worth a write.
+    // Positions during a drag are not worth saving.
     if (!store.state.drag && isUnsaved()) timer ??= setTimeout(save, DELAY_MS);
   });
   return save;

@@ -2,15 +2,15 @@ import { reduce, type Action, type ReplyTo } from '../model/reduce';
 import type { State } from '../model/state';
 import type { Store, Transition } from '../model/store';
 
-/** Listeners hear of transitions in the order they were reduced, even when one of them dispatches. */
+/** Listeners receive transitions in the order they were reduced, even when one of them dispatches. */
 export function createStore(initial: State, now: () => number, onFault: (error: unknown) => void): Store {
   let state = initial;
   const listeners = new Set<(transition: Transition) => void>();
-  const untold: Transition[] = [];
+  const queue: Transition[] = [];
 
-  function tell(transition: Transition): void {
-    if (untold.push(transition) > 1) return;
-    for (const next of untold) {
+  function notify(transition: Transition): void {
+    if (queue.push(transition) > 1) return;
+    for (const next of queue) {
       for (const listener of listeners) {
         try {
           listener(next);
@@ -19,7 +19,7 @@ export function createStore(initial: State, now: () => number, onFault: (error: 
         }
       }
     }
-    untold.length = 0;
+    queue.length = 0;
   }
 
   const store: Store = {
@@ -29,10 +29,10 @@ export function createStore(initial: State, now: () => number, onFault: (error: 
 
     dispatch<A extends Action>(action: A): ReplyTo<A['kind']> {
       const step = { before: state, action, now: now() };
-      const outcome = reduce(state, action, step.now);
-      state = outcome.state;
-      tell({ ...step, ...outcome });
-      return outcome.reply;
+      const result = reduce(state, action, step.now);
+      state = result.state;
+      notify({ ...step, ...result });
+      return result.reply;
     },
 
     subscribe(listener) {
@@ -44,15 +44,15 @@ export function createStore(initial: State, now: () => number, onFault: (error: 
       if (condition(state)) return true;
       if (signal?.aborted) return false;
       return new Promise((resolve) => {
-        const finish = (held: boolean): void => {
+        const finish = (isMet: boolean): void => {
           clearTimeout(timer);
           unsubscribe();
-          signal?.removeEventListener('abort', giveUp);
-          resolve(held);
+          signal?.removeEventListener('abort', cancel);
+          resolve(isMet);
         };
-        const giveUp = (): void => finish(false);
-        const timer = timeoutMs === Infinity ? undefined : setTimeout(giveUp, timeoutMs);
-        signal?.addEventListener('abort', giveUp);
+        const cancel = (): void => finish(false);
+        const timer = timeoutMs === Infinity ? undefined : setTimeout(cancel, timeoutMs);
+        signal?.addEventListener('abort', cancel);
         const unsubscribe = store.subscribe(() => condition(state) && finish(true));
       });
     },
@@ -60,7 +60,7 @@ export function createStore(initial: State, now: () => number, onFault: (error: 
   return store;
 }
 
-/** Shows a problem to the operator, or with null takes it back. */
+/** Shows a problem to the operator, or with null clears it. */
 export function setProblem(store: Store, subject: string, message: string | null): void {
   if ((store.state.problems[subject] ?? null) === message) return;
   store.dispatch({ kind: 'problemChanged', subject, message });

@@ -4,73 +4,75 @@ import { AsyncSignal } from '../shared/async-signal';
 import type { DriftRecord } from './entries';
 
 export const MAX_RECORDS = 100_000;
-/** A fault, its repair, and one more round of both are logged as they happen. Later repeats are paced. */
-const PROMPT_LINES = 4;
-const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 60_000;
+/** A fault, its repair, and one more round of both are logged at once. Later repeats are throttled. */
+const UNTHROTTLED_LINES = 4;
+const FIRST_DELAY_MS = 1000;
+const MAX_DELAY_MS = 60_000;
 
 interface IndexEntry {
   record: DriftRecord;
   revision: number;
   lines: number;
   /** The record is not logged again before this time. */
-  quietUntil: number;
-  loggedDefeat: boolean;
+  dueAt: number;
+  loggedGiveUp: boolean;
 }
 
-/** This run's drift records, with repeats folded, and the pace at which each may be logged. */
+/** This run's drift records, with repeats merged, and when each may next be logged. */
 export class DriftIndex {
   /** The least recently changed first. */
-  private readonly pages = new Map<string, IndexEntry>();
+  private readonly entries = new Map<string, IndexEntry>();
   private readonly unlogged = new Set<IndexEntry>();
-  private readonly bell = new AsyncSignal();
+  private readonly changes = new AsyncSignal();
   private revision = 0;
 
   constructor(private readonly run: string) {}
 
-  fold(drift: Drift, at: string, monitors: Rect[]): void {
-    const { id, ...facts } = drift;
-    const earlier = this.pages.get(id);
-    const record = { at: earlier?.record.at ?? at, ...facts, id, lastAt: at, conn_id: this.run, monitors };
-    const page = earlier ?? { record, revision: 0, lines: 0, quietUntil: 0, loggedDefeat: false };
-    Object.assign(page, { record, revision: ++this.revision });
-    this.pages.delete(id);
-    this.pages.set(id, page);
-    if (this.pages.size > MAX_RECORDS) this.pages.delete(this.pages.keys().next().value as string);
-    if (drift.outcome === 'gave-up' && !page.loggedDefeat)
-      Object.assign(page, { quietUntil: 0, loggedDefeat: true });
-    this.unlogged.add(page);
-    this.bell.notify();
+  merge(drift: Drift, at: string, monitors: Rect[]): void {
+    const { id, ...fields } = drift;
+    const earlier = this.entries.get(id);
+    const record = { at: earlier?.record.at ?? at, ...fields, id, lastAt: at, conn_id: this.run, monitors };
+    const entry = earlier ?? { record, revision: 0, lines: 0, dueAt: 0, loggedGiveUp: false };
+    Object.assign(entry, { record, revision: ++this.revision });
+    this.entries.delete(id);
+    this.entries.set(id, entry);
+    if (this.entries.size > MAX_RECORDS) this.entries.delete(this.entries.keys().next().value as string);
+    if (drift.outcome === 'gave-up' && !entry.loggedGiveUp)
+      Object.assign(entry, { dueAt: 0, loggedGiveUp: true });
+    this.unlogged.add(entry);
+    this.changes.notify();
   }
 
-  /** The changed records whose turn to be logged has come. */
+  /** Returns the changed records that are due to be logged. */
   takeDue(now: number): DriftRecord[] {
-    const due = [...this.unlogged].filter((page) => page.quietUntil <= now);
-    for (const page of due) {
-      this.unlogged.delete(page);
-      const paced = ++page.lines - PROMPT_LINES;
-      if (paced >= 0) page.quietUntil = now + Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** paced);
+    const due = [...this.unlogged].filter((entry) => entry.dueAt <= now);
+    for (const entry of due) {
+      this.unlogged.delete(entry);
+      const throttled = ++entry.lines - UNTHROTTLED_LINES;
+      if (throttled >= 0) entry.dueAt = now + Math.min(MAX_DELAY_MS, FIRST_DELAY_MS * 2 ** throttled);
     }
-    return due.map((page) => page.record);
+    return due.map((entry) => entry.record);
   }
 
-  /** Infinity when nothing waits. */
+  /** Returns Infinity when every record is logged. */
   nextDue(): number {
-    return Math.min(...Array.from(this.unlogged, (page) => page.quietUntil));
+    return Math.min(...Array.from(this.unlogged, (entry) => entry.dueAt));
   }
 
   changedSince(revision: number): DriftRecord[] {
-    return [...this.pages.values()].filter((page) => page.revision > revision).map((page) => page.record);
+    return [...this.entries.values()]
+      .filter((entry) => entry.revision > revision)
+      .map((entry) => entry.record);
   }
 
   /** Every record, then each batch of changes. A slow reader gets only the latest form of a record. */
   async *watch(signal: AbortSignal): AsyncGenerator<DriftRecord[]> {
-    let seen = -1;
+    let revision = -1;
     while (!signal.aborted) {
-      const changed = this.changedSince(seen);
-      seen = this.revision;
+      const changed = this.changedSince(revision);
+      revision = this.revision;
       yield changed;
-      if (seen === this.revision) await this.bell.next(signal);
+      if (revision === this.revision) await this.changes.next(signal);
     }
   }
 }

@@ -33,7 +33,7 @@ const DriftLine = z.object({
 });
 
 /** Null for any other line, and for one that is damaged or from a release with kinds unknown to this one. */
-export function recordIn(line: unknown): DriftRecord | null {
+export function parseDriftLine(line: unknown): DriftRecord | null {
   const parsed = DriftLine.safeParse(line);
   if (!parsed.success) return null;
   const { at, firstAt, label, hwnd, ...rest } = parsed.data;

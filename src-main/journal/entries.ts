@@ -12,7 +12,7 @@ export interface JournalEntry extends LogEvent {
   conn_id: string;
 }
 
-/** Stands in for `count` events that left the ring before the reader came to them. */
+/** Replaces `count` events that left the ring before the reader reached them. */
 export interface Gap {
   at: string;
   cursor: number;
@@ -20,7 +20,7 @@ export interface Gap {
   count: number;
 }
 
-/** A drift with all its repeats folded in. `at` is the first time, and `lastAt` the latest change. */
+/** A drift with all its repeats merged. `at` is the first time, and `lastAt` the latest change. */
 export interface DriftRecord extends Drift {
   at: string;
   lastAt: string;

@@ -25,9 +25,12 @@ export interface Export {
   platform: string;
 }
 
-export function exportOf(take: RecordedSession): Export {
+export function exportOf(recorded: RecordedSession): Export {
   const exportedAt = new Date().toISOString();
-  const body = JSON.parse(stringifyStored(redacted(take))) as Pick<Export, 'start' | 'actions' | 'drifts'>;
+  const body = JSON.parse(stringifyStored(redacted(recorded))) as Pick<
+    Export,
+    'start' | 'actions' | 'drifts'
+  >;
   return { format: FORMAT, v: VERSION, exportedAt, platform: process.platform, ...body };
 }
 
@@ -36,7 +39,7 @@ export function writeExport(file: string, exported: Export): void {
   replaceFile(file, `${JSON.stringify(exported)}\n`);
 }
 
-/** The reducer makes a frame for each place in the pool, so a wild size would take all memory. */
+/** The reducer creates a frame for each place in the pool, so a huge size would exhaust memory. */
 const PoolSize = z.int().min(0).max(100);
 
 const Body = z.object({
@@ -59,7 +62,7 @@ export function damagedExport(reason: string): MullionError {
 }
 
 export function readExport(file: string): RecordedSession {
-  const value = jsonIn(readTextFile(file, MAX_BYTES, { awaitsWriter: true })) as Partial<
+  const value = parseOrNull(readTextFile(file, MAX_BYTES, { awaitsWriter: true })) as Partial<
     Record<keyof Export, unknown>
   > | null;
   if (value?.format !== FORMAT) {
@@ -71,13 +74,13 @@ export function readExport(file: string): RecordedSession {
   }
   const [issue] = Body.safeParse(value).error?.issues ?? [];
   if (issue) throw damagedExport(`${issue.path.join('.')}: ${issue.message}`);
-  const take = value as RecordedSession;
-  const flaw = flawIn(take);
-  if (flaw) throw damagedExport(`in its starting state, ${flaw}`);
-  return take;
+  const recorded = value as RecordedSession;
+  const violation = firstViolation(recorded);
+  if (violation) throw damagedExport(`in its starting state, ${violation}`);
+  return recorded;
 }
 
-function jsonIn(text: string): unknown {
+function parseOrNull(text: string): unknown {
   try {
     return parseStored(text);
   } catch {
@@ -85,7 +88,7 @@ function jsonIn(text: string): unknown {
   }
 }
 
-function flawIn({ start }: RecordedSession): string | undefined {
+function firstViolation({ start }: RecordedSession): string | undefined {
   try {
     return [...violations(start)][0];
   } catch {

@@ -12,13 +12,13 @@ import { earlierDrifts, linesBetween } from './history';
 import { inspectTail, type LogLine } from './log-reader';
 import { LogWriter, logFile } from './log-writer';
 import { Recording, type RecordedSession } from './recording';
-import { Ring, type Reading } from './ring';
+import { Ring, type ReadOptions } from './ring';
 
-/** Longer than a tear-off takes, so that one never waits for a write of its own making. */
+/** Longer than a tear-off takes, so that writing its events does not delay it. */
 const WRITE_DELAY_MS = 60;
 const RETRY_MS = 2000;
-/** The coordination database has these. Busy agents would rotate the drift out of the log with them. */
-const KEPT_ELSEWHERE = /^(coordination|message|identity)\./;
+/** The coordination database stores these. Logging them would let busy agents rotate drift out of the log. */
+const NOT_LOGGED = /^(coordination|message|identity)\./;
 
 interface JournalOptions {
   paths: Paths;
@@ -36,7 +36,7 @@ export class Journal {
   private readonly paths: Paths;
   private readonly writer: LogWriter;
   private readonly ring: Ring;
-  private readonly book = new DriftIndex(this.run);
+  private readonly drifts = new DriftIndex(this.run);
   private readonly recording = new Recording();
   private queue: ({ time: number } & ({ transition: Transition } | { event: LogEvent }))[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -69,17 +69,17 @@ export class Journal {
     this.flush(Infinity);
   }
 
-  events(reading: Reading): AsyncGenerator<JournalEntry | Gap> {
+  events(options: ReadOptions): AsyncGenerator<JournalEntry | Gap> {
     this.flush();
-    return this.ring.read(reading);
+    return this.ring.read(options);
   }
 
   /** The events between two ISO times, from the log when the ring does not reach back that far. */
   async eventsBetween(from: string, to: string): Promise<LogLine[]> {
     this.flush();
-    const held = this.ring.held().filter(({ at }) => at <= to);
-    const recent = held.filter(({ at }) => at >= from);
-    if (recent.length < held.length) return recent;
+    const entries = this.ring.entries().filter(({ at }) => at <= to);
+    const recent = entries.filter(({ at }) => at >= from);
+    if (recent.length < entries.length) return recent;
     const logged = await linesBetween(this.file, from, to);
     return [...logged.filter(({ cursor }) => !recent.some((entry) => entry.cursor === cursor)), ...recent];
   }
@@ -87,7 +87,7 @@ export class Journal {
   /** This run's records, oldest first. */
   ownDrifts(): DriftRecord[] {
     this.flush();
-    return this.book.changedSince(0).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+    return this.drifts.changedSince(0).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   }
 
   earlierDrifts(): Promise<DriftRecord[]> {
@@ -95,12 +95,12 @@ export class Journal {
   }
 
   watchDrifts(signal: AbortSignal): AsyncGenerator<DriftRecord[]> {
-    return this.book.watch(signal);
+    return this.drifts.watch(signal);
   }
 
-  take(present: State): RecordedSession {
+  take(current: State): RecordedSession {
     this.flush();
-    return this.recording.take(present);
+    return this.recording.snapshot(current);
   }
 
   private enqueue(item: Journal['queue'][number]): void {
@@ -116,36 +116,36 @@ export class Journal {
     for (const item of this.queue.splice(0)) {
       const at = new Date(item.time).toISOString();
       if ('event' in item) this.publish(at, item.event);
-      else this.digest(at, item.transition, now);
+      else this.process(at, item.transition, now);
     }
     this.publishDueDrifts(now);
     if (this.savedCursor !== this.ring.newest) saveCursor(this.paths, (this.savedCursor = this.ring.newest));
     const isWritten = this.writer.flush();
-    // Reporting a problem dispatches an action, whose own flush is then on its way.
+    // Reporting a problem dispatches an action, which has then scheduled the next flush.
     if (this.queue.length === 0)
-      this.flushIn(Math.min(this.book.nextDue() - now, isWritten ? Infinity : RETRY_MS));
+      this.flushIn(Math.min(this.drifts.nextDue() - now, isWritten ? Infinity : RETRY_MS));
   }
 
-  private digest(at: string, transition: Transition, now: number): void {
+  private process(at: string, transition: Transition, now: number): void {
     this.recording.add(transition);
     for (const effect of transition.effects) {
       if (effect.kind === 'log') this.publish(at, effect.event);
       if (effect.kind !== 'drift') continue;
       const monitors = transition.state.monitors.map(({ bounds }) => bounds);
-      this.book.fold(effect.drift, at, monitors);
+      this.drifts.merge(effect.drift, at, monitors);
       this.publishDueDrifts(now);
     }
   }
 
   private publishDueDrifts(now: number): void {
-    for (const record of this.book.takeDue(now)) this.publish(record.lastAt, driftEvent(record));
+    for (const record of this.drifts.takeDue(now)) this.publish(record.lastAt, driftEvent(record));
   }
 
   private publish(at: string, event: LogEvent): void {
     const stamp = { at, cursor: this.ring.newest + 1, conn_id: this.run };
-    // The stamp opens the line, and wins over an event's fields of the same names.
+    // The stamp comes first in the line, and overrides an event's fields of the same names.
     const entry: JournalEntry = Object.assign({ ...stamp }, event, stamp);
     this.ring.push(entry);
-    if (!KEPT_ELSEWHERE.test(event.type)) this.writer.add(entry);
+    if (!NOT_LOGGED.test(event.type)) this.writer.add(entry);
   }
 }

@@ -6,7 +6,7 @@ import type { LogEvent } from '../model/effects';
 import { MullionError, messageOf, systemCode } from '../shared/errors';
 import { generationsOf } from './log-writer';
 
-/** Small enough that parsing one never holds up main for a frame. */
+/** Small enough that parsing one never blocks main for a frame. */
 const CHUNK_BYTES = 128 * 1024;
 const TAIL_BYTES = 16 * 1024;
 const FOLLOW_POLL_MS = 100;
@@ -27,7 +27,7 @@ export function parseLine(text: string): LogLine | null {
   }
 }
 
-/** One file of the log, held open so that a rotation cannot pull it away from its reader. */
+/** One file of the log. It stays open, so that it can still be read after a rotation. */
 class Generation {
   readonly identity: string;
   /** What follows the last complete line. */
@@ -60,15 +60,15 @@ class Generation {
   }
 }
 
-/** The log's files as they are now, oldest first. Those in `held` are reused, and the others opened. */
-function currentGenerations(file: string, held: Set<Generation>): Generation[] {
+/** The log's files as they are now, oldest first. Those in `open` are reused, and the others opened. */
+function currentGenerations(file: string, open: Set<Generation>): Generation[] {
   const found = new Set<Generation>();
   for (const name of generationsOf(file)) {
     try {
       const opened = new Generation(openSync(name, 'r'));
-      const known = [...held].find(({ identity }) => identity === opened.identity);
+      const known = [...open].find(({ identity }) => identity === opened.identity);
       if (known) opened.close();
-      else held.add(opened);
+      else open.add(opened);
       found.add(known ?? opened);
     } catch (error) {
       if (systemCode(error) !== 'ENOENT') throw error;
@@ -82,11 +82,11 @@ function currentGenerations(file: string, held: Set<Generation>): Generation[] {
  * until that signal fires; an empty batch marks the end of what was there at the start.
  */
 export async function* readLog(file: string, follow?: AbortSignal): AsyncGenerator<string[]> {
-  const held = new Set<Generation>();
+  const open = new Set<Generation>();
   try {
     for (let pass = 0; !follow?.aborted; pass++) {
-      const current = currentGenerations(file, held);
-      const gone = [...held].filter((generation) => !current.includes(generation));
+      const current = currentGenerations(file, open);
+      const gone = [...open].filter((generation) => !current.includes(generation));
       for (const generation of [...gone, ...current]) {
         for await (const lines of generation.newLines()) if (lines.length > 0) yield lines;
         const mayGrow = follow !== undefined && generation === current.at(-1);
@@ -95,7 +95,7 @@ export async function* readLog(file: string, follow?: AbortSignal): AsyncGenerat
         generation.unfinished = '';
       }
       for (const generation of gone) {
-        held.delete(generation);
+        open.delete(generation);
         generation.close();
       }
       if (!follow) return;
@@ -105,7 +105,7 @@ export async function* readLog(file: string, follow?: AbortSignal): AsyncGenerat
   } catch (cause) {
     throw new MullionError('unreadable', `Cannot read the log ${file}: ${messageOf(cause)}`, { cause });
   } finally {
-    for (const generation of held) generation.close();
+    for (const generation of open) generation.close();
   }
 }
 

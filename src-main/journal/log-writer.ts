@@ -15,7 +15,7 @@ import { ensurePrivateFolder, type Paths } from '../shared/paths';
 
 const ROTATE_AT_BYTES = 8 * 1024 * 1024;
 const ROTATED_FILES = 3;
-/** While the log cannot be written, this many of the latest lines wait for it. */
+/** While the log cannot be written, this many of the latest lines are buffered. */
 const MAX_WAITING_LINES = 2000;
 const NEWLINE = 0x0a;
 
@@ -44,7 +44,7 @@ export class LogWriter {
     this.waiting.push(`${JSON.stringify(line)}\n`);
   }
 
-  /** False when lines are still waiting. */
+  /** Returns false when lines remain unwritten. */
   flush(): boolean {
     if (this.waiting.length === 0) return true;
     try {
@@ -82,7 +82,7 @@ export class LogWriter {
       try {
         appendFileSync(descriptor, text);
       } catch (error) {
-        this.forgetWritten(fstatSync(descriptor).size - size);
+        this.dropWritten(fstatSync(descriptor).size - size);
         throw error;
       }
     } finally {
@@ -92,8 +92,8 @@ export class LogWriter {
     if (size + Buffer.byteLength(text) >= this.rotateAtBytes) this.rotate();
   }
 
-  /** A disk that fills takes part of a write. A line that lacks only its end gets that with the next one. */
-  private forgetWritten(bytes: number): void {
+  /** A full disk can accept part of a write. A line that lacks only its newline gets it from the next write. */
+  private dropWritten(bytes: number): void {
     const isWhole = (line: string): boolean => (bytes -= Buffer.byteLength(line)) >= -1;
     if (isWhole(this.lossNotice())) this.dropped = 0;
     this.waiting = this.waiting.filter((line) => !isWhole(line));
@@ -104,7 +104,7 @@ export class LogWriter {
     try {
       for (let index = files.length - 1; index > 0; index--) {
         const [from, to] = [files[index - 1] as string, files[index] as string];
-        // Only as far as the first free name, so that a rotation that keeps failing eats no history.
+        // Only as far as the first free name, so that a rotation that keeps failing deletes no history.
         if (files.slice(0, index).every((file) => existsSync(file))) renameSync(from, to);
       }
     } catch {
@@ -128,6 +128,6 @@ function closeQuietly(descriptor: number): void {
   try {
     closeSync(descriptor);
   } catch {
-    // A network disk may report a failed write only here, and the next write will meet it too.
+    // A network disk may report a failed write only here, and the next write will fail too.
   }
 }

@@ -3,8 +3,8 @@ import type { Action } from '../model/reduce';
 import type { State } from '../model/state';
 import type { Transition } from '../model/store';
 
-/** Two reels are kept, so a recording always reaches back at least one whole reel. */
-const REEL_CHARACTERS = 2_000_000;
+/** Two segments are kept, so a recording always covers at least one whole segment. */
+const SEGMENT_CHARACTERS = 2_000_000;
 
 interface RecordedAction {
   now: number;
@@ -20,7 +20,7 @@ export interface RecordedSession {
 
 interface Segment {
   start: State;
-  /** As JSON, whose size is known and which nothing can change later. */
+  /** Stored as JSON, which is immutable and has a known size. */
   actions: string[];
   characters: number;
   drifts: Map<string, Drift>;
@@ -28,41 +28,44 @@ interface Segment {
 
 /** A starting state and the actions since, bounded in memory. */
 export class Recording {
-  private reels: Segment[] = [];
+  private segments: Segment[] = [];
   private lastIdleSweep: Transition | null = null;
 
-  constructor(private readonly reelCharacters = REEL_CHARACTERS) {}
+  constructor(private readonly segmentCharacters = SEGMENT_CHARACTERS) {}
 
   add(transition: Transition): void {
-    // A quiet night of sweeps must not push yesterday's fault out. The last of them stands for them all.
+    // Idle sweeps must not push an older fault out, so only the last of a series is kept.
     if (isIdleSweep(transition)) {
       this.lastIdleSweep = transition;
       return;
     }
     if (transition.state === transition.before && transition.effects.length === 0) return;
-    if (this.lastIdleSweep) this.keep(this.lastIdleSweep);
+    if (this.lastIdleSweep) this.append(this.lastIdleSweep);
     this.lastIdleSweep = null;
-    this.keep(transition);
+    this.append(transition);
   }
 
-  private keep({ before, action, now, effects }: Transition): void {
-    let reel = this.reels.at(-1);
-    if (!reel || reel.characters >= this.reelCharacters) {
-      reel = { start: before, actions: [], characters: 0, drifts: new Map() };
-      this.reels = [...this.reels.slice(-1), reel];
+  private append({ before, action, now, effects }: Transition): void {
+    let segment = this.segments.at(-1);
+    if (!segment || segment.characters >= this.segmentCharacters) {
+      segment = { start: before, actions: [], characters: 0, drifts: new Map() };
+      this.segments = [...this.segments.slice(-1), segment];
     }
     const text = JSON.stringify({ now, action });
-    reel.actions.push(text);
-    reel.characters += text.length;
-    for (const effect of effects) if (effect.kind === 'drift') reel.drifts.set(effect.drift.id, effect.drift);
+    segment.actions.push(text);
+    segment.characters += text.length;
+    for (const effect of effects)
+      if (effect.kind === 'drift') segment.drifts.set(effect.drift.id, effect.drift);
   }
 
-  /** `present` is the start of a recording that holds nothing yet. */
-  take(present: State): RecordedSession {
+  /** `current` is used as the starting state while nothing has been recorded. */
+  snapshot(current: State): RecordedSession {
     return {
-      start: this.reels[0]?.start ?? present,
-      actions: this.reels.flatMap((reel) => reel.actions.map((text) => JSON.parse(text) as RecordedAction)),
-      drifts: [...new Map(this.reels.flatMap((reel) => [...reel.drifts])).values()],
+      start: this.segments[0]?.start ?? current,
+      actions: this.segments.flatMap((segment) =>
+        segment.actions.map((text) => JSON.parse(text) as RecordedAction),
+      ),
+      drifts: [...new Map(this.segments.flatMap((segment) => [...segment.drifts])).values()],
     };
   }
 }

@@ -1,16 +1,16 @@
 // An export goes into bug reports, so it must not hold what terminals showed or where the operator works.
-// What replaces each value keeps all that the reducer asks of it: whether it is there, and what it equals.
+// Each placeholder preserves what the reducer depends on: whether the value is present, and what it equals.
 import { isShell } from '../model/queries';
 import { isRemote } from '../shared/is-remote';
 
 const BLANK = '(blanked)';
 
 export function redacted<T>(value: T): T {
-  const standIns = new Map<string, string>();
-  const standIn = (path: string): string => {
-    if (!standIns.has(path))
-      standIns.set(path, `${isRemote(path) ? 'ssh://host' : ''}/folder-${standIns.size + 1}`);
-    return standIns.get(path) as string;
+  const placeholders = new Map<string, string>();
+  const placeholder = (path: string): string => {
+    if (!placeholders.has(path))
+      placeholders.set(path, `${isRemote(path) ? 'ssh://host' : ''}/folder-${placeholders.size + 1}`);
+    return placeholders.get(path) as string;
   };
 
   const replace = (key: string, field: unknown): unknown => {
@@ -27,7 +27,7 @@ export function redacted<T>(value: T): T {
       case 'cwd':
       case 'project':
       case 'path':
-        return typeof field === 'string' ? standIn(field) : field;
+        return typeof field === 'string' ? placeholder(field) : field;
       case 'command':
       case 'resume':
         return [isShell({ command: field as string[] }) ? 'sh' : BLANK];

@@ -43,12 +43,12 @@ export function replay({ start, actions, drifts: recorded }: RecordedSession): R
 function* compare(recorded: Drift[], reached: Map<string, Drift>): Generator<string> {
   const unmatched = new Map(reached);
   for (const drift of recorded) {
-    const twin = reached.get(drift.id);
+    const replayed = reached.get(drift.id);
     unmatched.delete(drift.id);
-    if (!twin) yield `${drift.kind} ${drift.id} was recorded, but did not happen.`;
-    else if (!isDeepStrictEqual(twin, drift)) {
-      const fields = (Object.keys(twin) as (keyof Drift)[]).filter(
-        (key) => !isDeepStrictEqual(twin[key], drift[key]),
+    if (!replayed) yield `${drift.kind} ${drift.id} was recorded, but did not happen.`;
+    else if (!isDeepStrictEqual(replayed, drift)) {
+      const fields = (Object.keys(replayed) as (keyof Drift)[]).filter(
+        (key) => !isDeepStrictEqual(replayed[key], drift[key]),
       );
       yield `${drift.kind} ${drift.id} differs in: ${fields.join(', ')}.`;
     }

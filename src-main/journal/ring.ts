@@ -4,8 +4,8 @@ import type { JournalEntry, Gap } from './entries';
 
 const RING_SIZE = 5000;
 
-export interface Reading {
-  /** The cursor of the last event already seen. Without it, reading starts at the oldest event held. */
+export interface ReadOptions {
+  /** The cursor of the last event already read. Without it, reading starts at the oldest event in the ring. */
   since?: number;
   /** Without `since`, start this many events from the newest. */
   last?: number;
@@ -16,7 +16,7 @@ export interface Reading {
 /** The latest events. A reader holds only a cursor, so a slow one costs the writer nothing. */
 export class Ring {
   private readonly slots: JournalEntry[] = [];
-  private readonly bell = new AsyncSignal();
+  private readonly pushed = new AsyncSignal();
   private latest: number;
 
   /** `base` is the last cursor of the run before. */
@@ -39,17 +39,17 @@ export class Ring {
     return this.slots[(cursor - this.base - 1) % this.size] as JournalEntry;
   }
 
-  /** Takes the entry whose cursor follows `newest`. */
+  /** The entry's cursor must be `newest + 1`. */
   push(entry: JournalEntry): void {
     this.slots[(this.latest++ - this.base) % this.size] = entry;
-    this.bell.notify();
+    this.pushed.notify();
   }
 
-  held(): JournalEntry[] {
+  entries(): JournalEntry[] {
     return Array.from(this.slots, (_, index) => this.entryAt(this.oldest + index));
   }
 
-  read({ since, last = Infinity, follow, signal }: Reading): AsyncGenerator<JournalEntry | Gap> {
+  read({ since, last = Infinity, follow, signal }: ReadOptions): AsyncGenerator<JournalEntry | Gap> {
     since ??= Math.max(this.oldest - 1, this.latest - last);
     if (since > this.latest) {
       throw new MullionError('unknown-cursor', `Cursor ${since} is past the newest event, ${this.latest}.`);
@@ -62,7 +62,7 @@ export class Ring {
       const count = this.oldest - 1 - cursor;
       if (count > 0) yield { at: new Date().toISOString(), cursor: (cursor += count), type: 'gap', count };
       else if (cursor < this.latest) yield this.entryAt(++cursor);
-      else await this.bell.next(signal);
+      else await this.pushed.next(signal);
     }
   }
 }

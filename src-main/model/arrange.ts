@@ -2,7 +2,7 @@
 import { MIN_WINDOW, contentOf } from './chrome';
 import { centreOf, clamp, fitInside, nearestToward, overlap, type Direction, type Rect } from './geometry';
 import { monitorOf } from './monitors';
-import { coveredBy, frameOf, isAway, recentWindows, tabOf, type SharedState } from './queries';
+import { coveredBy, frameOf, isOutOfView, recentWindows, tabOf, type SharedState } from './queries';
 import { tile } from './splits';
 import type { Monitor, PaneId, Window } from './state';
 
@@ -77,32 +77,32 @@ export function assignCells(windows: Window[], cells: Rect[]): Map<Window, Rect>
       return { window, cell, distance: Math.hypot(from.x - to.x, from.y - to.y) };
     }),
   );
-  const seats = new Map<Window, Rect>();
+  const assigned = new Map<Window, Rect>();
   const free = new Set(cells);
   for (const { window, cell } of pairs.sort((a, b) => a.distance - b.distance)) {
-    if (!seats.has(window) && free.delete(cell)) seats.set(window, cell);
+    if (!assigned.has(window) && free.delete(cell)) assigned.set(window, cell);
   }
-  return seats;
+  return assigned;
 }
 
-export function monitorShowing(desk: SharedState, window: Window): Monitor {
-  return monitorOf(desk.monitors, coveredBy(desk, window));
+export function monitorShowing(state: SharedState, window: Window): Monitor {
+  return monitorOf(state.monitors, coveredBy(state, window));
 }
 
 /** Shares windows among all monitors by their areas. As many as can stay where they are, the earliest first. */
-export function spread(desk: SharedState, windows: Window[]): Map<Monitor, Window[]> {
-  const shares = inReadingOrder(desk.monitors).map((monitor) => ({
+export function spread(state: SharedState, windows: Window[]): Map<Monitor, Window[]> {
+  const shares = inReadingOrder(state.monitors).map((monitor) => ({
     monitor,
     area: monitor.workArea.width * monitor.workArea.height,
-    here: windows.filter((window) => monitorShowing(desk, window).id === monitor.id),
+    here: windows.filter((window) => monitorShowing(state, window).id === monitor.id),
     quota: 0,
   }));
   type Share = (typeof shares)[number];
   const crowding = ({ quota, area }: Share): number => quota / area;
   const surplus = ({ here, quota }: Share): number => here.length - quota;
-  for (let seated = 0; seated < windows.length; seated++) {
-    const [roomiest] = shares.toSorted((a, b) => crowding(a) - crowding(b) || surplus(b) - surplus(a));
-    if (roomiest) roomiest.quota += 1;
+  for (let count = 0; count < windows.length; count++) {
+    const [leastCrowded] = shares.toSorted((a, b) => crowding(a) - crowding(b) || surplus(b) - surplus(a));
+    if (leastCrowded) leastCrowded.quota += 1;
   }
   const movers = shares.flatMap(({ here, quota }) => here.splice(quota));
   return new Map(
@@ -110,10 +110,10 @@ export function spread(desk: SharedState, windows: Window[]): Map<Monitor, Windo
   );
 }
 
-export function boundsAt(desk: SharedState, window: Window, destination: Destination): Rect {
-  const { id, workArea } = monitorShowing(desk, window);
+export function boundsAt(state: SharedState, window: Window, destination: Destination): Rect {
+  const { id, workArea } = monitorShowing(state, window);
   if (destination === 'next-monitor' || destination === 'previous-monitor') {
-    const monitors = inReadingOrder(desk.monitors);
+    const monitors = inReadingOrder(state.monitors);
     const index =
       monitors.findIndex((monitor) => monitor.id === id) + (destination === 'next-monitor' ? 1 : -1);
     const target = monitors.at(index % monitors.length)?.workArea ?? workArea;
@@ -123,15 +123,15 @@ export function boundsAt(desk: SharedState, window: Window, destination: Destina
   return usableIn(halves[destination === 'left' || destination === 'top' ? 0 : 1] as Rect, workArea);
 }
 
-/** The windows that can be seen, the most recently focused first. */
-export function shownWindows(desk: SharedState): Window[] {
-  return recentWindows(desk).filter((window) => !isAway(frameOf(desk, window)));
+/** The visible windows, the most recently focused first. */
+export function shownWindows(state: SharedState): Window[] {
+  return recentWindows(state).filter((window) => !isOutOfView(frameOf(state, window)));
 }
 
-export function paneToward(desk: SharedState, window: Window, direction: Direction): PaneId | undefined {
-  const tab = tabOf(desk, window.activeTab);
+export function paneToward(state: SharedState, window: Window, direction: Direction): PaneId | undefined {
+  const tab = tabOf(state, window.activeTab);
   if (tab.kind !== 'terminal') return undefined;
-  const { leaves } = tile(tab.splits, contentOf(coveredBy(desk, window)));
+  const { leaves } = tile(tab.splits, contentOf(coveredBy(state, window)));
   const from = leaves.find(({ leaf }) => leaf === tab.activePane)?.rect;
   if (!from) return undefined;
   // A pane off to one side is no neighbour: from a full-height pane, "up" leaves the window.
@@ -140,7 +140,7 @@ export function paneToward(desk: SharedState, window: Window, direction: Directi
   return nearestToward(from, direction, inLine, ({ rect }) => rect)?.leaf;
 }
 
-export function windowToward(desk: SharedState, window: Window, direction: Direction): Window | undefined {
-  const others = shownWindows(desk).filter(({ id }) => id !== window.id);
-  return nearestToward(coveredBy(desk, window), direction, others, (other) => coveredBy(desk, other));
+export function windowToward(state: SharedState, window: Window, direction: Direction): Window | undefined {
+  const others = shownWindows(state).filter(({ id }) => id !== window.id);
+  return nearestToward(coveredBy(state, window), direction, others, (other) => coveredBy(state, other));
 }

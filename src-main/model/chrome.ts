@@ -1,4 +1,4 @@
-// The measures of a window's own chrome. The renderer draws by them and the reducer hit-tests by them,
+// The dimensions of a window's chrome. The renderer draws with them and the reducer hit-tests with them,
 // so neither has to ask the other where a tab is.
 import { clamp, type Rect, type Size } from './geometry';
 import type { Window } from './state';

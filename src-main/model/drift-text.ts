@@ -1,4 +1,4 @@
-// Drift in plain words, the same on the dashboard and in the CLI.
+// Descriptions of drift, shared by the dashboard and the CLI.
 import type { Drift, DriftKind } from './drift';
 import { sameRect, type Rect } from './geometry';
 
@@ -61,6 +61,6 @@ export function whatHappened(
 }
 
 export function sentenceOf(drift: Drift, subject?: string): string {
-  const unchecked = drift.outcome === 'pending' ? ', and has not yet seen that work' : '';
+  const unchecked = drift.outcome === 'pending' ? ', and has not yet confirmed that it worked' : '';
   return `${whatHappened(drift, subject)}; Mullion ${drift.action}${unchecked}.`;
 }

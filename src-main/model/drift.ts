@@ -37,7 +37,7 @@ export interface Drift {
   count: number;
 }
 
-/** A drift that is still fresh, with what is left of its repair budget. */
+/** A recent drift, and how much of its repair budget is used. */
 export interface Incident {
   drift: Drift;
   lastSeenAt: number;

@@ -2,7 +2,7 @@ import type { Drift } from './drift';
 import type { Rect } from './geometry';
 import type { FrameId, PaneId } from './state';
 
-/** What the reducer wants done. Asking proves nothing: only a later report or observation counts. */
+/** A side effect for main to run. It may fail silently: only a later report or observation changes the model. */
 export type Effect =
   | { kind: 'createFrame'; frame: FrameId; bounds: Rect; overlay: boolean }
   | {

@@ -1,7 +1,7 @@
 import { resumeStartOf } from './resuming';
 import type { Pane } from './state';
 
-/** Why nothing runs in a pane, in the operator's words. */
+/** A user-facing sentence on why nothing is running in a pane. */
 export function describeEnding(pane: Pane): string {
   const { status, error, exitCode, command, agent } = pane;
   if (status === 'waiting') {

@@ -10,8 +10,8 @@ export interface Size {
 
 export type Rect = Point & Size;
 
-export function clamp(value: number, least: number, most: number): number {
-  return Math.max(least, Math.min(most, value));
+export function clamp(value: number, min: number, max: number): number {
+  return Math.max(min, Math.min(max, value));
 }
 
 export function contains(rect: Rect, { x, y }: Point): boolean {
@@ -77,11 +77,11 @@ export function nearestToward<T>(
     const rect = rectOf(item);
     const centre = centreOf(rect);
     const ahead = sign * (horizontal ? centre.x - origin.x : centre.y - origin.y);
-    const aside = Math.abs(horizontal ? centre.y - origin.y : centre.x - origin.x);
+    const sideways = Math.abs(horizontal ? centre.y - origin.y : centre.x - origin.x);
     const inLine = overlap(from, rect)[horizontal ? 'height' : 'width'] > 0;
     const shared = overlap(from, rect)[horizontal ? 'width' : 'height'];
-    const stacked = !inLine && shared > 0 && ahead < aside;
-    return ahead > 0 && !stacked ? [{ item, inLine, distance: ahead + aside }] : [];
+    const stacked = !inLine && shared > 0 && ahead < sideways;
+    return ahead > 0 && !stacked ? [{ item, inLine, distance: ahead + sideways }] : [];
   });
   return ranked.sort((a, b) => Number(b.inLine) - Number(a.inLine) || a.distance - b.distance)[0]?.item;
 }

@@ -1,11 +1,11 @@
 import { leavesOf } from './splits';
 import type { State } from './state';
 
-/** What must hold of the part of the state that is saved. A layout that breaks one of these is damaged. */
+/** What must hold of the part of the state that is saved. A saved session that breaks one of these is damaged. */
 export function* sessionViolations({ windows, tabs, panes, tasks, focus }: State): Generator<string> {
-  const housed = Object.values(windows).flatMap((window) => window.tabs);
+  const inWindows = Object.values(windows).flatMap((window) => window.tabs);
   const tiled = Object.values(tabs).flatMap((tab) => (tab.kind === 'terminal' ? leavesOf(tab.splits) : []));
-  yield* exactlyOnce(Object.keys(tabs), housed, 'tab', 'in a window');
+  yield* exactlyOnce(Object.keys(tabs), inWindows, 'tab', 'in a window');
   yield* exactlyOnce(Object.keys(panes), tiled, 'pane', 'in a tab');
   yield* exactlyOnce(Object.keys(windows), focus.recent, 'window', 'in the focus history');
 
@@ -57,9 +57,9 @@ export function* violations(state: State): Generator<string> {
   }
 }
 
-function* exactlyOnce(ids: string[], mentions: string[], noun: string, where: string): Generator<string> {
+function* exactlyOnce(ids: string[], references: string[], noun: string, where: string): Generator<string> {
   const counts = new Map(ids.map((id) => [id, 0]));
-  for (const id of mentions) {
+  for (const id of references) {
     const count = counts.get(id);
     if (count === undefined) yield `${noun} ${id} is ${where} but does not exist`;
     else counts.set(id, count + 1);

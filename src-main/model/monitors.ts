@@ -1,11 +1,11 @@
-// Monitors are known by what they are, since ids and order change between boots and docks. A placement is
+// Monitors are identified by attributes, since ids and order change between boots and docks. A placement is
 // relative to its monitor, so a window follows that monitor when the monitors are rearranged.
 import { STRIP_HEIGHT, stripOf } from './chrome';
 import { centreOf, fitInside, overlap, translate, type Rect } from './geometry';
 import type { Monitor, Placement, Window } from './state';
 
 const NO_SCREEN: Rect = { x: 0, y: 0, width: 1280, height: 800 };
-const STAND_IN: Monitor = {
+const FALLBACK_MONITOR: Monitor = {
   id: '',
   label: '',
   internal: false,
@@ -18,22 +18,22 @@ const STAND_IN: Monitor = {
 /** Fractional scales round each edge, there and back, so bounds this close are the same. */
 export const ROUNDING = 2;
 
-/** How much of the title bar a hand needs. */
-const GRIP = { width: 100, height: STRIP_HEIGHT / 2 };
+/** How much of the title bar must be visible for the window to be dragged. */
+const MIN_VISIBLE_STRIP = { width: 100, height: STRIP_HEIGHT / 2 };
 
 function attributesOf({ label, internal, bounds, scale }: Monitor): string {
   return `${label}${internal ? ' (internal)' : ''} ${bounds.width}x${bounds.height}@${scale}`;
 }
 
-/** Identical monitors differ only in where they stand, so they are numbered from the left. */
+/** Identical monitors differ only in position, so they are numbered from the left. */
 export function monitorKey(monitors: Monitor[], monitor: Monitor): string {
   const attributes = attributesOf(monitor);
-  const twinsBefore = monitors.filter(
+  const identicalBefore = monitors.filter(
     (other) =>
       attributesOf(other) === attributes &&
       (other.bounds.x - monitor.bounds.x || other.bounds.y - monitor.bounds.y) < 0,
   );
-  return `${attributes} #${twinsBefore.length + 1}`;
+  return `${attributes} #${identicalBefore.length + 1}`;
 }
 
 export function monitorSetKey(monitors: Monitor[]): string {
@@ -48,7 +48,7 @@ export function monitorWithKey(monitors: Monitor[], key: string): Monitor | unde
 }
 
 export function primaryMonitor(monitors: Monitor[]): Monitor {
-  return monitors.find((monitor) => monitor.primary) ?? monitors[0] ?? STAND_IN;
+  return monitors.find((monitor) => monitor.primary) ?? monitors[0] ?? FALLBACK_MONITOR;
 }
 
 /** The monitor that shows most of the rectangle, or else the nearest. */
@@ -67,7 +67,7 @@ export function monitorOf(monitors: Monitor[], rect: Rect): Monitor {
 export function isReachable(monitors: Monitor[], bounds: Rect): boolean {
   return monitors.some(({ workArea }) => {
     const { width, height } = overlap(stripOf(bounds), workArea);
-    return width >= Math.min(GRIP.width, bounds.width) && height >= GRIP.height;
+    return width >= Math.min(MIN_VISIBLE_STRIP.width, bounds.width) && height >= MIN_VISIBLE_STRIP.height;
   });
 }
 
@@ -84,7 +84,7 @@ export function placementOf(monitors: Monitor[], bounds: Rect): Placement {
 }
 
 /** The same spot on another monitor, as far as it fits. */
-export function carriedTo(monitor: Monitor, rect: Rect): Rect {
+export function movedToMonitor(monitor: Monitor, rect: Rect): Rect {
   return fitInside(translate(rect, monitor.bounds), monitor.workArea);
 }
 
@@ -103,5 +103,5 @@ export function intendedBounds(monitors: Monitor[], window: Pick<Window, 'placem
 
   const home = monitorWithKey(monitors, placement.monitor);
   if (home && exact) return withinReach(monitors, translate(placement.rect, home.bounds));
-  return carriedTo(home ?? monitorOf(monitors, window.bounds), placement.rect);
+  return movedToMonitor(home ?? monitorOf(monitors, window.bounds), placement.rect);
 }

@@ -1,4 +1,4 @@
-// A named layout as the model sees it: a desk that can be built again, here or on other monitors.
+// A named layout: windows, tabs and panes that can be rebuilt, on the same monitors or on others.
 import { cellsOf, inReadingOrder, monitorShowing, rescaled, slices, usableIn } from './arrange';
 import { translate, type Rect, type Size } from './geometry';
 import { primaryMonitor, withinReach } from './monitors';
@@ -66,23 +66,23 @@ export function mapSlots<From, To>(
   return mapTerminals(namedLayout, ({ task, splits }) => ({ task, splits: mapLeaves(splits, change) }));
 }
 
-function planTab(desk: SharedState, tab: Tab): PlannedTab<Slot & { pane: PaneId }> {
+function planTab(state: SharedState, tab: Tab): PlannedTab<Slot & { pane: PaneId }> {
   if (tab.kind === 'view') return { title: tab.title, view: tab.view };
-  const { name, project, implicit } = taskOf(desk, tab.task);
+  const { name, project, implicit } = taskOf(state, tab.task);
   const splits = mapLeaves(tab.splits, (pane) => {
-    const { command, resume, cwd } = paneOf(desk, pane);
+    const { command, resume, cwd } = paneOf(state, pane);
     return { command, resume, cwd, pane };
   });
   return { title: tab.title, task: implicit ? null : { name, project }, splits };
 }
 
-/** The desk as it stands. Windows are in reading order, so that the same desk always gives the same file. */
-export function namedLayoutOf(desk: SharedState): NamedLayout<Slot & { pane: PaneId }> {
-  const monitors = inReadingOrder(desk.monitors);
-  const windows = Object.values(desk.windows)
+/** The current session. Windows are in reading order, so that the same session always gives the same file. */
+export function namedLayoutOf(state: SharedState): NamedLayout<Slot & { pane: PaneId }> {
+  const monitors = inReadingOrder(state.monitors);
+  const windows = Object.values(state.windows)
     .filter((window) => !window.overlay)
     .map((window) => {
-      const { id, workArea } = monitorShowing(desk, window);
+      const { id, workArea } = monitorShowing(state, window);
       return {
         monitor: Math.max(
           0,
@@ -91,7 +91,7 @@ export function namedLayoutOf(desk: SharedState): NamedLayout<Slot & { pane: Pan
         bounds: translate(window.bounds, { x: -workArea.x, y: -workArea.y }),
         maximised: window.maximised,
         pinned: window.pinned,
-        tabs: window.tabs.map((tab) => planTab(desk, tabOf(desk, tab))),
+        tabs: window.tabs.map((tab) => planTab(state, tabOf(state, tab))),
         active: window.tabs.indexOf(window.activeTab),
       };
     });
@@ -103,8 +103,8 @@ export function namedLayoutOf(desk: SharedState): NamedLayout<Slot & { pane: Pan
   };
 }
 
-/** Which monitor stands in for each planned one: itself, one of its size, a free one, or else one to share. */
-function standIns(
+/** The real monitor for each planned one: the same one, one of its size, a free one, or else a shared one. */
+function matchMonitors(
   { monitors: planned, windows }: NamedLayout<unknown>,
   present: Monitor[],
 ): Map<number, Monitor> {
@@ -114,7 +114,7 @@ function standIns(
   const sameLabel = (index: number, { label }: Monitor): boolean =>
     label !== '' && planned[index]?.label === label;
   const samePlace = (index: number, monitor: Monitor): boolean => present[index] === monitor;
-  const likenesses = [
+  const criteria = [
     [sameLabel, sameSize, samePlace],
     [sameLabel, sameSize],
     [sameSize, samePlace],
@@ -125,7 +125,7 @@ function standIns(
 
   const chosen = new Map<number, Monitor>();
   const free = new Set(present);
-  for (const tests of likenesses) {
+  for (const tests of criteria) {
     for (const index of used.filter((each) => !chosen.has(each))) {
       const match = [...free].find((monitor) => tests.every((test) => test(index, monitor)));
       if (match && free.delete(match)) chosen.set(index, match);
@@ -136,12 +136,12 @@ function standIns(
   return new Map(used.map((index) => [index, chosen.get(index) ?? toShare(index)]));
 }
 
-/** Where each window goes on these monitors. Planned monitors that share a real one stand side by side on it. */
+/** Where each window goes on these monitors. Planned monitors that share a real one go side by side on it. */
 export function fitToMonitors(
   namedLayout: NamedLayout<unknown>,
   monitors: Monitor[],
 ): { bounds: Rect; maximised: boolean }[] {
-  const chosen = standIns(namedLayout, inReadingOrder(monitors));
+  const chosen = matchMonitors(namedLayout, inReadingOrder(monitors));
   return namedLayout.windows.map((window) => {
     const monitor = chosen.get(window.monitor) as Monitor;
     const { workArea } = monitor;

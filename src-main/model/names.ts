@@ -1,11 +1,12 @@
 import { randomInt, type Step } from './step';
 
-const QUALITIES = `able amber azure bold brave brisk calm civil clear clever coral cosy crisp deft eager early
+const ADJECTIVES =
+  `able amber azure bold brave brisk calm civil clear clever coral cosy crisp deft eager early
   fair fleet fond frank fresh gentle glad golden grand hardy hazel honest ivory jade jolly keen kind lively
   loyal lucid lunar merry mild misty neat nimble noble olive plucky polar prime proud quick quiet rapid ready
   rosy ruby sage sharp silver snowy solar spry steady sunny swift tidy true vivid warm wise witty`.split(
-  /\s+/,
-);
+    /\s+/,
+  );
 
 const ANIMALS = `alpaca badger beaver bison bobcat camel condor crane cricket curlew dingo dolphin dove eagle
   egret elk falcon ferret finch fox gannet gecko gibbon hare hawk heron ibex ibis jay kestrel kite koala lark
@@ -15,6 +16,6 @@ const ANIMALS = `alpaca badger beaver bison bobcat camel condor crane cricket cu
 
 /** A name such as `brisk-otter` that no other pane has. */
 export function generateName(step: Step, taken: ReadonlySet<string>): string {
-  const name = `${QUALITIES[randomInt(step, QUALITIES.length)]}-${ANIMALS[randomInt(step, ANIMALS.length)]}`;
+  const name = `${ADJECTIVES[randomInt(step, ADJECTIVES.length)]}-${ANIMALS[randomInt(step, ANIMALS.length)]}`;
   return taken.has(name) ? generateName(step, taken) : name;
 }

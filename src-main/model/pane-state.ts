@@ -1,10 +1,10 @@
-// What a pane is doing, and whether it needs the operator. What its program says counts before its output.
+// What a pane is doing, and whether it needs the operator. A reported status takes precedence over output.
 import type { Pane } from './state';
 
 export const TASK_STATES = ['needs-you', 'working', 'paused', 'idle', 'exited'] as const;
 export const REASONS = ['permission', 'question', 'done', 'failed', 'notice', 'reservation'] as const;
 
-/** A `paused` task was cut off, as by a reboot, and waits to be resumed. */
+/** A `paused` task was interrupted, as by a reboot, and waits to be resumed. */
 export type TaskState = (typeof TASK_STATES)[number];
 export type Reason = (typeof REASONS)[number];
 
@@ -13,11 +13,11 @@ export interface PaneState {
   reason: Reason | null;
   /** When it entered that state, in Unix milliseconds. */
   since: number;
-  /** The question, the reply or the like. Null when only the pane's text can tell. */
+  /** The question, the reply or the like. Null when the pane's last line should be shown instead. */
   message: string | null;
 }
 
-/** Being blocked lasts until the program goes on. Every other need lasts until it is seen. */
+/** `blocked` lasts until the program continues. Every other need lasts until the pane is focused. */
 export function needOf({ programStatus: status, attention, exitCode, error }: Pane): PaneState | null {
   const need = (reason: Reason, since: number, message = ''): PaneState => ({
     state: 'needs-you',
@@ -56,6 +56,6 @@ export function stateOfPane(pane: Pane): PaneState {
   if (reservationWait) return { state: 'idle', reason: 'reservation', ...reservationWait };
   if (!programStatus) return plain(active ? 'working' : 'idle');
   const state = awaitsFirstPrompt(pane) || programStatus.state === 'working' ? 'working' : 'idle';
-  // Its last line would be its footer.
+  // The message is never null, since such a program's last line is only its footer.
   return { state, reason: null, since: programStatus.since, message: programStatus.message ?? '' };
 }

@@ -28,97 +28,99 @@ function required<T>(table: Record<string, T>, noun: string, id: string): T {
   return find(table, id) ?? refuse(`unknown-${noun}`, `There is no ${noun} "${id}".`);
 }
 
-export const windowOf = (desk: SharedState, id: string): Window => required(desk.windows, 'window', id);
-export const tabOf = (desk: SharedState, id: string): Tab => required(desk.tabs, 'tab', id);
-export const paneOf = (desk: SharedState, id: string): Pane => required(desk.panes, 'pane', id);
-export const taskOf = (desk: SharedState, id: string): Task => required(desk.tasks, 'task', id);
-export const frameOf = (desk: SharedState, window: Window): Frame =>
-  required(desk.frames, 'frame', window.frame);
+export const windowOf = (state: SharedState, id: string): Window => required(state.windows, 'window', id);
+export const tabOf = (state: SharedState, id: string): Tab => required(state.tabs, 'tab', id);
+export const paneOf = (state: SharedState, id: string): Pane => required(state.panes, 'pane', id);
+export const taskOf = (state: SharedState, id: string): Task => required(state.tasks, 'task', id);
+export const frameOf = (state: SharedState, window: Window): Frame =>
+  required(state.frames, 'frame', window.frame);
 
-export function terminalTabOf(desk: SharedState, id: TabId): TerminalTab {
-  const tab = tabOf(desk, id);
+export function terminalTabOf(state: SharedState, id: TabId): TerminalTab {
+  const tab = tabOf(state, id);
   return tab.kind === 'terminal' ? tab : refuse('not-a-terminal', `Tab "${id}" is a view, and has no panes.`);
 }
 
-export function windowHolding(desk: SharedState, tab: TabId): Window {
-  const window = Object.values(desk.windows).find(({ tabs }) => tabs.includes(tab));
+export function windowHolding(state: SharedState, tab: TabId): Window {
+  const window = Object.values(state.windows).find(({ tabs }) => tabs.includes(tab));
   return window ?? refuse('unknown-tab', `There is no tab "${tab}".`);
 }
 
-export function windowInFrame(desk: SharedState, frame: FrameId | null): Window | undefined {
-  return find(desk.windows, find(desk.frames, frame)?.window);
+export function windowInFrame(state: SharedState, frame: FrameId | null): Window | undefined {
+  return find(state.windows, find(state.frames, frame)?.window);
 }
 
 /** Every window but the overlay, the most recently focused first. */
-export function recentWindows(desk: SharedState): Window[] {
-  return desk.focus.recent.map((id) => windowOf(desk, id)).filter((window) => !window.overlay);
+export function recentWindows(state: SharedState): Window[] {
+  return state.focus.recent.map((id) => windowOf(state, id)).filter((window) => !window.overlay);
 }
 
-export function panesOf(desk: SharedState, tab: Tab): Pane[] {
-  return tab.kind === 'terminal' ? leavesOf(tab.splits).map((id) => paneOf(desk, id)) : [];
+export function panesOf(state: SharedState, tab: Tab): Pane[] {
+  return tab.kind === 'terminal' ? leavesOf(tab.splits).map((id) => paneOf(state, id)) : [];
 }
 
-export function tabsOfTask(desk: SharedState, task: TaskId): TerminalTab[] {
-  return Object.values(desk.tabs).filter(
+export function tabsOfTask(state: SharedState, task: TaskId): TerminalTab[] {
+  return Object.values(state.tabs).filter(
     (tab): tab is TerminalTab => tab.kind === 'terminal' && tab.task === task,
   );
 }
 
-export function activePaneIn(desk: SharedState, window: Window): Pane | undefined {
-  const tab = tabOf(desk, window.activeTab);
-  return tab.kind === 'terminal' ? paneOf(desk, tab.activePane) : undefined;
+export function activePaneIn(state: SharedState, window: Window): Pane | undefined {
+  const tab = tabOf(state, window.activeTab);
+  return tab.kind === 'terminal' ? paneOf(state, tab.activePane) : undefined;
 }
 
-export function focusedPane(desk: SharedState): Pane | undefined {
-  const window = find(desk.windows, desk.focus.window);
-  return window && activePaneIn(desk, window);
+export function focusedPane(state: SharedState): Pane | undefined {
+  const window = find(state.windows, state.focus.window);
+  return window && activePaneIn(state, window);
 }
 
-export function sparesOf(desk: SharedState, overlay = false): Frame[] {
-  return Object.values(desk.frames).filter((frame) => frame.window === null && frame.overlay === overlay);
+export function sparesOf(state: SharedState, overlay = false): Frame[] {
+  return Object.values(state.frames).filter((frame) => frame.window === null && frame.overlay === overlay);
 }
 
 /** The rectangle it covers now, which for a maximised window is not its `bounds`. */
-export function coveredBy(desk: SharedState, window: Window): Rect {
-  const { lastObserved: seen } = frameOf(desk, window);
-  return seen && ((window.maximised && seen.maximised) || seen.fullscreen) ? seen.bounds : window.bounds;
+export function coveredBy(state: SharedState, window: Window): Rect {
+  const { lastObserved: observed } = frameOf(state, window);
+  return observed && ((window.maximised && observed.maximised) || observed.fullscreen)
+    ? observed.bounds
+    : window.bounds;
 }
 
 /** Minimised, or on another virtual desktop. */
-export function isAway({ lastObserved: seen }: Frame): boolean {
-  return seen !== null && (seen.minimised || !seen.onCurrentDesktop);
+export function isOutOfView({ lastObserved: observed }: Frame): boolean {
+  return observed !== null && (observed.minimised || !observed.onCurrentDesktop);
 }
 
-/** On screen, and where we last asked it to be. */
-export function isSettled(desk: SharedState, window: Window): boolean {
-  const frame = frameOf(desk, window);
-  return isAway(frame) || (frame.established && frame.request === null);
+/** Out of view, or on screen with no move pending. */
+export function isSettled(state: SharedState, window: Window): boolean {
+  const frame = frameOf(state, window);
+  return isOutOfView(frame) || (frame.established && frame.request === null);
 }
 
 export type Owner = { kind: 'task'; task: TaskId } | { kind: 'hub' | 'overlay' };
 
-export function ownerOf(desk: SharedState, window: Window): Owner {
+export function ownerOf(state: SharedState, window: Window): Owner {
   if (window.overlay) return { kind: 'overlay' };
-  const tab = tabOf(desk, window.activeTab);
+  const tab = tabOf(state, window.activeTab);
   return tab.kind === 'terminal' ? { kind: 'task', task: tab.task } : { kind: 'hub' };
 }
 
 /** True only when the one globally focused window exists and that task owns it. */
-export function focusedWindowBelongsToTask(desk: SharedState, task: TaskId): boolean {
-  const window = find(desk.windows, desk.focus.window);
-  const owner = window && ownerOf(desk, window);
+export function focusedWindowBelongsToTask(state: SharedState, task: TaskId): boolean {
+  const window = find(state.windows, state.focus.window);
+  const owner = window && ownerOf(state, window);
   return owner?.kind === 'task' && owner.task === task;
 }
 
-/** The panes that want the operator, the longest-waiting first. */
-export function waitingPanes(desk: SharedState): Pane[] {
-  return Object.values(desk.panes)
+/** The panes that need the operator, the longest-waiting first. */
+export function waitingPanes(state: SharedState): Pane[] {
+  return Object.values(state.panes)
     .filter(needOf)
     .sort((a, b) => (needOf(a)?.since ?? 0) - (needOf(b)?.since ?? 0));
 }
 
-export function needsAttention(desk: SharedState, tab: Tab): boolean {
-  return panesOf(desk, tab).some(needOf);
+export function needsAttention(state: SharedState, tab: Tab): boolean {
+  return panesOf(state, tab).some(needOf);
 }
 
 export const VIEW_TITLES: Record<ViewName, string> = {
@@ -130,10 +132,10 @@ export const VIEW_TITLES: Record<ViewName, string> = {
   'quick-launcher': 'Quick launcher',
 };
 
-export function titleOf(desk: SharedState, tab: Tab): string {
+export function titleOf(state: SharedState, tab: Tab): string {
   if (tab.title) return tab.title;
   if (tab.kind === 'view') return VIEW_TITLES[tab.view];
-  const pane = paneOf(desk, tab.activePane);
+  const pane = paneOf(state, tab.activePane);
   return pane.title || pane.program || lastSegment(pane.command?.[0] ?? 'shell');
 }
 

@@ -8,7 +8,7 @@ import { paneActions } from './actions/panes';
 import { sessionActions } from './actions/session';
 import { tabActions } from './actions/tabs';
 import { taskActions } from './actions/tasks';
-import { dismissLeftOverlay, quit, revealActiveTabs, windowActions } from './actions/windows';
+import { closeBlurredOverlay, quit, revealActiveTabs, windowActions } from './actions/windows';
 import type { Effect } from './effects';
 import { recentWindows } from './queries';
 import { reconcileActions } from './reconcile/observe';
@@ -55,9 +55,9 @@ export function isActionKind(kind: unknown): kind is ActionKind {
 }
 
 /** Rules that hold after every action, whichever it was. Each reads plain state, which is much faster than a draft. */
-const CONSEQUENCES: ((step: Step, before: State, after: State) => void)[] = [
+const AFTER_EACH_ACTION: ((step: Step, before: State, after: State) => void)[] = [
   (step, _, after) => dropStaleDrag(step, after),
-  dismissLeftOverlay,
+  closeBlurredOverlay,
   (step, _, after) => clearSeenAttention(step, after),
   revealActiveTabs,
   (step, _, after) => after.phase === 'running' && recentWindows(after).length === 0 && quit(step),
@@ -71,21 +71,21 @@ export function reduce<A extends Action>(
   now: number,
 ): ReduceResult<ReplyTo<A['kind']>> {
   const handle = handlers as Record<ActionKind, (step: Step, input: Action) => unknown>;
-  const outcome = {
+  const result = {
     state: before,
     effects: [],
     patches: [] as Patch[],
     reply: undefined as ReplyTo<A['kind']>,
   };
   const apply = (change: (step: Step) => void): void => {
-    const [state, patches] = produceWithPatches(outcome.state, (draft) => {
-      change({ state: draft, now, effects: outcome.effects });
+    const [state, patches] = produceWithPatches(result.state, (draft) => {
+      change({ state: draft, now, effects: result.effects });
     });
-    outcome.state = state;
-    outcome.patches.push(...patches);
+    result.state = state;
+    result.patches.push(...patches);
   };
-  apply((step) => (outcome.reply = handle[action.kind](step, action) as ReplyTo<A['kind']>));
-  if (outcome.state === before) return outcome;
-  for (const rule of CONSEQUENCES) apply((step) => rule(step, before, outcome.state));
-  return outcome;
+  apply((step) => (result.reply = handle[action.kind](step, action) as ReplyTo<A['kind']>));
+  if (result.state === before) return result;
+  for (const rule of AFTER_EACH_ACTION) apply((step) => rule(step, before, result.state));
+  return result;
 }

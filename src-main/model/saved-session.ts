@@ -31,7 +31,7 @@ export function savedSession(state: State): SavedSession {
     windows: windows.map(({ frame, overlay, firstShown, ...saved }) => saved),
     tabs: windows.flatMap((window) => window.tabs.flatMap((id) => state.tabs[id] ?? [])),
     panes: Object.values(state.panes).map((pane) => {
-      const { id, tab, name, exitCode, attention, lastAttentionAt: lastAttentionAt } = pane;
+      const { id, tab, name, exitCode, attention, lastAttentionAt } = pane;
       return { id, tab, name, exitCode, attention, lastAttentionAt, ...specOf(pane) };
     }),
     tasks: Object.values(state.tasks),
@@ -40,7 +40,7 @@ export function savedSession(state: State): SavedSession {
   };
 }
 
-/** Puts a saved layout into an empty state. Its windows have no frames yet. */
+/** Loads a saved session into an empty state. Its windows have no frames yet. */
 export function loadSession(state: State, saved: SavedSession, now = 0): void {
   for (const window of saved.windows)
     state.windows[window.id] = { ...window, frame: '', overlay: false, firstShown: 0 };

@@ -23,20 +23,20 @@ export function slotAssignmentsOf(namedLayout: NamedLayout, panes: PaneId[]): Sl
  * any pane with its task, folder and command.
  */
 export function matchPanes(
-  desk: SharedState,
+  state: SharedState,
   namedLayout: NamedLayout,
   former: SlotAssignments,
 ): Map<Slot, PaneId> {
-  const open: SlotAssignments = Object.values(desk.windows)
-    .flatMap((window) => window.tabs.map((id) => tabOf(desk, id)))
+  const open: SlotAssignments = Object.values(state.windows)
+    .flatMap((window) => window.tabs.map((id) => tabOf(state, id)))
     .flatMap((tab) => {
-      const task = tab.kind === 'terminal' ? taskOf(desk, tab.task) : null;
-      return panesOf(desk, tab).map((pane): SlotAssignments[number] => [
+      const task = tab.kind === 'terminal' ? taskOf(state, tab.task) : null;
+      return panesOf(state, tab).map((pane): SlotAssignments[number] => [
         signatureOf(pane, task?.implicit ? null : task),
         pane.id,
       ]);
     });
-  const free = new Set(Object.keys(desk.panes));
+  const free = new Set(Object.keys(state.panes));
   const matches = new Map<Slot, PaneId>();
   for (const candidates of [former, open]) {
     for (const { slot, task } of slotsOf(namedLayout).filter((each) => !matches.has(each.slot))) {

@@ -12,7 +12,7 @@ export interface Split<Leaf> {
   second: Tree<Leaf>;
 }
 
-/** The turns from the root to one split. */
+/** The branches from the root to one split. */
 export type SplitPath = ('first' | 'second')[];
 
 export function leavesOf<Leaf>(tree: Tree<Leaf>): Leaf[] {
@@ -20,12 +20,12 @@ export function leavesOf<Leaf>(tree: Tree<Leaf>): Leaf[] {
 }
 
 export function mapLeaves<From, To>(tree: Tree<From>, change: (leaf: From) => To): Tree<To> {
-  return graft(tree, (leaf) => ({ leaf: change(leaf) }));
+  return flatMapLeaves(tree, (leaf) => ({ leaf: change(leaf) }));
 }
 
-function graft<From, To>(tree: Tree<From>, grow: (leaf: From) => Tree<To>): Tree<To> {
-  if ('leaf' in tree) return grow(tree.leaf);
-  return { ...tree, first: graft(tree.first, grow), second: graft(tree.second, grow) };
+function flatMapLeaves<From, To>(tree: Tree<From>, change: (leaf: From) => Tree<To>): Tree<To> {
+  if ('leaf' in tree) return change(tree.leaf);
+  return { ...tree, first: flatMapLeaves(tree.first, change), second: flatMapLeaves(tree.second, change) };
 }
 
 export function splitLeaf<Leaf>(
@@ -34,7 +34,7 @@ export function splitLeaf<Leaf>(
   direction: SplitDirection,
   added: Leaf,
 ): Tree<Leaf> {
-  return graft<Leaf, Leaf>(tree, (leaf) =>
+  return flatMapLeaves<Leaf, Leaf>(tree, (leaf) =>
     leaf === at ? { direction, ratio: 0.5, first: { leaf }, second: { leaf: added } } : { leaf },
   );
 }
@@ -47,9 +47,9 @@ export function withoutLeaf<Leaf>(tree: Tree<Leaf>, removed: Leaf): Tree<Leaf> |
   return first && second ? { ...tree, first, second } : (first ?? second);
 }
 
-export function splitAt<Leaf>(tree: Tree<Leaf>, [turn, ...rest]: SplitPath): Split<Leaf> | null {
+export function splitAt<Leaf>(tree: Tree<Leaf>, [branch, ...rest]: SplitPath): Split<Leaf> | null {
   if ('leaf' in tree) return null;
-  return turn ? splitAt(tree[turn], rest) : tree;
+  return branch ? splitAt(tree[branch], rest) : tree;
 }
 
 export interface Tiling<Leaf> {

@@ -10,7 +10,7 @@ export type PaneId = string;
 export type TaskId = string;
 
 export interface State {
-  /** Ids and names are drawn from this, so the same actions always give the same state. */
+  /** Ids and names are generated from this, so the same actions always give the same state. */
   seed: number;
   phase: 'starting' | 'running' | 'quitting';
   /** False where the platform will not say or set where a window is (native Wayland). */
@@ -23,11 +23,11 @@ export interface State {
   tasks: Record<TaskId, Task>;
   /** Newest last. */
   closedTabs: TabSpec[];
-  /** For each arrangement that can be undone, the windows that it disturbed. Newest last. */
+  /** For each arrangement that can be undone, the windows that it affected. Newest last. */
   arrangements: FormerWindow[][];
   pool: Pool;
   drag: Drag | null;
-  /** `window` is null while another program has the keyboard. `recent` lists every window, latest first. */
+  /** `window` is null while another program has focus. `recent` lists every window, latest first. */
   focus: { window: WindowId | null; recent: WindowId[] };
   /** What the operator should know is wrong, by subject. */
   problems: Record<string, string>;
@@ -87,11 +87,11 @@ export interface Frame {
   shownAt: number | null;
   opened: boolean;
   painted: boolean;
-  /** It has been seen painted and on screen. */
+  /** It has been observed painted and on screen. */
   established: boolean;
   takesFocus: boolean;
   promotion: Promotion | null;
-  /** A move that we asked for and have not seen happen yet. */
+  /** A move that we asked for and have not observed yet. */
   request: { at: number; intended: boolean; repeated: boolean } | null;
   lastObserved: ObservedWindow | null;
 }
@@ -132,11 +132,11 @@ export interface Observation {
   foreground: FrameId | null;
   /** Front first; empty where it is unknown. */
   stacking: FrameId[];
-  /** Far more wants to run than the processors can serve, so the window manager may be slow to answer. */
+  /** The CPU load is very high, so the window manager may be slow to respond. */
   overloaded?: boolean;
 }
 
-/** The reconciler's own notes. The renderer's mirror leaves them out. */
+/** Private to the reconciler, and not mirrored to the renderer. */
 export interface ReconcilerState {
   observedAt: number;
   stacking: FrameId[];
@@ -174,7 +174,7 @@ export interface ViewTab {
 export interface PaneSpec {
   /** Null runs the operator's shell. */
   command: string[] | null;
-  /** Runs in place of `command` when the pane was cut off, as by a reboot. */
+  /** Runs in place of `command` when the pane was interrupted, as by a reboot. */
   resume: string[] | null;
   /** For a preset that runs an agent which Mullion can wire. */
   agent?: AgentState;
@@ -214,9 +214,9 @@ export interface AgentState {
 export interface Pane extends PaneSpec {
   id: PaneId;
   tab: TabId;
-  /** What other agents know it by. */
+  /** The name that other agents address it by. */
   name: string;
-  /** A `waiting` pane was cut off, and runs again only when asked. */
+  /** A `waiting` pane was interrupted, and runs again only when asked. */
   status: 'starting' | 'running' | 'exited' | 'waiting';
   pid: number | null;
   exitCode: number | null;
@@ -226,14 +226,14 @@ export interface Pane extends PaneSpec {
   program: string;
   busy: boolean;
   active: boolean;
-  /** When it last started, ended, or began or ceased to write. */
+  /** When it last started, ended, or its output began or stopped. */
   changedAt: number;
   programStatus: ProgramStatus | null;
   /** How many turns its program has reported. */
   turns: number;
   reservationWait: { since: number; message: string } | null;
   attention: Attention | null;
-  /** The time of the last call for attention from its program that has been counted. */
+  /** The time of the last bell or notification that was handled. */
   lastAttentionAt: number;
 }
 
@@ -251,7 +251,7 @@ export interface TabSpec {
 export interface Task {
   id: TaskId;
   name: string;
-  /** It came with a tab that was opened without a task, and goes with its last tab. */
+  /** It was created for a tab that was opened without a task, and is removed with its last tab. */
   implicit: boolean;
   /** An index into the task palette. */
   colour: number;

@@ -5,7 +5,7 @@ import type { State } from './state';
 /** One action being applied. Handlers change `state`, a draft that is thrown away if they refuse. */
 export interface Step {
   state: State;
-  /** Milliseconds on a clock that never jumps. */
+  /** Monotonic milliseconds. */
   now: number;
   effects: Effect[];
 }
@@ -37,7 +37,7 @@ export function randomInt({ state }: Step, limit: number): number {
 const ID_LETTERS = '23456789abcdefghjkmnpqrstuvwxyz';
 const ID_LENGTH = 7;
 
-/** Ids are random, not counted, so that a stale one names nothing even after the layout was lost. */
+/** Ids are random, not sequential, so that a stale one matches nothing even after the saved session was lost. */
 export function generateId(step: Step, prefix: string, taken: Record<string, unknown> = {}): string {
   const letters = Array.from({ length: ID_LENGTH }, () => ID_LETTERS[randomInt(step, ID_LETTERS.length)]);
   const id = `${prefix}-${letters.join('')}`;

@@ -1,7 +1,7 @@
 import type { Action, ReduceResult, ReplyTo } from './reduce';
 import type { State } from './state';
 
-/** An action that the reducer accepted, and all that came of it. */
+/** An action that the reducer accepted, and its results. */
 export interface Transition extends ReduceResult<unknown> {
   before: State;
   action: Action;

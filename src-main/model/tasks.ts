@@ -1,4 +1,4 @@
-import { checkRoom } from './limits';
+import { checkLimit } from './limits';
 import { find, tabsOfTask } from './queries';
 import type { State, Task, TaskId } from './state';
 import { log, generateId, refuse, type Step } from './step';
@@ -24,7 +24,7 @@ function leastUsedColour(state: State): number {
 
 export function createTask(step: Step, { name, project, cwd, worktree = null }: TaskSpec): Task {
   const { tasks } = step.state;
-  checkRoom('tasks', Object.keys(tasks).length);
+  checkLimit('tasks', Object.keys(tasks).length);
   if (Object.values(tasks).some((task) => task.name === name && task.project === project)) {
     refuse('task-exists', `This project already has a task named "${name}".`);
   }
@@ -36,20 +36,24 @@ export function createTask(step: Step, { name, project, cwd, worktree = null }: 
   return task;
 }
 
-/** The tasks that a user's word can mean: an id, or a name. Where a name is shared, `project` decides. */
-export function tasksCalled(state: Pick<State, 'tasks'>, word: string, project?: string): Task[] {
-  const byId = find(state.tasks, word);
+/** The tasks with this id or name. Where a name is shared, `project` decides. */
+export function tasksCalled(state: Pick<State, 'tasks'>, idOrName: string, project?: string): Task[] {
+  const byId = find(state.tasks, idOrName);
   if (byId) return [byId];
-  const named = Object.values(state.tasks).filter((task) => task.name === word);
+  const named = Object.values(state.tasks).filter((task) => task.name === idOrName);
   const here = named.filter((task) => task.project === project);
   return here.length > 0 ? here : named;
 }
 
-export function taskCalled(state: Pick<State, 'tasks'>, word: string, project?: string): Task | undefined {
-  const [task, ...others] = tasksCalled(state, word, project);
+export function taskCalled(
+  state: Pick<State, 'tasks'>,
+  idOrName: string,
+  project?: string,
+): Task | undefined {
+  const [task, ...others] = tasksCalled(state, idOrName, project);
   if (!task || others.length === 0) return task;
   const choices = [task, ...others].map(({ id, project: root }) => `${id} in ${root}`).join(', ');
-  return refuse('ambiguous-task', `Several projects have a task named "${word}". Use an id: ${choices}.`);
+  return refuse('ambiguous-task', `Several projects have a task named "${idOrName}". Use an id: ${choices}.`);
 }
 
 export function removeTask(step: Step, task: TaskId): void {
@@ -57,6 +61,6 @@ export function removeTask(step: Step, task: TaskId): void {
   log(step, 'task.removed', { task });
 }
 
-export function dropIfAbandoned(step: Step, task: TaskId): void {
+export function removeIfUnused(step: Step, task: TaskId): void {
   if (step.state.tasks[task]?.implicit && tabsOfTask(step.state, task).length === 0) removeTask(step, task);
 }

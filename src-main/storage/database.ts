@@ -104,7 +104,7 @@ function supportedVersion(database: Database, migrations: readonly string[]): nu
   );
 }
 
-/** When two processes switch at once, SQLite fails one of them without waiting, so the waiting is ours. */
+/** When two processes switch at once, SQLite fails one of them without waiting, so this retries. */
 function useWriteAheadLog(database: Database, timeoutMs: number): void {
   const deadline = performance.now() + timeoutMs;
   for (;;) {

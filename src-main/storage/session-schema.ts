@@ -11,12 +11,12 @@ const rect = z.object({
   width: z.number().positive(),
   height: z.number().positive(),
 });
-const words = z.array(z.string()).nullable();
+const command = z.array(z.string()).nullable();
 const title = z.string().nullable();
 
 const paneSpecSchema = z.object({
-  command: words,
-  resume: words,
+  command: command,
+  resume: command,
   agent: z
     .object({
       id,

@@ -9,7 +9,7 @@ import type { Paths } from '../shared/paths';
 import { explainDatabaseError, openDatabase, type Database } from './database';
 import { sessionSchema } from './session-schema';
 
-/** One row for each member of each of the layout's lists, so that a change rewrites only what it touched. */
+/** One row for each member of each of the session's lists, so that a change rewrites only what it touched. */
 const MIGRATIONS = [
   `CREATE TABLE layout (
      list TEXT NOT NULL,
@@ -19,7 +19,7 @@ const MIGRATIONS = [
    ) STRICT, WITHOUT ROWID`,
 ];
 
-/** Main is the only writer. If anything else holds the lock, a later save will do. */
+/** Main is the only writer. If anything else holds the lock, the save is retried later. */
 const BUSY_TIMEOUT_MS = 50;
 
 type Rows = Record<string, string[]>;
@@ -31,33 +31,32 @@ interface OpenedSession {
   setAside: string | null;
 }
 
-/** A damaged database is set aside and a new one begun. A newer one is refused untouched. */
+/** A damaged database is moved away and a new one created. One from a newer release is refused, unchanged. */
 export function openSession(paths: Paths): OpenedSession {
   const file = join(paths.data, 'layout.db');
   try {
-    return { ...open(file), setAside: null };
+    return open(file, null);
   } catch (error) {
     if (!(error instanceof MullionError) || error.code !== 'damaged-database') throw error;
     const setAside = `${file}.damaged-${Date.now()}`;
     for (const suffix of ['-wal', '-shm', '']) {
       if (existsSync(file + suffix)) renameSync(file + suffix, setAside + suffix);
     }
-    return { ...open(file), setAside };
+    return open(file, setAside);
   }
 }
 
-function open(file: string): Omit<OpenedSession, 'setAside'> {
+function open(file: string, setAside: string | null): OpenedSession {
   const database = openDatabase(file, MIGRATIONS);
   try {
     const rows = readRows(database);
-    const layout = parseRows(rows);
     database.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
-    return { store: new SessionStore(database, rows), layout };
+    return { store: new SessionStore(database, rows), layout: parseRows(rows), setAside };
   } catch (cause) {
     database.close();
     const explained = explainDatabaseError(cause, file);
     if (explained instanceof MullionError) throw explained;
-    throw new MullionError('damaged-database', `${file} does not hold a sound layout.`, { cause });
+    throw new MullionError('damaged-database', `${file} does not hold a valid session.`, { cause });
   }
 }
 
@@ -74,12 +73,12 @@ function readRows(database: Database): Rows {
 
 function parseRows(rows: Rows): SavedSession {
   const lists = Object.entries(rows).map(([list, bodies]) => [list, bodies.map(parseStored)]);
-  const layout = sessionSchema.parse(Object.fromEntries(lists));
-  const trial = initialState(0);
-  loadSession(trial, layout);
-  const [violation] = sessionViolations(trial);
+  const saved = sessionSchema.parse(Object.fromEntries(lists));
+  const state = initialState(0);
+  loadSession(state, saved);
+  const [violation] = sessionViolations(state);
   if (violation) throw new Error(violation);
-  return layout;
+  return saved;
 }
 
 export class SessionStore {
@@ -101,9 +100,9 @@ export class SessionStore {
     });
   }
 
-  /** All or nothing. Once it returns, the layout survives the death of this process. */
-  save(layout: SavedSession): void {
-    const lists = Object.entries(layout) as [string, unknown[]][];
+  /** Atomic. Once it returns, the session survives a crash of this process. */
+  save(saved: SavedSession): void {
+    const lists = Object.entries(saved) as [string, unknown[]][];
     const rows: Rows = Object.fromEntries(lists.map(([list, items]) => [list, items.map(stringifyStored)]));
     try {
       this.writeChanges(rows);

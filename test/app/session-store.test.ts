@@ -16,7 +16,7 @@ function withFixture() {
   return { paths, file };
 }
 
-test('the database that 0.1.0 wrote opens whole', () => {
+test('the database that 0.1.0 wrote opens with all its data', () => {
   const { store, layout, setAside } = openSession(withFixture().paths);
   store.close();
   expect(setAside).toBeNull();
@@ -34,7 +34,7 @@ test('a list that shrank is read back as it was saved', () => {
   expect(second.layout).toEqual(smaller);
 });
 
-test('a sound database whose layout breaks an invariant is set aside with its rows', () => {
+test('an intact database whose session breaks an invariant is moved away with its rows', () => {
   const { paths, file } = withFixture();
   new Sqlite(file).exec("DELETE FROM layout WHERE list = 'tabs' AND position = 0").close();
   const { store, layout, setAside } = openSession(paths);
@@ -55,7 +55,7 @@ test('saving prepares no statement, whose native memory would wait for a full co
   expect(prepared).toBe(0);
 });
 
-test("an agent's pane that 0.1.0 saved is known for that agent, with a conversation whose id is not", () => {
+test("an agent's pane that 0.1.0 saved is recognised as that agent, with no conversation id", () => {
   const { paths, file } = withFixture();
   const asPreset = `json_set(body, '$.command', json('["opencode"]'), '$.resume', json('["opencode","--continue"]'))`;
   new Sqlite(file).exec(`UPDATE layout SET body = ${asPreset} WHERE list = 'panes' AND position = 1`).close();

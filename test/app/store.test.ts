@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { createStore, setProblem } from '../../src-main/desktop/store';
 import { initialState } from '../../src-main/model/state';
 
-test('listeners hear transitions in order, though one dispatches and another throws', () => {
+test('listeners receive transitions in order, though one dispatches and another throws', () => {
   const faults: unknown[] = [];
-  const heard: string[][] = [];
+  const received: string[][] = [];
   const store = createStore(
     initialState(1),
     () => 0,
@@ -14,9 +14,9 @@ test('listeners hear transitions in order, though one dispatches and another thr
   store.subscribe(() => {
     throw new Error('a fault');
   });
-  store.subscribe(({ state }) => heard.push(Object.keys(state.problems)));
+  store.subscribe(({ state }) => received.push(Object.keys(state.problems)));
 
   setProblem(store, 'first', 'made outside');
-  expect(heard).toEqual([['first'], ['first', 'second']]);
+  expect(received).toEqual([['first'], ['first', 'second']]);
   expect(faults).toHaveLength(2);
 });

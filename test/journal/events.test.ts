@@ -25,12 +25,12 @@ test('however a reader lags, every cursor is either delivered or counted in a ga
       await readOne();
     }
     while (cursor < ring.newest) await readOne();
-    expect(ring.held()).toHaveLength(Math.min(8, ring.newest - base));
+    expect(ring.entries()).toHaveLength(Math.min(8, ring.newest - base));
   });
   await fc.assert(property, { seed: 3 });
 });
 
-test('a waiting reader wakes for an event, and ends when its caller leaves', async () => {
+test('a waiting reader wakes for an event, and ends when it is aborted', async () => {
   const ring = new Ring(0);
   const leave = new AbortController();
   const reader = ring.read({ follow: true, signal: leave.signal });

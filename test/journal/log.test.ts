@@ -36,7 +36,7 @@ describe('writing', () => {
     const { open, lines } = freshHome();
     const journal = open();
     const model = runningModel((transition) => journal.record(transition));
-    model.suffer({ mapped: false });
+    model.injectFault({ mapped: false });
     journal.close();
     const found = lines().filter((line) => line.includes('WRR-DRIFT'));
     const facts = { kind: 'Unmapped', conn_id: journal.run, label: model.state().focus.recent[0], hwnd: 100 };
@@ -69,7 +69,7 @@ describe('writing', () => {
     expect(JSON.parse(lines().at(-1)!).count).toBe(6000);
   });
 
-  test('giving up is logged at once, and closing logs what was held back', () => {
+  test('giving up is logged at once, and closing logs what was throttled', () => {
     fakeClock();
     const { open, lines } = freshHome();
     const journal = open();
@@ -201,12 +201,12 @@ describe('reading', () => {
     };
     write(5);
     const stop = new AbortController();
-    const seen: unknown[] = [];
+    const received: unknown[] = [];
     const following = (async () => {
-      for await (const line of tailLog(file, 2, stop.signal)) seen.push(line.n);
+      for await (const line of tailLog(file, 2, stop.signal)) received.push(line.n);
     })();
     const caughtUp = () =>
-      vi.waitFor(() => expect(seen.at(-1)).toBe(written - 1), { interval: 10, timeout: 5000 });
+      vi.waitFor(() => expect(received.at(-1)).toBe(written - 1), { interval: 10, timeout: 5000 });
     await caughtUp();
     write(20);
     await caughtUp();
@@ -216,6 +216,6 @@ describe('reading', () => {
     await caughtUp();
     stop.abort();
     await following;
-    expect(seen).toEqual(Array.from({ length: written - 3 }, (_, index) => index + 3));
+    expect(received).toEqual(Array.from({ length: written - 3 }, (_, index) => index + 3));
   });
 });

@@ -35,13 +35,14 @@ function session(recording = new Recording()) {
       paneStatus: { ...text, id, pid: 9, exitCode: null, busy: true, active: true },
     });
     model.dispatch({ kind: 'problemChanged', subject: 'log', message: 'SECRET' });
-    model.suffer({ mapped: false });
-    model.suffer({ bounds: { ...MOVED.bounds, x } });
+    model.injectFault({ mapped: false });
+    model.injectFault({ bounds: { ...MOVED.bounds, x } });
     x += 10;
     model.dispatch({ kind: 'closePane', pane: id });
   };
   round();
-  return { model, round, exported: () => exportOf(recording.take(model.state())) };
+  const exported = () => exportOf(recording.snapshot(model.state()));
+  return { model, round, exported, readBack: () => readExport(saved(exported())) };
 }
 
 function saved(content: unknown) {
@@ -67,34 +68,34 @@ test('an export holds no terminal text, and still replays to the same drifts', (
 });
 
 test('a long session stays bounded, and replays from wherever its recording now starts', () => {
-  const { round, exported } = session(new Recording(9000));
+  const { round, readBack } = session(new Recording(9000));
   for (let rounds = 0; rounds < 25; rounds++) {
     round();
-    const take = exported();
-    expect(JSON.stringify(take.actions).length).toBeLessThan(21_000);
-    expect(JSON.stringify(take)).not.toContain('SECRET');
-    expect(take.drifts).not.toEqual([]);
-    expect(replay(take).differences).toEqual([]);
+    const recorded = readBack();
+    expect(JSON.stringify(recorded.actions).length).toBeLessThan(21_000);
+    expect(JSON.stringify(recorded)).not.toContain('SECRET');
+    expect(recorded.drifts).not.toEqual([]);
+    expect(replay(recorded).differences).toEqual([]);
   }
-  expect(exported().start.phase).toBe('running');
+  expect(readBack().start.phase).toBe('running');
 });
 
 test('idle sweeps do not push a fault out of the recording', () => {
-  const { model, round, exported } = session(new Recording(20_000));
+  const { model, round, readBack } = session(new Recording(20_000));
   for (let sweep = 0; sweep < 500; sweep++) model.observe();
   round();
-  expect(replay(exported())).toMatchObject({ same: true, drifts: { length: 4 } });
+  expect(replay(readBack())).toMatchObject({ same: true, drifts: { length: 4 } });
 });
 
 test('a replay that goes differently says how', () => {
-  const take = session().exported();
-  const [unmapped, moved] = take.drifts;
-  take.drifts = [
+  const recorded = session().readBack();
+  const [unmapped, moved] = recorded.drifts;
+  recorded.drifts = [
     { ...unmapped!, count: 7 },
     { ...moved!, id: 'd-other' },
   ];
-  take.actions.push({ now: 1e6, action: { kind: 'closeTab', tab: 't-gone' } });
-  expect(replay(take)).toMatchObject({
+  recorded.actions.push({ now: 1e6, action: { kind: 'closeTab', tab: 't-gone' } });
+  expect(replay(recorded)).toMatchObject({
     same: false,
     differences: [
       expect.stringMatching(/refused action \d+ \(closeTab\)/),
@@ -128,11 +129,11 @@ test.each<[string, (whole: any) => unknown, string]>([
     (whole) => ({ ...whole, actions: [{ now: 0, action: { kind: 'resizePool', size: 1e9 } }] }),
     'damaged-export',
   ],
-])('a file that is %s gets a clear error', (_, spoil, code) => {
-  expect(() => readExport(saved(spoil(session().exported())))).toThrow(expect.objectContaining({ code }));
+])('a file that is %s gets a clear error', (_, corrupt, code) => {
+  expect(() => readExport(saved(corrupt(session().exported())))).toThrow(expect.objectContaining({ code }));
 });
 
-test('an export with any one value spoiled gives a verdict or a clear error', () => {
+test('an export with any one value corrupted gives a result or a clear error', () => {
   const whole = JSON.stringify(session().exported());
   const file = saved('');
   let values = 0;
@@ -140,8 +141,8 @@ test('an export with any one value spoiled gives a verdict or a clear error', ()
   const junk = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constantFrom(undefined, 1e15, -1, '__proto__'));
   const property = fc.property(fc.noBias(fc.nat(values - 1)), junk, (target, replacement) => {
     let index = 0;
-    const spoiled = JSON.parse(whole, (_, value) => (index++ === target ? replacement : value));
-    writeFileSync(file, JSON.stringify(spoiled) ?? '');
+    const corrupted = JSON.parse(whole, (_, value) => (index++ === target ? replacement : value));
+    writeFileSync(file, JSON.stringify(corrupted) ?? '');
     try {
       const { same, differences } = replay(readExport(file));
       return same === (differences.length === 0);

@@ -75,14 +75,14 @@ export function runningModel(listen: (transition: Transition) => void, cwd = '/w
     state = outcome.state;
   };
   const observe = (change: Partial<ObservedWindow> = {}) => {
-    const sightings = Object.values(state.windows).map(({ frame, bounds }, index) => [
+    const windows = Object.values(state.windows).map(({ frame, bounds }, index) => [
       frame,
       {
         ...{ nativeId: 100 + index, exists: true, hasContent: true, mapped: true, onCurrentDesktop: true },
         ...{ minimised: false, maximised: false, fullscreen: false, bounds, ...change },
       },
     ]);
-    const frames = Object.fromEntries(sightings);
+    const frames = Object.fromEntries(windows);
     const observation = { takenAt: now + 200, monitors: MONITORS, frames, foreground: null, stacking: [] };
     dispatch({ kind: 'observed', observation });
   };
@@ -91,9 +91,9 @@ export function runningModel(listen: (transition: Transition) => void, cwd = '/w
     for (const frame of Object.keys(state.frames)) dispatch({ kind: 'windowPainted', frame });
     observe();
   };
-  /** Shows a fault for long enough to be confirmed, and then its repair. */
-  const suffer = (change: Partial<ObservedWindow>) => {
-    for (let look = 0; look < 2; look++) observe(change);
+  /** Reports a fault for long enough to be confirmed, and then its repair. */
+  const injectFault = (change: Partial<ObservedWindow>) => {
+    for (let count = 0; count < 2; count++) observe(change);
     settle();
   };
 
@@ -112,5 +112,5 @@ export function runningModel(listen: (transition: Transition) => void, cwd = '/w
     focus: false,
   });
   settle();
-  return { dispatch, observe, suffer, state: () => state };
+  return { dispatch, observe, injectFault, state: () => state };
 }

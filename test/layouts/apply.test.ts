@@ -7,20 +7,20 @@ import { LAPTOP, PORTRAIT, WIDE, monitor, movedTo, paneStatus, rect } from '../m
 import { Bureau, PROGRAM } from './support';
 
 /** Three windows on two monitors, with a split, a task, a view and a pin. */
-async function savedDesk() {
-  const bureau = new Bureau().withOwnShell();
-  const { sim } = bureau;
+async function savedLayout() {
+  const harness = new Bureau().withOwnShell();
+  const { sim } = harness;
   sim.dispatch({ kind: 'moveWindow', window: sim.first, bounds: rect(0, 0, 960, 1080) });
   const api = sim.openWindow(rect(960, 0, 960, 1080), {
     task: 'api',
     title: 'Server',
-    splits: { leaf: bureau.spec([PROGRAM, 'serve']) },
+    splits: { leaf: harness.spec([PROGRAM, 'serve']) },
   });
   const shell = sim.dispatch({
     kind: 'splitPane',
     pane: api.panes[0],
     direction: 'down',
-    spec: bureau.spec(),
+    spec: harness.spec(),
   });
   sim.dispatch({ kind: 'dividerMoved', tab: api.tab, path: [], ratio: 0.7 });
   const drift = sim.dispatch({
@@ -31,45 +31,45 @@ async function savedDesk() {
   });
   sim.dispatch({ kind: 'pinWindow', window: drift.window, pinned: true });
   sim.run();
-  const { file } = await bureau.run('save', { name: 'desk' });
-  return { bureau, sim, api, shell, drift, text: readFileSync(file, 'utf8') };
+  const { file } = await harness.run('save', { name: 'work' });
+  return { harness, sim, api, shell, drift, text: readFileSync(file, 'utf8') };
 }
 
-async function textOf(bureau: Bureau) {
-  return readFileSync((await bureau.run('save', { name: 'now' })).file, 'utf8');
+async function textOf(harness: Bureau) {
+  return readFileSync((await harness.run('save', { name: 'now' })).file, 'utf8');
 }
 
-test('a desk is built again in a fresh app', async () => {
-  const { bureau, text } = await savedDesk();
-  const tomorrow = new Bureau({ seed: 9 }, bureau.folder).withOwnShell();
-  const applied = await tomorrow.run('apply', { name: 'DESK' });
+test('a named layout is rebuilt in a fresh app', async () => {
+  const { harness, text } = await savedLayout();
+  const fresh = new Bureau({ seed: 9 }, harness.folder).withOwnShell();
+  const applied = await fresh.run('apply', { name: 'WORK' });
   expect([applied.started.length, applied.reused.length]).toEqual([2, 1]);
-  expect(await textOf(tomorrow)).toBe(text);
-  expect(tomorrow.sim.alarms).toEqual([]);
+  expect(await textOf(fresh)).toBe(text);
+  expect(fresh.sim.alarms).toEqual([]);
 });
 
-test('a scattered desk is put together from its running panes, and that can be undone', async () => {
-  const { bureau, sim, api, shell, drift, text } = await savedDesk();
+test('a rearranged session is rebuilt from its running panes, and that can be undone', async () => {
+  const { harness, sim, api, shell, drift, text } = await savedLayout();
   const loose = sim.dispatch({ kind: 'breakOutPane', pane: shell });
   sim.dispatch({ kind: 'tearOff', tab: loose.tab });
   sim.dispatch({ kind: 'moveTab', tab: drift.tab, window: api.window });
   sim.dispatch({ kind: 'moveWindow', window: api.window, bounds: rect(5, 5) });
   sim.run();
-  expect((await bureau.run('apply', { name: 'desk' })).started).toEqual([]);
-  expect(await textOf(bureau)).toBe(text);
+  expect((await harness.run('apply', { name: 'work' })).started).toEqual([]);
+  expect(await textOf(harness)).toBe(text);
   sim.dispatch({ kind: 'undoArrangement' });
   expect(sim.state.windows[api.window]).toMatchObject({ bounds: rect(5, 5), tabs: [api.tab, drift.tab] });
   expect(sim.emitted('endPane')).toEqual([]);
 });
 
 test('a shell that has changed directory, and panes and tabs added since, stay as they are', async () => {
-  const { bureau, sim, api, shell } = await savedDesk();
+  const { harness, sim, api, shell } = await savedLayout();
   sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(shell, { cwd: '/somewhere/else' }) });
-  sim.dispatch({ kind: 'splitPane', pane: shell, direction: 'right', spec: bureau.spec([PROGRAM, 'more']) });
+  sim.dispatch({ kind: 'splitPane', pane: shell, direction: 'right', spec: harness.spec([PROGRAM, 'more']) });
   sim.openTab({ window: api.window });
   sim.run();
   const before = savedSession(sim.state);
-  await bureau.run('apply', { name: 'desk' });
+  await harness.run('apply', { name: 'work' });
   expect(savedSession(sim.state)).toEqual(before);
 });
 
@@ -77,20 +77,20 @@ test.each([
   { exitCode: 0, runsAgain: false },
   { exitCode: 1, runsAgain: true },
 ])('a command that ended with $exitCode runs again: $runsAgain', async ({ exitCode, runsAgain }) => {
-  const { bureau, sim, api } = await savedDesk();
+  const { harness, sim, api } = await savedLayout();
   sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(api.panes[0], { pid: null, exitCode }) });
-  expect((await bureau.run('apply', { name: 'desk' })).started).toEqual(runsAgain ? api.panes : []);
+  expect((await harness.run('apply', { name: 'work' })).started).toEqual(runsAgain ? api.panes : []);
 });
 
-test('an agent that was cut off resumes', async () => {
-  const bureau = new Bureau().withOwnShell();
-  const { sim } = bureau;
+test('an interrupted agent resumes', async () => {
+  const harness = new Bureau().withOwnShell();
+  const { sim } = harness;
   const { panes } = sim.openWindow(rect(0, 0), {
-    splits: { leaf: { ...bureau.spec([PROGRAM]), resume: [PROGRAM, 'resume'] } },
+    splits: { leaf: { ...harness.spec([PROGRAM]), resume: [PROGRAM, 'resume'] } },
   });
-  await bureau.run('save', { name: 'desk' });
+  await harness.run('save', { name: 'work' });
   sim.dispatch({ kind: 'keeperConnected', kept: [] });
-  await bureau.run('apply', { name: 'desk' });
+  await harness.run('apply', { name: 'work' });
   expect(sim.emitted('startPane').at(-1)).toMatchObject({ pane: panes[0], how: 'resume' });
 });
 
@@ -107,9 +107,9 @@ test.each([
     [rect(-1080, -400, 540, 1920), rect(-540, -400, 540, 1920), rect(0, 0, 3840, 1080)],
   ],
 ])('it fits %s monitors', async (_, monitors, expected) => {
-  const { bureau } = await savedDesk();
-  const elsewhere = new Bureau({ monitors }, bureau.folder).withOwnShell();
-  const { windows } = await elsewhere.run('apply', { name: 'desk' });
+  const { harness } = await savedLayout();
+  const elsewhere = new Bureau({ monitors }, harness.folder).withOwnShell();
+  const { windows } = await elsewhere.run('apply', { name: 'work' });
   expect(windows.map(({ id }: { id: string }) => elsewhere.sim.nativeOf(id).bounds)).toEqual(expected);
 });
 
@@ -117,14 +117,14 @@ test.each([
   [{ cwd: 'gone' }, 'is not a folder that exists. Nothing was changed'],
   [{ command: ['no-such-program-here'] }, 'there is no such program'],
 ])('nothing is half made when a pane is %j', async (pane, message) => {
-  const bureau = new Bureau();
-  const file = bureau.write('a.json', { mullionLayout: 1, windows: [{ tabs: [{}] }, { tabs: [pane] }] });
-  const before = bureau.state;
-  await expect(bureau.run('apply', { name: file, trust: true })).rejects.toThrow(message);
-  expect(bureau.state).toBe(before);
+  const harness = new Bureau();
+  const file = harness.write('a.json', { mullionLayout: 1, windows: [{ tabs: [{}] }, { tabs: [pane] }] });
+  const before = harness.state;
+  await expect(harness.run('apply', { name: file, trust: true })).rejects.toThrow(message);
+  expect(harness.state).toBe(before);
 });
 
-test('any layout over any other ends nothing, takes no focus, is built as written, and is harmless twice', async () => {
+test('any layout over any other ends nothing, takes no focus, is built as written, and is idempotent', async () => {
   const pane = fc.record({ command: fc.constantFrom([PROGRAM, 'a'], [PROGRAM, 'b']) }, { requiredKeys: [] });
   const tab = fc.record(
     {
@@ -141,27 +141,27 @@ test('any layout over any other ends nothing, takes no focus, is built as writte
   });
   const layouts = fc.array(fc.array(window, { minLength: 1, maxLength: 3 }), { minLength: 2, maxLength: 3 });
   const property = fc.asyncProperty(layouts, async (all) => {
-    const bureau = new Bureau({ focus: false }).withOwnShell();
+    const harness = new Bureau({ focus: false }).withOwnShell();
     for (const windows of all) {
-      const name = bureau.write('any.json', { mullionLayout: 1, windows });
-      const applied = await bureau.run('apply', { name, trust: true });
-      const once = savedSession(bureau.state);
-      const { tabs, panes } = bureau.state;
+      const name = harness.write('any.json', { mullionLayout: 1, windows });
+      const applied = await harness.run('apply', { name, trust: true });
+      const once = savedSession(harness.state);
+      const { tabs, panes } = harness.state;
       windows.forEach((planned, index) => {
-        const built = bureau.state.windows[applied.windows[index].id].tabs.map((id) => tabs[id] as any);
+        const built = harness.state.windows[applied.windows[index].id].tabs.map((id) => tabs[id] as any);
         planned.tabs.forEach((each, place) => {
           const commands = leavesOf<string>(built[place].splits).map((id) => panes[id].command);
           expect(commands).toEqual(expect.arrayContaining(each.panes.map(({ command }) => command ?? null)));
         });
       });
-      expect((await bureau.run('apply', { name })).started).toEqual([]);
-      expect(savedSession(bureau.state)).toEqual(once);
+      expect((await harness.run('apply', { name })).started).toEqual([]);
+      expect(savedSession(harness.state)).toEqual(once);
     }
-    while (bureau.state.arrangements.length > 0) bureau.sim.dispatch({ kind: 'undoArrangement' });
+    while (harness.state.arrangements.length > 0) harness.sim.dispatch({ kind: 'undoArrangement' });
     expect([
-      ...bureau.sim.emitted('endPane'),
-      ...bureau.sim.emitted('focusFrame'),
-      ...bureau.sim.alarms,
+      ...harness.sim.emitted('endPane'),
+      ...harness.sim.emitted('focusFrame'),
+      ...harness.sim.alarms,
     ]).toEqual([]);
   });
   await fc.assert(property, { seed: 5, numRuns: 40 });

@@ -9,7 +9,7 @@ import { Simulation } from '../model/support/simulation';
 const areaOf = ({ width, height }: Pick<Rect, 'width' | 'height'>) => width * height;
 const realBounds = (sim: Simulation, ids: string[]) => ids.map((id) => sim.nativeOf(id).bounds);
 
-function deskOf(...places: Rect[]) {
+function windowsAt(...places: Rect[]) {
   const sim = new Simulation();
   sim.dispatch({ kind: 'moveWindow', window: sim.first, bounds: places[0] });
   const ids = [sim.first, ...places.slice(1).map((bounds) => sim.openWindow(bounds).window)];
@@ -67,7 +67,7 @@ describe('cells', () => {
 describe('arrange', () => {
   test('moves each window to the nearest cell, leaves other monitors alone, and undoes', () => {
     const places = [rect(1000, 500), rect(50, 50), rect(1000, 20), rect(20, 550), rect(2000, 100)];
-    const { sim, ids } = deskOf(...places);
+    const { sim, ids } = windowsAt(...places);
     sim.dispatch({ kind: 'arrange', shape: 'grid' });
     sim.run();
     const quarter = (x: number, y: number) => rect(x, y, 960, 540);
@@ -86,7 +86,7 @@ describe('arrange', () => {
   });
 
   test.each(SHAPES)('%s over all monitors uses each, and changes nothing the second time', (shape) => {
-    const { sim, ids } = deskOf(...[0, 1, 2, 3, 4].map((step) => rect(step * 40, step * 40)));
+    const { sim, ids } = windowsAt(...[0, 1, 2, 3, 4].map((step) => rect(step * 40, step * 40)));
     sim.dispatch({ kind: 'arrange', shape, monitor: 'all' });
     sim.run();
     const once = realBounds(sim, ids);
@@ -100,7 +100,7 @@ describe('arrange', () => {
   });
 
   test('leaves pinned and minimised windows alone, and gives the chosen one the main place', () => {
-    const { sim, ids } = deskOf(rect(0, 0), rect(1000, 0), rect(100, 100), rect(200, 200));
+    const { sim, ids } = windowsAt(rect(0, 0), rect(1000, 0), rect(100, 100), rect(200, 200));
     sim.dispatch({ kind: 'pinWindow', window: ids[2], pinned: true });
     sim.dispatch({ kind: 'minimiseWindow', window: ids[3] });
     sim.run();
@@ -128,7 +128,7 @@ describe('arrange', () => {
 });
 
 test('a window sent to a half is still a half on the next monitor, which wraps around', () => {
-  const { sim, ids } = deskOf(rect(100, 100));
+  const { sim, ids } = windowsAt(rect(100, 100));
   const sent = (['right', 'next-monitor', 'next-monitor', 'bottom', 'previous-monitor'] as const).map(
     (to) => {
       sim.dispatch({ kind: 'sendWindow', window: ids[0], to });
@@ -166,7 +166,7 @@ test('undoing a gather reopens the windows that it emptied, and older undos stil
 });
 
 test('focus goes to the neighbouring pane, then window, and never from another program', () => {
-  const { sim, ids } = deskOf(rect(0, 550), rect(900, 550), rect(0, 0));
+  const { sim, ids } = windowsAt(rect(0, 550), rect(900, 550), rect(0, 0));
   const [left] = Object.keys(sim.state.panes);
   const upper = sim.dispatch({ kind: 'splitPane', pane: left, direction: 'right', spec: SHELL });
   const lower = sim.dispatch({ kind: 'splitPane', pane: upper, direction: 'down', spec: SHELL });

@@ -9,7 +9,7 @@ const OPEN_SPACE = { x: 3000, y: 900 };
 /** A window that hangs from here lies across both monitors. */
 const ASTRIDE = { x: 1800, y: 300 };
 
-/** A window of three tabs, with the middle one in hand. */
+/** A window of three tabs, with the middle one being dragged. */
 function dragging(setup?: Setup) {
   const sim = new Simulation(setup);
   const { tab, panes } = sim.openTab({ splits: { leaf: AGENT } });
@@ -23,7 +23,7 @@ function dragging(setup?: Setup) {
 }
 
 describe('dragging a tab', () => {
-  test('shows a window under the pointer before the release, which takes the keyboard only then', () => {
+  test('shows a window under the pointer before the release, which takes focus only then', () => {
     const { sim, tab, moveTo, dropAt } = dragging();
     moveTo(OPEN_SPACE);
     sim.run();
@@ -42,7 +42,7 @@ describe('dragging a tab', () => {
     (poolSize) => {
       const { sim, tab, moveTo } = dragging({ poolSize });
       sim.os.pullsOntoOneMonitor = true;
-      // A page can paint before the window manager has had its say, so this report proves nothing.
+      // A page can paint before the window manager has placed it, so this report proves nothing.
       sim.lost.add('windowPainted');
       moveTo(ASTRIDE);
       sim.run();
@@ -53,7 +53,7 @@ describe('dragging a tab', () => {
     },
   );
 
-  test('does not fight a tiling manager for the window in hand', () => {
+  test('does not fight a tiling manager for the dragged window', () => {
     const { sim, moveTo } = dragging({ tiles: true });
     moveTo(OPEN_SPACE);
     sim.run();

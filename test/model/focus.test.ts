@@ -14,12 +14,12 @@ function twoTasks() {
     sim.run();
   };
   const belongs = () => focusedWindowBelongsToTask(sim.state, own.task);
-  const call = (pane: string, at: number) =>
+  const ring = (pane: string, at: number) =>
     sim.dispatch({
       kind: 'paneReported',
       paneStatus: paneStatus(pane, { attention: { at, message: `At ${at}` } }),
     });
-  return { sim, own, other, focus, belongs, call };
+  return { sim, own, other, focus, belongs, ring };
 }
 
 describe('the focused window belongs to a task', () => {
@@ -107,35 +107,35 @@ describe('a pane that asks for focus', () => {
 });
 
 describe('attention', () => {
-  test('queues the longest-waiting first, and a second call keeps its place', () => {
-    const { sim, own, other, call } = twoTasks();
-    call(other.pane, 1);
-    call(own.pane, 2);
-    call(other.pane, 3);
+  test('queues the longest-waiting first, and a second bell keeps its place', () => {
+    const { sim, own, other, ring } = twoTasks();
+    ring(other.pane, 1);
+    ring(own.pane, 2);
+    ring(other.pane, 3);
     expect(waitingPanes(sim.state).map(({ attention }) => attention?.message)).toEqual(['At 3', 'At 2']);
     expect(sim.emitted('notify').map(({ pane }) => pane)).toEqual([other.pane, own.pane]);
   });
 
-  test('clears when the operator looks, and a repeated report does not bring it back', () => {
-    const { sim, own, focus, call } = twoTasks();
-    call(own.pane, 1);
+  test('clears when the pane is focused, and a repeated report does not bring it back', () => {
+    const { sim, own, focus, ring } = twoTasks();
+    ring(own.pane, 1);
     focus(own.window);
     focus(null);
-    call(own.pane, 1);
+    ring(own.pane, 1);
     expect(waitingPanes(sim.state)).toEqual([]);
   });
 
-  test('is not asked for the pane that the operator is looking at', () => {
-    const { sim, own, focus, call } = twoTasks();
+  test('is not raised for the focused pane', () => {
+    const { sim, own, focus, ring } = twoTasks();
     focus(own.window);
-    call(own.pane, 1);
+    ring(own.pane, 1);
     expect(waitingPanes(sim.state)).toEqual([]);
     expect(sim.emitted('notify')).toEqual([]);
   });
 });
 
 describe('a window that is rebuilt', () => {
-  test('gets the keyboard back if it had it', () => {
+  test('gets focus back if it had it', () => {
     const { sim, own, focus } = twoTasks();
     focus(own.window);
     sim.dispatch({ kind: 'rendererLost' });
@@ -143,7 +143,7 @@ describe('a window that is rebuilt', () => {
     expect(sim.os.foreground).toBe(sim.frameOf(own.window));
   });
 
-  test('loses a promise of the keyboard once the operator has gone to another program', () => {
+  test('drops its pending focus request once the operator has gone to another program', () => {
     const sim = new Simulation();
     sim.os.ignoredShows = 1;
     const { window } = sim.openTab({ newWindow: true, focusRequest: 'operator' });
@@ -155,7 +155,7 @@ describe('a window that is rebuilt', () => {
   });
 });
 
-test('the overlay goes away when the operator turns to something else', () => {
+test('the overlay closes when it loses focus', () => {
   const { sim, focus } = twoTasks();
   const overlay = sim.dispatch({ kind: 'openOverlay', near: { x: 0, y: 0 } });
   sim.run();

@@ -7,7 +7,7 @@ import { Simulation, type Setup } from './support/simulation';
 
 const ON_WIDE = rect(3300, 800, 1000, 600);
 
-function desk(home = ON_WIDE, setup?: Setup) {
+function setUp(home = ON_WIDE, setup?: Setup) {
   const sim = new Simulation(setup);
   const { window } = sim.openWindow(home);
   const plug = (...monitors: Monitor[]) => {
@@ -23,7 +23,7 @@ function desk(home = ON_WIDE, setup?: Setup) {
 
 describe('monitors', () => {
   test('unplugging leaves every window usable, saves nothing, and replugging returns each exactly', () => {
-    const { sim, window, plug, where, expectInside, placements } = desk();
+    const { sim, window, plug, where, expectInside, placements } = setUp();
     const before = placements();
     plug(LAPTOP);
     expectInside(LAPTOP);
@@ -34,7 +34,7 @@ describe('monitors', () => {
   });
 
   test('each set of monitors keeps its own placement', () => {
-    const { sim, window, plug, where } = desk();
+    const { sim, window, plug, where } = setUp();
     plug(LAPTOP);
     sim.os.move(sim.frameOf(window), rect(50, 60));
     sim.run();
@@ -45,15 +45,15 @@ describe('monitors', () => {
   });
 
   test('they are matched by their attributes, whatever their ids and order', () => {
-    const { plug, where } = desk();
+    const { plug, where } = setUp();
     plug(LAPTOP);
     plug({ ...WIDE, id: LAPTOP.id }, { ...LAPTOP, id: '31' });
     expect(where()).toEqual(ON_WIDE);
   });
 
-  test('identical ones are told apart by where they stand', () => {
+  test('identical ones are told apart by position', () => {
     const [left, right] = [0, 1920].map((x) => monitor('twin', rect(x, 0, 1920, 1080), { id: `${x}` }));
-    const { sim, where } = desk(rect(2000, 50), { monitors: [left, right] });
+    const { sim, where } = setUp(rect(2000, 50), { monitors: [left, right] });
     const swapped = [
       { ...right, id: left.id },
       { ...left, id: right.id },
@@ -62,14 +62,14 @@ describe('monitors', () => {
   });
 
   test('a window follows its monitor when they were rearranged while the app was closed', () => {
-    const { sim, where } = desk();
+    const { sim, where } = setUp();
     const again = sim.restarted([LAPTOP, movedTo(WIDE, -2560, -200)]);
     expect(where(again)).toEqual({ ...ON_WIDE, x: -1180, y: 600 });
     expect(again.drifts).toEqual([]);
   });
 
   test('starting without a monitor does not forget the place on it', () => {
-    const { sim, where, expectInside } = desk();
+    const { sim, where, expectInside } = setUp();
     const undocked = sim.restarted([LAPTOP]);
     expectInside(LAPTOP, undocked);
     expect(where(undocked.restarted([LAPTOP, WIDE]))).toEqual(ON_WIDE);
@@ -77,7 +77,7 @@ describe('monitors', () => {
 
   test('a window too tall for what is left shrinks, and grows again on its portrait monitor', () => {
     const tall = rect(-1050, -380, 1000, 1800);
-    const { plug, where, expectInside } = desk(tall, { monitors: [LAPTOP, PORTRAIT] });
+    const { plug, where, expectInside } = setUp(tall, { monitors: [LAPTOP, PORTRAIT] });
     plug(LAPTOP);
     expectInside(LAPTOP);
     plug(LAPTOP, PORTRAIT);
@@ -85,7 +85,7 @@ describe('monitors', () => {
   });
 
   test('a burst of changes, as on waking, ends with one move and one record', () => {
-    const { sim, where, placements } = desk();
+    const { sim, where, placements } = setUp();
     const before = placements();
     sim.effects = [];
     for (const monitors of [[LAPTOP], [], [movedTo(WIDE, 0, 0)], [LAPTOP], [LAPTOP, WIDE]]) {
@@ -100,7 +100,7 @@ describe('monitors', () => {
   });
 
   test('a move that the system forces a moment after the change is undone', () => {
-    const { sim, window, where } = desk(rect(100, 100));
+    const { sim, window, where } = setUp(rect(100, 100));
     sim.os.setMonitors([LAPTOP]);
     sim.run(400);
     sim.os.move(sim.frameOf(window), rect(0, 0));
@@ -109,7 +109,7 @@ describe('monitors', () => {
   });
 
   test('a window that was minimised throughout still returns to its place', () => {
-    const { sim, window, where } = desk();
+    const { sim, window, where } = setUp();
     sim.os.minimise(sim.frameOf(window));
     sim.run();
     sim.os.setMonitors([LAPTOP]);
@@ -122,7 +122,7 @@ describe('monitors', () => {
   });
 
   test('a maximised window stays maximised, on whichever monitor it belongs', () => {
-    const { sim, window, plug, where } = desk();
+    const { sim, window, plug, where } = setUp();
     sim.dispatch({ kind: 'maximiseWindow', window, maximised: true });
     sim.run();
     plug(LAPTOP);
@@ -132,7 +132,7 @@ describe('monitors', () => {
   });
 
   test('a change that touches no window is no fault, even for one that hangs over an edge', () => {
-    const { sim, plug, where } = desk(rect(100, 900));
+    const { sim, plug, where } = setUp(rect(100, 900));
     plug(LAPTOP);
     plug({ ...LAPTOP, workArea: rect(0, 30, 1920, 1050) }, PORTRAIT);
     expect(where()).toEqual(rect(100, 900));
@@ -140,13 +140,13 @@ describe('monitors', () => {
   });
 
   test('a change of scale is reported for the windows on that monitor', () => {
-    const { sim, window, plug } = desk();
+    const { sim, window, plug } = setUp();
     plug(LAPTOP, { ...WIDE, scale: 2 });
     expect(sim.drifts).toMatchObject([{ kind: 'MonitorChanged', window, action: 'refreshed its scale' }]);
   });
 
-  test('a spell with none does no harm, whatever becomes of the windows meanwhile', () => {
-    const { sim, window, plug, where, placements } = desk();
+  test('a period with none does no harm, whatever happens to the windows meanwhile', () => {
+    const { sim, window, plug, where, placements } = setUp();
     const before = placements();
     plug();
     sim.os.move(sim.frameOf(window), rect(0, 0, 640, 480));
@@ -161,7 +161,7 @@ describe('monitors', () => {
   });
 
   test('starting with none keeps every placement for when they wake', () => {
-    const { sim, where } = desk();
+    const { sim, where } = setUp();
     const dark = sim.restarted([]);
     dark.os.setMonitors([LAPTOP, WIDE]);
     dark.run();
@@ -170,7 +170,7 @@ describe('monitors', () => {
   });
 
   test('a saved position of -32000,-32000 opens within reach', () => {
-    const { sim, expectInside } = desk();
+    const { sim, expectInside } = setUp();
     const saved = structuredClone(savedSession(sim.state));
     for (const { bounds, placements } of saved.windows) {
       for (const parked of [bounds, placements[0].rect]) Object.assign(parked, { x: -32000, y: -32000 });
@@ -181,7 +181,7 @@ describe('monitors', () => {
   });
 
   test('a window does not grow in 20 restarts at scale 1.25', () => {
-    const { sim, where } = desk(rect(101, 103), { monitors: [{ ...LAPTOP, scale: 1.25 }], poolSize: 0 });
+    const { sim, where } = setUp(rect(101, 103), { monitors: [{ ...LAPTOP, scale: 1.25 }], poolSize: 0 });
     let latest = sim;
     for (let restarts = 0; restarts < 20; restarts++) latest = latest.restarted();
     expect(where(latest)).toEqual(where());

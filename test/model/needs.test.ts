@@ -12,11 +12,11 @@ function agentTask(command = ['claude']) {
   const splits = { leaf: { ...SHELL, ...commands, agent: agentStateOf(commands) } };
   const { window, tab, panes } = sim.openWindow(rect(0, 0), { task: 'work', splits });
   const pane = panes[0]!;
-  const look = (isLooking: boolean) => {
-    sim.os.focus(isLooking ? sim.frameOf(window) : null);
+  const focus = (isFocused: boolean) => {
+    sim.os.focus(isFocused ? sim.frameOf(window) : null);
     sim.run();
   };
-  look(false);
+  focus(false);
   const report = (more: Partial<PaneStatus>) =>
     sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(pane, more) });
   const status = () => statusOf(sim.state, terminalTabOf(sim.state, tab).task);
@@ -25,11 +25,11 @@ function agentTask(command = ['claude']) {
     sim.dispatch({ kind: 'restartPane', pane, ...more });
     return sim.state.panes[pane]!.agent;
   };
-  return { sim, tab, pane, look, report, status, reboot, restart };
+  return { sim, tab, pane, focus, report, status, reboot, restart };
 }
 
-test('a look ends "done", but only the agent ends "blocked", and its bell goes with it', () => {
-  const { look, report, status } = agentTask();
+test('focus clears "done", but only the agent clears "blocked", and its bell with it', () => {
+  const { focus, report, status } = agentTask();
   const attention = { at: 1, message: '' };
   report({
     active: true,
@@ -41,13 +41,13 @@ test('a look ends "done", but only the agent ends "blocked", and its bell goes w
   expect(status()).toMatchObject({ state: 'working', reason: null });
 
   report({ programStatus: { state: 'blocked', since: 7 } });
-  look(true);
-  look(false);
+  focus(true);
+  focus(false);
   expect(status()).toMatchObject({ state: 'needs-you', reason: 'question' });
 
   report({ active: true, programStatus: { state: 'done', message: 'Fixed', since: 8 } });
   expect(status()).toMatchObject({ state: 'needs-you', reason: 'done' });
-  look(true);
+  focus(true);
   expect(status()).toMatchObject({ state: 'idle', message: 'Fixed' });
 });
 
@@ -72,9 +72,9 @@ describe('after a reboot', () => {
     ['a turn with no id', ['claude'], { conversation: { session: null, turns: 1 } }, null],
     ['a first prompt that may have run', ['claude', '--', 'Go'], {}, null],
     ['a keeper of protocol 1', ['claude'], { conversation: undefined }, null],
-  ])('%s', (_, command, said, start) => {
+  ])('%s', (_, command, reported, start) => {
     const { report, reboot, restart } = agentTask(command);
-    report(said);
+    report(reported);
     reboot();
     if (start) return expect(restart()).toMatchObject({ start });
     expect(restart).toThrow(/No session id was recorded.*--choose/);
@@ -93,8 +93,8 @@ test.each([
   [{ exitCode: 2, hasReported: false }, /^Exited with code 2 .*may not accept Mullion's wiring/],
   [{ exitCode: 2, hasReported: true }, /^Exited with code 2$/],
   [{ exitCode: 137, hasReported: false }, /^Exited with code 137$/],
-])('an exit with %j reads %s', (said, words) => {
+])('an exit with %j reads %s', (reported, pattern) => {
   const { report, status } = agentTask();
-  report({ pid: null, ...said });
-  expect(status()).toMatchObject({ reason: 'failed', message: expect.stringMatching(words) });
+  report({ pid: null, ...reported });
+  expect(status()).toMatchObject({ reason: 'failed', message: expect.stringMatching(pattern) });
 });

@@ -35,7 +35,7 @@ describe('promotion', () => {
     }
   });
 
-  test('drains the bridge when the window closes before it is reported open', () => {
+  test('clears justPromoted when the window closes before it is reported open', () => {
     const sim = new Simulation();
     const { window, frame } = tearOff(sim);
     sim.dispatch({ kind: 'closeWindow', window });
@@ -44,7 +44,7 @@ describe('promotion', () => {
     expect(Object.keys(sim.state.windows)).toEqual([sim.first]);
   });
 
-  test('drains the bridge from a sighting when the report of opening is lost', () => {
+  test('clears justPromoted from an observation when the report of opening is lost', () => {
     const sim = new Simulation();
     sim.lost.add('windowOpened');
     const { window, frame } = tearOff(sim);
@@ -69,7 +69,7 @@ describe('promotion', () => {
 });
 
 describe('the pool', () => {
-  test('is outrun by five tear-offs in a row, which open cold', () => {
+  test('runs out during five tear-offs in a row, and the rest open cold', () => {
     const sim = new Simulation();
     sim.effects = [];
     const windows = Array.from({ length: 5 }, () => tearOff(sim).window);

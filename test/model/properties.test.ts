@@ -28,7 +28,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
   const focusRequest = () => dice.pick([null, 'operator' as const, { pane: pane() }]);
   const spec = () => dice.pick([SHELL, AGENT]);
   const destination = () => dice.pick([{}, { window: window() }, { newWindow: true }]);
-  const paneNews = (id = pane()) =>
+  const anyPaneStatus = (id = pane()) =>
     paneStatus(
       id,
       dice.pick([
@@ -50,7 +50,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
     focusRequest,
     spec,
     destination,
-    paneNews,
+    anyPaneStatus,
     dice,
     state,
   };
@@ -58,7 +58,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
 
 function observation({ dice, state, frame, bounds }: ReturnType<typeof argumentsFor>) {
   const usually = () => dice.chance(0.85);
-  const sighting = (id: string) => ({
+  const observed = (id: string) => ({
     nativeId: 7,
     exists: usually(),
     hasContent: usually(),
@@ -73,7 +73,7 @@ function observation({ dice, state, frame, bounds }: ReturnType<typeof arguments
   return {
     takenAt: dice.now - dice.pick([0, 0, 0, 300]),
     monitors: usually() ? state.monitors : dice.pick([...MONITOR_SETS, []]),
-    frames: Object.fromEntries(ids.map((id) => [id, sighting(id)])),
+    frames: Object.fromEntries(ids.map((id) => [id, observed(id)])),
     foreground: dice.pick([null, frame()]),
     stacking: ids,
   };
@@ -132,7 +132,7 @@ const makers: Makers = {
   }),
   wiringFailed: (any) => ({ pane: any.pane(), obstacle: 'Its settings are tracked' }),
   reservationWaitsChanged: (any) => ({ waits: { [any.pane()]: { since: 1, message: 'Waiting' } } }),
-  paneReported: (any) => ({ paneStatus: any.paneNews() }),
+  paneReported: (any) => ({ paneStatus: any.anyPaneStatus() }),
   paneFailedToStart: (any) => ({ pane: any.pane(), error: 'No such program' }),
 
   moveWindow: (any) => ({ window: any.window(), bounds: any.bounds() }),
@@ -173,7 +173,7 @@ const makers: Makers = {
     kept: [...new Set([any.pane(), any.pane(), 'p-unknown'])]
       .filter((id) => id.startsWith('p-'))
       .map((id) => ({
-        paneStatus: any.paneNews(id),
+        paneStatus: any.anyPaneStatus(id),
         recoveryInfo: { ...any.spec(), name: 'brisk-otter', task: 'a' },
       })),
   }),
@@ -182,7 +182,7 @@ const makers: Makers = {
   quit: none,
 };
 
-/** Nobody is waiting for an answer to these, so they must be taken whenever they come. */
+/** No caller handles a refusal of these, so the reducer must always accept them. */
 const REPORTS =
   /^(observed|frameReady|poolWindow|windowOpened|windowPainted|focusChanged|pane[A-Z]|drag(Moved|Released|Cancelled)|keeper|renderer|refill|wiring|reservation)/;
 const COMMON = [
@@ -238,7 +238,7 @@ function play(model: CheckedModel, script: [string, number][]) {
 }
 
 test(
-  'no sequence of actions breaks an invariant, a mirror, a replay or a saved layout',
+  'no sequence of actions breaks an invariant, a mirror, a replay or a saved session',
   { timeout: RUNS * 600 },
   () => {
     const property = fc.property(anyScript, (script) => {

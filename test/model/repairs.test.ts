@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { QUIET_MS, REPAIR_BUDGET } from '../../src-main/model/reconcile/incidents';
-import { CONTENT_MS } from '../../src-main/model/reconcile/presence';
+import { CONTENT_TIMEOUT_MS } from '../../src-main/model/reconcile/presence';
 import { rect } from './support/fixtures';
 import { Simulation, type Setup } from './support/simulation';
 
 const HOME = rect(100, 100);
 
-function desk(setup?: Setup) {
+function setUp(setup?: Setup) {
   const sim = new Simulation(setup);
   const { window, tab } = sim.openWindow(HOME);
   sim.effects = [];
@@ -23,14 +23,14 @@ function desk(setup?: Setup) {
 }
 
 describe('within a second', () => {
-  test.each<[string, (subject: ReturnType<typeof desk>) => unknown]>([
+  test.each<[string, (subject: ReturnType<typeof setUp>) => unknown]>([
     ['Unmapped', ({ os, frame }) => os.hide(frame)],
     ['OrphanDestroy', ({ os, frame }) => os.destroy(frame)],
     ['HwndWithoutBrowser', ({ os, frame }) => os.change(frame, { hasContent: false })],
     ['OffMonitor', ({ os, frame, pin }) => [pin(), os.move(frame, rect(100, -300))]],
     ['BoundsDiverged', ({ os, frame, pin }) => [pin(), os.move(frame, rect(400, 300))]],
   ])('%s is repaired, and the window is as it was', (kind, cause) => {
-    const subject = desk();
+    const subject = setUp();
     const { sim, window, tab, native } = subject;
     cause(subject);
     sim.run(1000);
@@ -40,7 +40,7 @@ describe('within a second', () => {
   });
 
   test('a window that is hidden since it opened is shown again', () => {
-    const { sim, os } = desk({ poolSize: 0 });
+    const { sim, os } = setUp({ poolSize: 0 });
     os.ignoredShows = 1;
     const { window } = sim.openTab({ newWindow: true });
     sim.run(1000);
@@ -49,7 +49,7 @@ describe('within a second', () => {
   });
 
   test.each([true, false])('a slow first window that was opened with focus %s is shown again so', (focus) => {
-    const { sim, os } = desk({ poolSize: 0 });
+    const { sim, os } = setUp({ poolSize: 0 });
     os.focus(null);
     os.ignoredShows = 1;
     const { window } = sim.openTab({ newWindow: true, focusRequest: focus ? 'operator' : null });
@@ -58,15 +58,15 @@ describe('within a second', () => {
   });
 
   test('a stray native window is destroyed', () => {
-    const { sim, os } = desk();
+    const { sim, os } = setUp();
     os.create('stray', HOME);
     sim.run(1000);
     expect(os.natives.has('stray')).toBe(false);
     expect(sim.drifts).toMatchObject([{ kind: 'HwndWithoutBrowser', window: null, outcome: 'repaired' }]);
   });
 
-  test('a change of focus that went unreported corrects the model, and leaves the keyboard where it is', () => {
-    const { sim, os, window, frame } = desk();
+  test('a change of focus that went unreported corrects the model, and does not move focus', () => {
+    const { sim, os, window, frame } = setUp();
     sim.lost.add('focusChanged');
     os.focus(frame);
     os.layOut();
@@ -78,7 +78,7 @@ describe('within a second', () => {
   });
 
   test('a window pushed out of reach is brought in by the shortest way', () => {
-    const { sim, os, frame, native } = desk();
+    const { sim, os, frame, native } = setUp();
     os.move(frame, rect(700, -300));
     sim.run(1000);
     expect(native().bounds).toEqual(rect(700, 0));
@@ -86,7 +86,7 @@ describe('within a second', () => {
 });
 
 test('on an overloaded machine a late window is waited for, and a lost one is still repaired', () => {
-  const { sim, os } = desk({ poolSize: 0 });
+  const { sim, os } = setUp({ poolSize: 0 });
   os.overloaded = true;
   os.ignoredShows = 2;
   const [late, lost] = [1, 2].map(() => sim.openTab({ newWindow: true }).window);
@@ -97,7 +97,7 @@ test('on an overloaded machine a late window is waited for, and a lost one is st
 });
 
 test('a window that stays hidden when shown again is replaced', () => {
-  const { sim, os } = desk({ poolSize: 0 });
+  const { sim, os } = setUp({ poolSize: 0 });
   os.ignoredShows = 2;
   const { window } = sim.openTab({ newWindow: true });
   sim.run(2500);
@@ -105,11 +105,11 @@ test('a window that stays hidden when shown again is replaced', () => {
   expect(sim.drifts).toMatchObject([{ kind: 'HiddenSinceOpen', action: 'replaced it', outcome: 'repaired' }]);
 });
 
-test('a renderer that paints no window is restarted, and the window keeps the keyboard throughout', () => {
-  const { sim, os } = desk({ poolSize: 0 });
+test('a renderer that paints no window is restarted, and the window keeps focus throughout', () => {
+  const { sim, os } = setUp({ poolSize: 0 });
   sim.lost.add('windowPainted');
   const { window } = sim.openTab({ newWindow: true, focusRequest: 'operator' });
-  sim.run(3 * CONTENT_MS + 3000);
+  sim.run(3 * CONTENT_TIMEOUT_MS + 3000);
   expect(sim.emitted('restartRenderer')).toHaveLength(1);
   expect(sim.state.frames[sim.frameOf(window)].established).toBe(true);
   expect(os.foreground).toBe(sim.frameOf(window));
@@ -121,17 +121,17 @@ test('a renderer that paints no window is restarted, and the window keeps the ke
 });
 
 test('windows that wait their turn in a slow renderer are left to wait', () => {
-  const { sim } = desk({ poolSize: 0 });
-  sim.fillMs = CONTENT_MS / 2;
+  const { sim } = setUp({ poolSize: 0 });
+  sim.fillMs = CONTENT_TIMEOUT_MS / 2;
   for (let count = 0; count < 5; count++) sim.openTab({ newWindow: true });
   sim.run(6 * sim.fillMs);
   expect(Object.values(sim.state.frames).filter((frame) => frame.established)).toHaveLength(7);
   expect(sim.alarms).toEqual([]);
 });
 
-describe('no fight', () => {
-  test('a thousand outside moves are adopted once, when the hand rests', () => {
-    const { sim, os, window, frame } = desk();
+describe('no repair loop', () => {
+  test('a thousand outside moves are adopted once, when they stop', () => {
+    const { sim, os, window, frame } = setUp();
     for (let x = 1; x <= 1000; x++) {
       os.move(frame, rect(x, 200));
       sim.run(5);
@@ -142,8 +142,8 @@ describe('no fight', () => {
     expect(sim.emitted('drift')).toMatchObject([{ drift: { severity: 'info', outcome: 'adopted' } }]);
   });
 
-  test('a tiling manager is asked twice, and then has its way', () => {
-    const { sim, window, native } = desk({ tiles: true });
+  test('a tiling manager is asked twice, and then its bounds are adopted', () => {
+    const { sim, window, native } = setUp({ tiles: true });
     sim.dispatch({ kind: 'moveWindow', window, bounds: rect(10, 10) });
     sim.run(30_000);
     expect(sim.emitted('placeFrame')).toHaveLength(2);
@@ -152,7 +152,7 @@ describe('no fight', () => {
   });
 
   test('a pinned window yields to a tiling manager when its budget is spent, and says so', () => {
-    const { sim, window, native, pin } = desk({ tiles: true });
+    const { sim, window, native, pin } = setUp({ tiles: true });
     pin();
     sim.openWindow(HOME);
     sim.run(60_000);
@@ -167,7 +167,7 @@ describe('no fight', () => {
     ['on another virtual desktop', { mapped: false, onCurrentDesktop: false }],
     ['maximised', { maximised: true }],
   ])('a pinned window that is %s, and back, is no drift', (_, change) => {
-    const { sim, os, frame, native, pin } = desk();
+    const { sim, os, frame, native, pin } = setUp();
     const before = { ...native() };
     pin();
     os.change(frame, change);
@@ -178,8 +178,8 @@ describe('no fight', () => {
     expect(sim.drifts).toEqual([]);
   });
 
-  test('a fault that passes before the second look is left alone', () => {
-    const { sim, os, frame } = desk();
+  test('a fault that passes before the second observation is left alone', () => {
+    const { sim, os, frame } = setUp();
     os.hide(frame);
     sim.run(100);
     os.show(frame);
@@ -187,9 +187,9 @@ describe('no fight', () => {
     expect(sim.drifts).toEqual([]);
   });
 
-  test('one observation that arrives twice is not a second look', () => {
-    const { sim, os, frame } = desk();
-    const frames = os.sightings();
+  test('one observation that arrives twice does not confirm a fault', () => {
+    const { sim, os, frame } = setUp();
+    const frames = os.observe();
     frames[frame].mapped = false;
     const observation = {
       takenAt: sim.clock.now,
@@ -206,16 +206,16 @@ describe('no fight', () => {
   });
 });
 
-describe('no storm', () => {
-  function hiddenForGood() {
-    const subject = desk();
+describe('backoff', () => {
+  function permanentlyHidden() {
+    const subject = setUp();
     subject.os.ignoredShows = Infinity;
     subject.os.hide(subject.frame);
     return subject;
   }
 
-  test('repairs back off, stop at the budget, and rest twice as long after each defeat', () => {
-    const { sim } = hiddenForGood();
+  test('repairs back off, stop at the budget, and pause twice as long each time it runs out', () => {
+    const { sim } = permanentlyHidden();
     sim.run(35_000);
     const times = sim.emitted('showFrameAgain').map(({ at }) => at);
     const pauses = times.slice(1).map((at, index) => at - times[index]);
@@ -228,7 +228,7 @@ describe('no storm', () => {
   });
 
   test('asking for a window shows it even after its repairs have stopped', () => {
-    const { sim, os, window, frame } = hiddenForGood();
+    const { sim, os, window, frame } = permanentlyHidden();
     sim.run(4000);
     expect(sim.drifts).toMatchObject([{ severity: 'error', outcome: 'gave-up' }]);
     os.ignoredShows = 0;
@@ -237,9 +237,9 @@ describe('no storm', () => {
     expect(os.foreground).toBe(frame);
   });
 
-  test('repeats fold into one record, and a quiet spell re-arms the budget', () => {
-    const { sim, os, frame, native } = desk();
-    for (let spells = 0; spells < 2; spells++) {
+  test('repeats merge into one record, and a quiet period resets the budget', () => {
+    const { sim, os, frame, native } = setUp();
+    for (let rounds = 0; rounds < 2; rounds++) {
       for (let times = 0; times < REPAIR_BUDGET; times++) {
         os.hide(frame);
         sim.run(1000);

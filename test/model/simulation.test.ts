@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { DRIFT_KINDS } from '../../src-main/model/drift';
 import { sameRect } from '../../src-main/model/geometry';
 import { ROUNDING, isReachable, monitorOf } from '../../src-main/model/monitors';
-import { isAway, sparesOf, windowInFrame } from '../../src-main/model/queries';
+import { isOutOfView, sparesOf, windowInFrame } from '../../src-main/model/queries';
 import { QUIET_MS } from '../../src-main/model/reconcile/incidents';
 import { MONITOR_SETS } from './support/fixtures';
 import { commands, faults, operatorMoves, play } from './support/moves';
@@ -26,7 +26,7 @@ function forEachSeed(run: (seed: number) => void) {
 
 function expectConverged(sim: Simulation) {
   const { state, os } = sim;
-  expect(state.pool.justPromoted, 'bridge entries').toEqual([]);
+  expect(state.pool.justPromoted, 'just-promoted frames').toEqual([]);
   expect([...os.natives.keys()].sort(), 'native windows').toEqual(Object.keys(state.frames).sort());
   expect(state.monitors).toEqual(os.monitors);
   expect(state.focus.window).toBe(windowInFrame(state, os.foreground)?.id ?? null);
@@ -38,7 +38,7 @@ function expectConverged(sim: Simulation) {
   for (const window of Object.values(state.windows)) {
     const native = sim.nativeOf(window.id);
     expect(native).toMatchObject({ exists: true, hasContent: true });
-    if (isAway(state.frames[window.frame])) continue;
+    if (isOutOfView(state.frames[window.frame])) continue;
     expect(native).toMatchObject({ mapped: true, maximised: window.maximised });
     expect(state.frames[window.frame]).toMatchObject({ established: true, request: null });
     if (!state.knowsPositions) continue;
@@ -50,7 +50,7 @@ function expectConverged(sim: Simulation) {
   sim.model.assertMirrored();
 }
 
-/** Once all is well, the only thing left to do is to look. */
+/** Once converged, sweeps must cause no effects. */
 function expectAtRest(sim: Simulation) {
   sim.effects = [];
   sim.run(QUIET_MS + 4000);
@@ -58,8 +58,8 @@ function expectAtRest(sim: Simulation) {
   expect(Object.keys({ ...sim.state.reconciler.incidents, ...sim.state.reconciler.unconfirmed })).toEqual([]);
 }
 
-function calm(sim: Simulation) {
-  sim.line = RELIABLE;
+function stopFaults(sim: Simulation) {
+  sim.link = RELIABLE;
   sim.os.ignoredShows = 0;
   if (sim.os.monitors.length === 0) sim.os.setMonitors(MONITOR_SETS[0]);
   sim.run(45_000);
@@ -70,11 +70,11 @@ describe('a simulated desktop', { timeout: RUNS * 10_000 }, () => {
     const kinds = new Set<string>();
     forEachSeed((seed) => {
       const sim = new Simulation({ seed, poolSize: seed % 3, tiles: seed % 4 === 0 });
-      sim.line = { drop: 0.2, repeat: 0.2, delayMs: 400 };
+      sim.link = { drop: 0.2, repeat: 0.2, delayMs: 400 };
       play(sim, [...commands, ...operatorMoves, ...faults, ...faults], MOVES, { pauseMs: [0, 900] });
-      calm(sim);
+      stopFaults(sim);
       expectConverged(sim);
-      // Repeats fold, so each window has at most one record of each kind for each quiet spell.
+      // Repeats merge, so each window has at most one record of each kind for each quiet period.
       expect(sim.drifts.length).toBeLessThan(2 * MOVES);
       for (const { kind } of sim.drifts) kinds.add(kind);
       expectAtRest(sim);
@@ -97,12 +97,12 @@ describe('a simulated desktop', { timeout: RUNS * 10_000 }, () => {
     });
   });
 
-  test('never takes the keyboard from another program', () => {
+  test('never takes focus from another program', () => {
     forEachSeed((seed) => {
       const sim = new Simulation({ seed, poolSize: seed % 3, focus: false });
-      sim.line = { drop: 0.2, repeat: 0.2, delayMs: 400 };
+      sim.link = { drop: 0.2, repeat: 0.2, delayMs: 400 };
       play(sim, [...commands, ...faults], MOVES / 2, { pauseMs: [0, 900] });
-      calm(sim);
+      stopFaults(sim);
       expect(sim.emitted('focusFrame')).toEqual([]);
       expect(sim.emitted('showFrame').filter(({ focus }) => focus)).toEqual([]);
       expect(sim.os.foreground).toBeNull();

@@ -1,5 +1,5 @@
-// Decides when to look at the desktop, and tells the model what was seen. An event carries no facts: it only
-// brings the next look forward. A slow sweep catches what no event reports.
+// Schedules observations of the desktop, and dispatches them to the model. An event's data is not used: it only
+// brings the next observation forward. A slow sweep catches what no event reports.
 import { screen, type BrowserWindow } from 'electron';
 import type { EventEmitter } from 'node:events';
 import type { Point } from '../../model/geometry';
@@ -10,11 +10,11 @@ import { WindowInspector, type WatchedFrames } from './window-inspector';
 import { nativeIdOf } from './readings';
 
 const SWEEP_MS = 2000;
-/** Events come in clusters, and one look serves a whole cluster. */
-const GATHER_MS = 10;
-/** However many events there are, they cause no more than one look in this time. */
+/** Events come in bursts, which are coalesced into one observation. */
+const COALESCE_MS = 10;
+/** Events cause at most one observation in this time. */
 const MIN_INTERVAL_MS = 50;
-/** A drag or a tear-off makes events of its own, which teach us nothing and would cost it frames. */
+/** A drag or a tear-off causes its own events, and observing each would make it stutter. */
 const DRAG_INTERVAL_MS = 250;
 
 const SCREEN_EVENTS = ['display-added', 'display-removed', 'display-metrics-changed'];
@@ -35,22 +35,22 @@ function isInMotion({ drag, frames }: State): boolean {
 
 export class Observer {
   private readonly store: Store;
-  readonly lookout: WindowInspector;
+  readonly inspector: WindowInspector;
   private timer: NodeJS.Timeout | undefined;
   private dueAt = Infinity;
-  private lookedAt = 0;
-  private asked = false;
+  private observedAt = 0;
+  private isRequested = false;
   private stopped = false;
-  /** The frame that Electron last said has the keyboard. */
+  /** The focused frame, according to Electron's events. */
   private focused: FrameId | null = null;
-  /** What was last reported, and the model as that left it. */
-  private last: { seen: string; state: State } | null = null;
+  /** The last observation dispatched, and the state that resulted. */
+  private last: { json: string; state: State } | null = null;
 
   constructor({ store, frames, knowsPositions }: Options) {
     this.store = store;
-    this.lookout = new WindowInspector(frames, knowsPositions, this.markDirty);
+    this.inspector = new WindowInspector(frames, knowsPositions, this.markDirty);
     for (const event of SCREEN_EVENTS) (screen as EventEmitter).on(event, this.markDirty);
-    this.lookWithin(SWEEP_MS);
+    this.schedule(SWEEP_MS);
   }
 
   /** Called as each frame is created. */
@@ -58,7 +58,7 @@ export class Observer {
     // Read now, so that it is still known once the window has been destroyed.
     nativeIdOf(window);
     for (const event of WINDOW_EVENTS) (window as EventEmitter).on(event, this.markDirty);
-    // These can fire in the middle of an effect, which is no place to dispatch from.
+    // Deferred, since these can fire synchronously inside an effect.
     window.on('focus', () => setImmediate(() => this.gainedFocus(frame)));
     window.on('blur', () => setImmediate(() => this.lostFocus(frame)));
     window.on('closed', () => setImmediate(() => this.lostFocus(frame)));
@@ -66,54 +66,54 @@ export class Observer {
   }
 
   /** Runs the `observe` effect. Only the soonest request is kept, since the model asks again if it must. */
-  lookAfter(ms: number): void {
-    this.asked = true;
-    this.lookWithin(ms);
+  observeAfter(ms: number): void {
+    this.isRequested = true;
+    this.schedule(ms);
   }
 
   pointer(): Point {
-    return this.lookout.pointer(this.store.state.monitors);
+    return this.inspector.pointer(this.store.state.monitors);
   }
 
   stop(): void {
     this.stopped = true;
     clearTimeout(this.timer);
     for (const event of SCREEN_EVENTS) (screen as EventEmitter).off(event, this.markDirty);
-    this.lookout.close();
+    this.inspector.close();
   }
 
   private readonly markDirty = (): void => {
-    const rest = this.lookedAt + MIN_INTERVAL_MS - now();
-    this.lookWithin(isInMotion(this.store.state) ? DRAG_INTERVAL_MS : Math.max(GATHER_MS, rest));
+    const remaining = this.observedAt + MIN_INTERVAL_MS - now();
+    this.schedule(isInMotion(this.store.state) ? DRAG_INTERVAL_MS : Math.max(COALESCE_MS, remaining));
   };
 
-  private lookWithin(ms: number): void {
+  private schedule(ms: number): void {
     const dueAt = now() + ms;
     if (this.stopped || dueAt >= this.dueAt) return;
     this.dueAt = dueAt;
     clearTimeout(this.timer);
-    // Node's timers can fire a fraction early, and a look that is early has to be repeated.
-    this.timer = setTimeout(() => this.look(), Math.ceil(ms) + 1);
+    // Node's timers can fire a fraction early, and an early observation has to be repeated.
+    this.timer = setTimeout(() => this.observe(), Math.ceil(ms) + 1);
   }
 
-  private look(): void {
+  private observe(): void {
     const takenAt = now();
-    const observation = this.lookout.look(this.focused);
-    // A blur that was set aside has come true. Only a change that Electron missed is drift.
+    const observation = this.inspector.observe(this.focused);
+    // Report a blur that `lostFocus` deferred. Only a focus change that Electron missed is drift.
     if (observation.foreground === this.focused) this.reportFocus();
 
-    const seen = JSON.stringify(observation);
-    const isNews = this.asked || seen !== this.last?.seen || this.modelHasMoved();
-    this.asked = false;
+    const json = JSON.stringify(observation);
+    const hasChanged = this.isRequested || json !== this.last?.json || this.modelHasChanged();
+    this.isRequested = false;
     this.dueAt = Infinity;
-    this.lookedAt = takenAt;
-    this.lookWithin(SWEEP_MS);
-    if (!isNews) return;
+    this.observedAt = takenAt;
+    this.schedule(SWEEP_MS);
+    if (!hasChanged) return;
     this.store.dispatch({ kind: 'observed', observation: { takenAt, ...observation } });
-    this.last = { seen, state: this.store.state };
+    this.last = { json, state: this.store.state };
   }
 
-  private modelHasMoved(): boolean {
+  private modelHasChanged(): boolean {
     const parts = ['frames', 'windows', 'focus'] as const;
     return parts.some((part) => this.store.state[part] !== this.last?.state[part]);
   }
@@ -126,8 +126,8 @@ export class Observer {
   private lostFocus(frame: FrameId): void {
     if (this.focused !== frame) return;
     this.focused = null;
-    // Electron also blurs for a keyboard grab, and on the way from one of our windows to another.
-    if (!this.lookout.hasForeground()) this.reportFocus();
+    // Electron also blurs for a keyboard grab, and while focus moves between two of our windows.
+    if (!this.inspector.hasForeground()) this.reportFocus();
   }
 
   private reportFocus(): void {

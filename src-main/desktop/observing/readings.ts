@@ -1,4 +1,4 @@
-// Turns what Electron and the native probe say into the model's terms: DIPs, monitors and sightings.
+// Converts Electron's and the native probe's data to the model's types, in DIPs.
 import { screen, type BrowserWindow } from 'electron';
 import type { NativeWindow, PixelRect } from '../../../native';
 import type { Rect } from '../../model/geometry';
@@ -6,7 +6,7 @@ import type { Monitor, ObservedWindow } from '../../model/state';
 
 const nativeIds = new WeakMap<BrowserWindow, number>();
 
-/** The X11 window id or HWND. Once asked for, it is still known after the window has been destroyed. */
+/** The X11 window id or HWND. It is cached, so it is still known after the window has been destroyed. */
 export function nativeIdOf(window: BrowserWindow): number {
   // Only the low 32 bits of an HWND are significant.
   if (!nativeIds.has(window) && !window.isDestroyed()) {
@@ -15,7 +15,7 @@ export function nativeIdOf(window: BrowserWindow): number {
   return nativeIds.get(window) ?? 0;
 }
 
-/** Left to right, since the system's own order changes for no reason. */
+/** Sorted left to right, since the system's order is not stable. */
 export function readMonitors(): Monitor[] {
   const primary = screen.getPrimaryDisplay().id;
   return screen
@@ -43,9 +43,9 @@ export function toDips(pixels: PixelRect, monitors: Monitor[]): Rect {
   return { x: dips(pixels.x), y: dips(pixels.y), width: dips(pixels.width), height: dips(pixels.height) };
 }
 
-type Presence = Omit<ObservedWindow, 'nativeId' | 'hasContent'>;
+type NativeState = Omit<ObservedWindow, 'nativeId' | 'hasContent'>;
 
-const GONE: Presence = {
+const GONE: NativeState = {
   exists: false,
   mapped: false,
   minimised: false,
@@ -55,14 +55,14 @@ const GONE: Presence = {
   bounds: { x: 0, y: 0, width: 0, height: 0 },
 };
 
-export function presenceByProbe(native: NativeWindow | undefined, monitors: Monitor[]): Presence {
+export function stateFromProbe(native: NativeWindow | undefined, monitors: Monitor[]): NativeState {
   if (!native) return GONE;
   const { desktop: _desktop, bounds, ...flags } = native;
   return { exists: true, ...flags, bounds: toDips(bounds, monitors) };
 }
 
-/** Electron repeats what it was last asked to do, so it misses what other programs do to its windows. */
-export function presenceByElectron(window: BrowserWindow): Presence {
+/** Electron returns the values that were last set, so it misses changes made by other programs. */
+export function stateFromElectron(window: BrowserWindow): NativeState {
   if (window.isDestroyed()) return GONE;
   return {
     exists: true,

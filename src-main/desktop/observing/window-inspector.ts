@@ -1,4 +1,4 @@
-// Reads the truth about every frame: from the native probe where there is one, and otherwise from Electron.
+// Reads the actual state of every frame, from the native probe or, as a fallback, from Electron.
 // It owns the probe, so a spare's backdrop is set through it too.
 import { availableParallelism, loadavg } from 'node:os';
 import { screen, type BrowserWindow } from 'electron';
@@ -7,7 +7,7 @@ import type { Point } from '../../model/geometry';
 import type { FrameId, Monitor, Observation, ObservedWindow } from '../../model/state';
 import { sleepSync } from '../../shared/sleep-sync';
 import { now } from '../clock';
-import { presenceByElectron, presenceByProbe, nativeIdOf, readMonitors, toDips } from './readings';
+import { stateFromElectron, stateFromProbe, nativeIdOf, readMonitors, toDips } from './readings';
 
 export interface WatchedFrames {
   /** Every native window that has been created and not yet discarded, spares included. */
@@ -17,12 +17,12 @@ export interface WatchedFrames {
 
 type ProbeStatus = { backend: string; windowManager: string | null } | { error: string };
 
-/** Three waiting for each processor. Windows reports no load, and so is never taken for overloaded. */
+/** A load average of three per processor. Windows reports no load, and so never counts as overloaded. */
 const OVERLOAD = 3 * availableParallelism();
 
 export class WindowInspector {
   private probe: Probe | null = null;
-  private whyNoProbe = '';
+  private probeError = '';
   private watched = '';
 
   constructor(
@@ -35,33 +35,36 @@ export class WindowInspector {
       if (!knowsPositions) throw new Error('Native Wayland has no window system to ask.');
       this.probe = openProbe();
     } catch (error) {
-      this.whyNoProbe = (error as Error).message;
+      this.probeError = (error as Error).message;
     }
   }
 
   status(): ProbeStatus {
-    const status = this.ask((probe) => ({ backend: probe.backend, windowManager: probe.windowManager() }));
-    return status ?? { error: this.whyNoProbe };
+    const status = this.withProbe((probe) => ({
+      backend: probe.backend,
+      windowManager: probe.windowManager(),
+    }));
+    return status ?? { error: this.probeError };
   }
 
   /** Where the pointer is now, in DIPs. */
   pointer(monitors: Monitor[]): Point {
-    const pixels = this.ask((probe) => probe.pointer?.());
+    const pixels = this.withProbe((probe) => probe.pointer?.());
     if (!pixels) return screen.getCursorScreenPoint();
     const { x, y } = toDips({ ...pixels, width: 1, height: 1 }, monitors);
     return { x, y };
   }
 
-  /** False when it has not, and also when there is no probe to say. */
+  /** Whether one of our frames is the foreground window. False without a probe. */
   hasForeground(): boolean {
-    return this.frameWith(this.ask((probe) => probe.survey([]).foreground)) !== null;
+    return this.frameWith(this.withProbe((probe) => probe.survey([]).foreground)) !== null;
   }
 
   /**
-   * `focused` is Electron's word on who has the keyboard. It stands unless the probe names a window: while a
-   * window manager makes up its mind, none has the foreground and keys go to the one under the pointer.
+   * `focused` is the focused frame according to Electron. It is used unless the probe names a window: while a
+   * window manager changes focus, there is no foreground window and keys go to the one under the pointer.
    */
-  look(focused: FrameId | null): Omit<Observation, 'takenAt'> {
+  observe(focused: FrameId | null): Omit<Observation, 'takenAt'> {
     const windows = this.frames.all();
     const monitors = readMonitors();
     const survey = this.survey([...windows.values()].map(nativeIdOf));
@@ -69,10 +72,10 @@ export class WindowInspector {
     const frameOfNative = new Map<number, FrameId>();
     for (const [frame, window] of windows) {
       const nativeId = nativeIdOf(window);
-      const presence = survey
-        ? presenceByProbe(survey.windows.get(nativeId), monitors)
-        : presenceByElectron(window);
-      frames[frame] = { nativeId, hasContent: this.frames.hasContent(frame), ...presence };
+      const state = survey
+        ? stateFromProbe(survey.windows.get(nativeId), monitors)
+        : stateFromElectron(window);
+      frames[frame] = { nativeId, hasContent: this.frames.hasContent(frame), ...state };
       frameOfNative.set(nativeId, frame);
     }
     return {
@@ -89,13 +92,13 @@ export class WindowInspector {
   }
 
   setBackdrop(window: BrowserWindow, colour: string, picture: Picture | null): void {
-    this.ask((probe) => probe.setBackdrop?.(nativeIdOf(window), colour, picture));
+    this.withProbe((probe) => probe.setBackdrop?.(nativeIdOf(window), colour, picture));
   }
 
   /** Blocks this thread until the window manager has put the window on screen, but for `ms` at most. */
   waitUntilMapped(window: BrowserWindow, ms: number): void {
     const deadline = now() + ms;
-    while (now() < deadline && this.ask((probe) => probe.isMapped?.(nativeIdOf(window))) === false)
+    while (now() < deadline && this.withProbe((probe) => probe.isMapped?.(nativeIdOf(window))) === false)
       sleepSync(1);
   }
 
@@ -105,9 +108,9 @@ export class WindowInspector {
   }
 
   private survey(ids: number[]): Survey | null {
-    return this.ask((probe) => {
+    return this.withProbe((probe) => {
       const survey = probe.survey(ids);
-      // A window can be watched only once the window system has heard of it, which is after Electron has.
+      // A window can be watched only once the window system knows it, which is later than Electron does.
       const known = [...survey.windows.keys()];
       if (known.join() === this.watched) return survey;
       this.watched = known.join();
@@ -120,12 +123,12 @@ export class WindowInspector {
     return [...this.frames.all()].find(([, window]) => nativeIdOf(window) === nativeId)?.[0] ?? null;
   }
 
-  /** A probe that fails once is given up, and Electron's word is taken from then on. */
-  private ask<Answer>(question: (probe: Probe) => Answer): Answer | null {
+  /** Returns null without a probe. A probe that throws is closed, and Electron is the fallback from then on. */
+  private withProbe<Result>(query: (probe: Probe) => Result): Result | null {
     try {
-      return this.probe && question(this.probe);
+      return this.probe && query(this.probe);
     } catch (error) {
-      this.whyNoProbe = (error as Error).message;
+      this.probeError = (error as Error).message;
       this.close();
       return null;
     }

@@ -22,10 +22,10 @@ interface Attachment {
 export class KeeperLink {
   /** Null while there is none. */
   keeper: Keeper | null = null;
-  /** A report may overtake the answer to a request, which is older. It waits here for that answer. */
-  private readonly overtaking = new Map<PaneId, PaneReport | null>();
+  /** A report can arrive before the older reply to a request. It is buffered here until that reply. */
+  private readonly buffered = new Map<PaneId, PaneReport | null>();
   private beforeSync: PaneReport[] = [];
-  private dialling: Promise<Keeper> | undefined;
+  private connecting: Promise<Keeper> | undefined;
   private attachment: Attachment | undefined;
 
   constructor(
@@ -33,20 +33,20 @@ export class KeeperLink {
     private readonly store: Store,
   ) {}
 
-  /** Reaches the keeper without telling the model, so that a new one can come up while Electron does. */
+  /** Connects without dispatching, so that a new keeper can start while Electron does. */
   dial(): Promise<Keeper> {
     const { store } = this;
-    this.dialling ??= connectKeeper(this.paths, {
+    this.connecting ??= connectKeeper(this.paths, {
       changed: (report) => this.changed(report),
       lost: () => this.lost(),
       hung: (isHung) => setProblem(store, 'keeper', isHung ? `${HUNG} ${this.keeper?.pid}.` : null),
       problem: (message) => setProblem(store, 'terminals', message),
     });
-    this.dialling.catch(() => undefined);
-    return this.dialling;
+    this.connecting.catch(() => undefined);
+    return this.connecting;
   }
 
-  /** Attaches now, and again whenever the keeper is lost. Fails if the first try does. */
+  /** Attaches now, and again whenever the keeper is lost. Throws if the first attempt fails. */
   async attach(attachment: Attachment): Promise<void> {
     const keeper = await this.dial();
     keeper.configure(attachment.options());
@@ -59,30 +59,30 @@ export class KeeperLink {
     attachment.attached();
   }
 
-  /** Tells the model the answer to a request about a pane, and then whatever has happened since. */
-  async report(pane: PaneId, answer: Promise<PaneReport>): Promise<void> {
-    this.overtaking.set(pane, null);
+  /** Dispatches the reply to a request about a pane, and then any report that was buffered meanwhile. */
+  async report(pane: PaneId, reply: Promise<PaneReport>): Promise<void> {
+    this.buffered.set(pane, null);
     try {
-      this.tell(await answer);
-      // Had the request failed, this would be about the pane's last program.
-      const later = this.overtaking.get(pane);
-      if (later) this.tell(later);
+      this.dispatch(await reply);
+      // Skipped if the request fails, since it would describe the pane's previous program.
+      const later = this.buffered.get(pane);
+      if (later) this.dispatch(later);
     } finally {
-      this.overtaking.delete(pane);
+      this.buffered.delete(pane);
     }
   }
 
   private lost(): void {
     const { attachment } = this;
     this.keeper = null;
-    this.dialling = this.attachment = undefined;
+    this.connecting = this.attachment = undefined;
     this.beforeSync = [];
     if (attachment) this.attachAgain(attachment);
   }
 
   private attachAgain(attachment: Attachment): void {
     this.attach(attachment).catch((error: unknown) => {
-      this.dialling = undefined;
+      this.connecting = undefined;
       setProblem(this.store, 'keeper', `Terminals cannot run: ${messageOf(error)}`);
       setTimeout(() => this.attachAgain(attachment), RETRY_MS);
     });
@@ -90,21 +90,21 @@ export class KeeperLink {
 
   private changed(report: PaneReport): void {
     if (!this.keeper) this.beforeSync.push(report);
-    else if (this.overtaking.has(report.id)) this.overtaking.set(report.id, report);
-    else this.tell(report);
+    else if (this.buffered.has(report.id)) this.buffered.set(report.id, report);
+    else this.dispatch(report);
   }
 
-  private tell(report: PaneReport): void {
-    this.store.dispatch({ kind: 'paneReported', paneStatus: newsOf(report) });
+  private dispatch(report: PaneReport): void {
+    this.store.dispatch({ kind: 'paneReported', paneStatus: paneStatusOf(report) });
   }
 }
 
-function newsOf({ memo, ...paneStatus }: PaneReport): PaneStatus {
+function paneStatusOf({ memo, ...paneStatus }: PaneReport): PaneStatus {
   return paneStatus;
 }
 
 function keptPane(report: PaneReport): KeptPane {
-  const unknown: RecoveryInfo = {
+  const fallback: RecoveryInfo = {
     name: report.id,
     command: null,
     resume: null,
@@ -113,10 +113,10 @@ function keptPane(report: PaneReport): KeptPane {
   };
   try {
     return {
-      paneStatus: newsOf(report),
-      recoveryInfo: { ...unknown, ...(JSON.parse(report.memo) as RecoveryInfo) },
+      paneStatus: paneStatusOf(report),
+      recoveryInfo: { ...fallback, ...(JSON.parse(report.memo) as RecoveryInfo) },
     };
   } catch {
-    return { paneStatus: newsOf(report), recoveryInfo: unknown };
+    return { paneStatus: paneStatusOf(report), recoveryInfo: fallback };
   }
 }

@@ -71,14 +71,14 @@ async function start(
   const { store, paths } = parts;
   if (endsFirst) await Promise.all([keeper.close(pane.id), endRemoteSession(store, parts, pane.id)]);
   const agent = wiredAgent(pane.agent?.id);
-  const isHere = !isRemote(pane.cwd);
-  // A shell reads its own start-up files, and must not wait for another to.
-  const env = isShell(pane) || !isHere ? parts.environment : await parts.loginEnvironment();
+  const isLocal = !isRemote(pane.cwd);
+  // A shell reads its own start-up files, so it need not wait for the login environment.
+  const env = isShell(pane) || !isLocal ? parts.environment : await parts.loginEnvironment();
   const isFolderShared = Object.values(store.state.panes).some(
     (other) => other.id !== pane.id && other.cwd === pane.cwd && other.agent?.id === agent?.id,
   );
   const launch =
-    agent && pane.agent && isHere && isFolder(pane.cwd)
+    agent && pane.agent && isLocal && isFolder(pane.cwd)
       ? await launchAgent({ paths, env, agent, pane, state: pane.agent, isFolderShared })
       : undefined;
 
@@ -113,7 +113,7 @@ function spawnSpec(
     cwd: command ? pane.cwd : ([pane.cwd, pane.project].find(isFolder) ?? homedir()),
     env: paneEnvironment(paths, environment, identity),
     memo: JSON.stringify(memo),
-    ...likelySize(state, pane, settings.current.fontSize),
+    ...estimatedSize(state, pane, settings.current.fontSize),
   };
   if (!isRemote(pane.cwd)) return spec;
   const link = remoteInvocation({
@@ -126,12 +126,12 @@ function spawnSpec(
   return { ...spec, ...link, env: { ...spec.env, ...link.env } };
 }
 
-/** The bundled font's cell, as a share of its size, and the room that a terminal leaves around its grid. */
+/** The bundled font's cell, as a fraction of the font size, and a terminal's padding. */
 const CELL = { width: 0.6, height: 1.32 };
 const MARGIN = { width: 24, height: 8 };
 
 /** A pane in the background is not measured until it is shown, so its program starts at about the right size. */
-function likelySize(state: State, pane: Pane, fontSize: number): Pick<SpawnSpec, 'cols' | 'rows'> {
+function estimatedSize(state: State, pane: Pane, fontSize: number): Pick<SpawnSpec, 'cols' | 'rows'> {
   const content = contentOf(coveredBy(state, windowHolding(state, pane.tab)));
   const { leaves } = tile(terminalTabOf(state, pane.tab).splits, content);
   const { width, height } = leaves.find(({ leaf }) => leaf === pane.id)?.rect ?? content;

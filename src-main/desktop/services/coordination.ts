@@ -13,7 +13,7 @@ const POLL_MS = 250;
 const RETRY_MS = 10_000;
 
 export function coordinateAgents(host: Host): void {
-  // A worker, a server and a login shell that start at once would hold up the first window.
+  // Starting a worker, a server and a login shell now would delay the first window.
   void host.app.store
     .until(({ frames }) => Object.values(frames).some((frame) => frame.painted), FIRST_PAINT_MS)
     .then(() => {
@@ -24,7 +24,7 @@ export function coordinateAgents(host: Host): void {
     });
 }
 
-/** The server is a process of its own, which outlives the app. An open connection to it says when it has gone. */
+/** The server is a separate process, which outlives the app. An idle connection to it closes when it exits. */
 async function keepServerRunning({ app: { store, environment }, paths }: Host): Promise<void> {
   const log = join(paths.logs, 'server.log');
   let isRunning = false;

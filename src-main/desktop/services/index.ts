@@ -7,7 +7,7 @@ import { registerQuickLauncherShortcut } from './quick-launcher';
 import { keepHeapSmall } from './small-heap';
 import { restartAfterTrustAnswers } from './trust-answers';
 
-/** Each is started once the desk is restored, and runs for as long as the app does. */
+/** Each is started once the session is restored, and runs for as long as the app does. */
 export const SERVICES: ((host: Host) => void)[] = [
   coordinateAgents,
   endLeftoverSessions,

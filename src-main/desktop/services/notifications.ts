@@ -12,7 +12,7 @@ const HEADINGS: Partial<Record<Reason, string>> = {
   failed: 'has failed',
 };
 
-/** Shows a desktop notification for each pane that calls from outside the focused task, until it is looked at. */
+/** Shows a desktop notification for each pane outside the focused task that needs attention, until it has focus. */
 export function notifyOperator({ app: { store, settings } }: Host): void {
   const shown = new Map<PaneId, Notification>();
   const close = (pane: PaneId): void => {
@@ -36,11 +36,11 @@ export function notifyOperator({ app: { store, settings } }: Host): void {
 
 function notify(store: Store, pane: Pane): Notification {
   const { id } = pane;
-  const home = terminalTabOf(store.state, pane.tab);
-  const task = taskOf(store.state, home.task);
+  const tab = terminalTabOf(store.state, pane.tab);
+  const task = taskOf(store.state, tab.task);
   const { reason, message } = needOf(pane) ?? {};
   const notification = new Notification({
-    title: `${task.implicit ? titleOf(store.state, home) : task.name} ${(reason && HEADINGS[reason]) ?? 'needs you'}`,
+    title: `${task.implicit ? titleOf(store.state, tab) : task.name} ${(reason && HEADINGS[reason]) ?? 'needs you'}`,
     body: asText(message ?? ''),
   });
   notification.on('click', () => {

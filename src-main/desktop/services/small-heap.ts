@@ -1,4 +1,4 @@
-// Main keeps almost nothing of what it allocates, so two of V8's habits cost it more than they give.
+// Main keeps almost nothing of what it allocates, so two of V8's defaults cost more than they save.
 import { setFlagsFromString } from 'node:v8';
 
 /** Cached bytecode, Node's own included, is accepted only under the flags that it was made with. */

@@ -5,7 +5,7 @@ import { find } from '../../model/queries';
 import type { Pane, PaneId } from '../../model/state';
 import { trustOf } from '../../launch/agent-launch';
 
-/** The file may not exist yet, and its writer holds a lock a moment longer. */
+/** Polled, since the file may not exist yet and its writer keeps it locked for a moment after writing. */
 const CHECK_MS = 500;
 
 function awaitsTrust({ agent, programStatus, turns }: Pane): boolean {

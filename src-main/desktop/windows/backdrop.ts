@@ -8,19 +8,19 @@ import { nativeIdOf } from '../observing/readings';
 import type { Frames } from './frames';
 
 export async function setBackdrop(
-  lookout: WindowInspector,
+  inspector: WindowInspector,
   frames: Frames,
   colour: string,
   { frame, from }: Backdrop,
 ): Promise<void> {
   const [window, source] = [frames.get(frame), from && frames.get(from)];
-  if (!window || !lookout.hasBackdrops) return;
-  if (source === window) lookout.setBackdrop(window, colour, await photograph(window));
-  else lookout.setBackdrop(window, colour, source ? { window: nativeIdOf(source) } : null);
+  if (!window || !inspector.hasBackdrops) return;
+  if (source === window) inspector.setBackdrop(window, colour, await capture(window));
+  else inspector.setBackdrop(window, colour, source ? { window: nativeIdOf(source) } : null);
 }
 
 /** Null when it has closed meanwhile, or has drawn nothing yet. */
-async function photograph(window: BrowserWindow): Promise<Picture | null> {
+async function capture(window: BrowserWindow): Promise<Picture | null> {
   try {
     const image = await window.webContents.capturePage(undefined, { stayHidden: true });
     return image.isEmpty() ? null : { width: image.getSize().width, bgra: image.toBitmap() };

@@ -5,13 +5,13 @@ import type { Point } from '../../model/geometry';
 import type { Store } from '../../model/store';
 import type { Gesture } from '../bridge';
 
-const CATCH_UP_MS = 30;
+const POLL_MS = 30;
 
 const differ = (a: Point, b: Point): boolean => a.x !== b.x || a.y !== b.y;
 
 export class DragPointer {
   private press: { at: Point; releasedAt: Point | null; hasMoved: boolean } | null = null;
-  private catchUp: NodeJS.Timeout | undefined;
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly store: Store,
@@ -22,19 +22,19 @@ export class DragPointer {
     contents.on('input-event', (_, { type }) => {
       if (type === 'mouseDown') this.press = { at: this.read(), releasedAt: null, hasMoved: false };
       else if (type === 'touchStart') this.press = null;
-      // The hand may have moved on since, and during an event Electron answers with that event's own point.
+      // The pointer may have moved since the release. During an event, Electron returns that event's own point.
       else if (type === 'mouseUp' && this.press) this.press.releasedAt = screen.getCursorScreenPoint();
     });
   }
 
   correct(gesture: Gesture): Gesture {
     if (gesture.kind !== 'dragMoved' && gesture.kind !== 'dragReleased') return gesture;
-    this.catchUpSoon();
-    return { ...gesture, pointer: this.truePoint() ?? gesture.pointer };
+    this.schedulePoll();
+    return { ...gesture, pointer: this.actualPoint() ?? gesture.pointer };
   }
 
-  /** Null for a drag that the real pointer takes no part in, as with a touch or a debugger's events. */
-  private truePoint(): Point | null {
+  /** Returns null for a drag that does not move the real pointer, as with touch or a debugger's events. */
+  private actualPoint(): Point | null {
     const press = this.press;
     if (!press) return null;
     const now = this.read();
@@ -42,15 +42,15 @@ export class DragPointer {
     return press.hasMoved ? (press.releasedAt ?? now) : null;
   }
 
-  /** When a wrong point happens to be the next true one, Chromium drops that as a repeat. It may be the last. */
-  private catchUpSoon(): void {
-    clearTimeout(this.catchUp);
-    this.catchUp = setTimeout(() => {
+  /** Chromium drops a move whose point equals the previous, wrong one. No event may follow, so this polls. */
+  private schedulePoll(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
       const { drag } = this.store.state;
-      const pointer = drag?.carrier && this.truePoint();
+      const pointer = drag?.carrier && this.actualPoint();
       if (!pointer) return;
       if (differ(pointer, drag.pointer)) this.store.dispatch({ kind: 'dragMoved', pointer });
-      this.catchUpSoon();
-    }, CATCH_UP_MS);
+      this.schedulePoll();
+    }, POLL_MS);
   }
 }

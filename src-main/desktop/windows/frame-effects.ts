@@ -16,14 +16,14 @@ interface Parts {
   store: Store;
   frames: Frames;
   page: HostPage;
-  lookout: WindowInspector;
+  inspector: WindowInspector;
 }
 
-/** A frame that has gone since the effect was asked for is no error: the reconciler will notice. */
+/** An effect on a frame that no longer exists is ignored: the reconciler will notice. */
 export function runFrameEffect(parts: Parts, effect: FrameEffect): void {
   const { frames, page } = parts;
   const { frame } = effect;
-  if (effect.kind === 'createFrame') return frames.order(frame, effect.bounds, effect.overlay);
+  if (effect.kind === 'createFrame') return frames.request(frame, effect.bounds, effect.overlay);
   if (effect.kind === 'destroyFrame') return frames.destroy(frame);
   const window = frames.get(frame);
   if (!window) return;
@@ -32,16 +32,16 @@ export function runFrameEffect(parts: Parts, effect: FrameEffect): void {
     case 'showFrame':
       return show(parts, window, effect);
     case 'showFrameAgain':
-      // Electron believes that it is showing already, and would do nothing.
+      // Electron considers it visible already, so showing it alone would do nothing.
       window.hide();
       window.showInactive();
       return page.send({ type: 'shown', frame });
     case 'placeFrame':
       return place(window, effect.bounds, effect.maximised);
     case 'focusFrame':
-      return askForFocus(window);
+      return requestFocus(window);
     case 'raiseFrame':
-      if (window.isMinimized()) bringBack(window);
+      if (window.isMinimized()) unminimise(window);
       return window.moveTop();
     case 'minimiseFrame':
       return window.minimize();
@@ -54,7 +54,7 @@ export function runFrameEffect(parts: Parts, effect: FrameEffect): void {
 }
 
 function show(
-  { store, page, lookout }: Parts,
+  { store, page, inspector }: Parts,
   window: BrowserWindow,
   { frame, bounds, maximised, focus, promoting }: Extract<Effect, { kind: 'showFrame' }>,
 ): void {
@@ -67,11 +67,11 @@ function show(
   if (!focus && store.state.focus.window !== null) window.moveTop();
   if (maximised) window.maximize();
   // Chromium would draw at once. X11 throws that away until the window is mapped, and the work delays the mapping.
-  if (promoting) lookout.waitUntilMapped(window, MAP_TIMEOUT_MS);
+  if (promoting) inspector.waitUntilMapped(window, MAP_TIMEOUT_MS);
   page.send({ type: 'shown', frame });
 }
 
-function askForFocus(window: BrowserWindow): void {
+function requestFocus(window: BrowserWindow): void {
   if (window.isMinimized()) window.restore();
   window.focus();
   if (process.platform !== 'win32') return;
@@ -79,7 +79,7 @@ function askForFocus(window: BrowserWindow): void {
   setTimeout(() => window.isDestroyed() || window.flashFrame(!window.isFocused()), FOCUS_TIMEOUT_MS);
 }
 
-/** Chromium activates a window as it restores it, unless it cannot. On Windows that switch has side effects. */
+/** Chromium activates a window that it restores, unless it is unfocusable. On Windows that flag has side effects. */
 function withoutFocus(window: BrowserWindow, change: () => void): void {
   if (process.platform !== 'linux') return change();
   window.setFocusable(false);
@@ -87,7 +87,7 @@ function withoutFocus(window: BrowserWindow, change: () => void): void {
   window.setFocusable(true);
 }
 
-function bringBack(window: BrowserWindow): void {
+function unminimise(window: BrowserWindow): void {
   if (process.platform === 'win32') window.showInactive();
   else withoutFocus(window, () => window.restore());
 }

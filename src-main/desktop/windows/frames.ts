@@ -6,12 +6,16 @@ import type { FrameId } from '../../model/state';
 import { THEMES } from '../../shared/theme';
 import type { Appearance } from '../bridge';
 
-/** Long enough for the renderer to have moved a live terminal out, and for a merge to have painted. */
+/**
+ * Before a window is destroyed, the renderer should have moved its terminals out, and painted the window that they
+ * merged into. No event reports either: patches are not acknowledged, `painted` follows only `shown`, and a crashed
+ * renderer sends nothing. The window is hidden at once, so nobody waits for this delay.
+ */
 const DESTROY_DELAY_MS = 100;
 
 /** The native windows, by the id that the model gave each before it existed. */
 export class Frames {
-  private readonly ordered = new Map<FrameId, { bounds: Rect; overlay: boolean }>();
+  private readonly requested = new Map<FrameId, { bounds: Rect; overlay: boolean }>();
   private readonly windows = new Map<FrameId, BrowserWindow>();
   private readonly filled = new Set<FrameId>();
 
@@ -33,15 +37,15 @@ export class Frames {
   }
 
   /** Allows the host page to open this frame, once. */
-  order(frame: FrameId, bounds: Rect, overlay: boolean): void {
-    this.ordered.set(frame, { bounds, overlay });
+  request(frame: FrameId, bounds: Rect, overlay: boolean): void {
+    this.requested.set(frame, { bounds, overlay });
   }
 
   optionsFor(frame: FrameId, theme: Appearance['theme']): BrowserWindowConstructorOptions | null {
-    const order = this.ordered.get(frame);
-    if (!order) return null;
+    const request = this.requested.get(frame);
+    if (!request) return null;
     return {
-      ...order.bounds,
+      ...request.bounds,
       minWidth: MIN_WINDOW.width,
       minHeight: MIN_WINDOW.height,
       title: 'Mullion',
@@ -49,16 +53,16 @@ export class Frames {
       backgroundColor: THEMES[theme].background,
       show: false,
       frame: false,
-      // A shadow would be part of the native window, whose bounds would then not be the ones that are seen.
+      // A shadow would be part of the native window, whose bounds would then not be the ones that are visible.
       hasShadow: false,
       roundedCorners: false,
-      ...(order.overlay && { alwaysOnTop: true, skipTaskbar: true, resizable: false, minimizable: false }),
+      ...(request.overlay && { alwaysOnTop: true, skipTaskbar: true, resizable: false, minimizable: false }),
     };
   }
 
-  /** False for a window that the model gave up on while it was being made. */
+  /** Returns false for a window whose frame was discarded while it was being created. */
   adopt(frame: FrameId, window: BrowserWindow): boolean {
-    if (!this.ordered.delete(frame)) {
+    if (!this.requested.delete(frame)) {
       destroySoon(window);
       return false;
     }
@@ -75,7 +79,7 @@ export class Frames {
   }
 
   private forget(frame: FrameId): void {
-    for (const table of [this.ordered, this.windows, this.filled]) table.delete(frame);
+    for (const table of [this.requested, this.windows, this.filled]) table.delete(frame);
   }
 }
 

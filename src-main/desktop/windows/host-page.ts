@@ -12,14 +12,14 @@ import type { PortName, ToMain, ToRenderer } from '../bridge';
 import { HOST_URL } from './pages';
 
 /** A renderer that dies as it starts must not be restarted in a tight loop. */
-const QUICK_DEATH_MS = 1000;
-const RESTART_PAUSE_MS = 250;
+const EARLY_CRASH_MS = 1000;
+const RESTART_DELAY_MS = 250;
 
 export interface HostPageEvents {
-  /** A new page has loaded, and knows nothing yet. */
+  /** A new page has loaded, and has no state yet. */
   loaded(): void;
   message(message: ToMain): void;
-  /** Its renderer is gone, and every window's content with it. */
+  /** The renderer process has ended, and every window's content is lost. */
   lost(): void;
   /** Null refuses the window: the page may open only those that the model asked for. */
   optionsFor(frame: FrameId): BrowserWindowConstructorOptions | null;
@@ -30,7 +30,7 @@ export interface HostPageEvents {
 export class HostPage {
   private view: WebContentsView | undefined;
   private control: MessagePortMain | undefined;
-  private held: ToRenderer[] | undefined;
+  private buffer: ToRenderer[] | undefined;
 
   constructor(private readonly events: HostPageEvents) {}
 
@@ -43,7 +43,7 @@ export class HostPage {
   }
 
   load(): void {
-    // In no window, so the desktop has nothing of it to show, hide or destroy.
+    // Not in any window, so the window system cannot show, hide or destroy it.
     this.view = new WebContentsView({
       webPreferences: {
         preload: entryFile('preload'),
@@ -56,10 +56,10 @@ export class HostPage {
     });
     const contents = this.view.webContents;
     const startedAt = performance.now();
-    const replace = (): void => this.replace(contents, performance.now() - startedAt < QUICK_DEATH_MS);
+    const replace = (): void => this.replace(contents, performance.now() - startedAt < EARLY_CRASH_MS);
     contents.setWindowOpenHandler(({ url, frameName }) => {
       const options = url === 'about:blank' && this.events.optionsFor(frameName);
-      // Main takes each window down itself, when the model says so.
+      // Main destroys each window itself, on the model's effect.
       return options
         ? { action: 'allow', overrideBrowserWindowOptions: options, outlivesOpener: true }
         : { action: 'deny' };
@@ -73,17 +73,17 @@ export class HostPage {
   }
 
   send(message: ToRenderer): void {
-    if (this.held) this.held.push(message);
+    if (this.buffer) this.buffer.push(message);
     else this.control?.postMessage(message);
   }
 
-  /** Keeps messages back, in their order, until the code that is running now has finished. */
-  hold(): void {
-    if (this.held) return;
-    const held: ToRenderer[] = (this.held = []);
+  /** Buffers messages, in order, until the current synchronous code has finished. */
+  deferMessages(): void {
+    if (this.buffer) return;
+    const buffer: ToRenderer[] = (this.buffer = []);
     queueMicrotask(() => {
-      this.held = undefined;
-      for (const message of held) this.send(message);
+      this.buffer = undefined;
+      for (const message of buffer) this.send(message);
     });
   }
 
@@ -94,9 +94,9 @@ export class HostPage {
     return ours;
   }
 
-  /** Ends a renderer that has stopped answering. It is then replaced like one that crashed. */
+  /** Kills an unresponsive renderer. It is then replaced like one that crashed. */
   kill(): void {
-    // Electron's own way only asks the renderer to crash, which a frozen one never hears.
+    // `forcefullyCrashRenderer` only sends the renderer a request, which a frozen one never handles.
     if (this.pid) process.kill(this.pid, 'SIGKILL');
   }
 
@@ -106,18 +106,18 @@ export class HostPage {
     this.events.loaded();
   }
 
-  private replace(contents: WebContents, diedYoung: boolean): void {
+  private replace(contents: WebContents, crashedEarly: boolean): void {
     if (contents !== this.view?.webContents) return;
     this.control?.close();
     this.control = this.view = undefined;
-    // Chromium is still telling the other pages of the death, and must not have them closed under it.
+    // Deferred: Chromium is still notifying the other pages of the crash, and they must not be closed meanwhile.
     setTimeout(
       () => {
         this.events.lost();
         contents.close();
         this.load();
       },
-      diedYoung ? RESTART_PAUSE_MS : 0,
+      crashedEarly ? RESTART_DELAY_MS : 0,
     );
   }
 }

@@ -47,13 +47,12 @@ export function servePages(): void {
   session.defaultSession.setSpellCheckerLanguages([]);
 }
 
-/** An upgrade replaces the files under a running app, whose new windows must still get the ones that it began with. */
-const served = new Map<string, Buffer<ArrayBuffer>>();
+/** Cached, because an upgrade replaces the files under a running app, whose new windows still need the old ones. */
+const cache = new Map<string, Buffer<ArrayBuffer>>();
 
 async function builtFile(path: string): Promise<Buffer<ArrayBuffer> | undefined> {
-  const bytes =
-    served.get(path) ?? (await readFile(join(__dirname, 'renderer', path)).catch(() => undefined));
-  if (bytes) served.set(path, bytes);
+  const bytes = cache.get(path) ?? (await readFile(join(__dirname, 'renderer', path)).catch(() => undefined));
+  if (bytes) cache.set(path, bytes);
   return bytes;
 }
 

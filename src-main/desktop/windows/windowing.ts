@@ -26,7 +26,7 @@ interface Parts {
   keeper(): Keeper | null;
 }
 
-/** Joins the model to the renderer and its native windows: state goes out, and reports come back. */
+/** Connects the model to the renderer and its native windows: state goes out, and reports come back. */
 export class Windowing {
   readonly frames = new Frames();
   readonly observer: Observer;
@@ -51,11 +51,11 @@ export class Windowing {
 
   mirror(transition: Transition): void {
     const patches = transition.patches.filter(({ path }) => path[0] !== 'reconciler');
-    if (showsDrawnSpare(transition)) this.page.hold();
+    if (showsDrawnSpare(transition)) this.page.deferMessages();
     if (patches.length > 0) this.page.send({ type: 'patches', patches });
   }
 
-  /** Gives the renderer a line to the keeper, in place of any earlier one. Main passes the bytes on unread. */
+  /** Gives the renderer a port to the keeper, replacing any earlier one. Main relays the messages unchanged. */
   relayTerminals(): void {
     this.stopRelay?.();
     this.stopRelay = undefined;
@@ -71,9 +71,9 @@ export class Windowing {
   }
 
   private sendInitialState(): void {
-    const { reconciler: watch, ...desk } = this.parts.store.state;
+    const { reconciler, ...shared } = this.parts.store.state;
     this.page.send({ type: 'appearance', appearance: this.parts.appearance() });
-    this.page.send({ type: 'desk', desk });
+    this.page.send({ type: 'desk', desk: shared });
     this.relayTerminals();
   }
 
@@ -112,7 +112,7 @@ export class Windowing {
       }
       case 'emptied':
         this.frames.setFilled(message.frame, false);
-        return this.observer.lookAfter(0);
+        return this.observer.observeAfter(0);
       case 'painted':
         this.setBackdrop({ frame: message.frame, from: null });
         return store.dispatch({ kind: 'windowPainted', frame: message.frame });
@@ -129,7 +129,7 @@ export class Windowing {
 
   private setBackdrop(backdrop: Backdrop): void {
     const { background } = THEMES[this.parts.appearance().theme];
-    void setBackdrop(this.observer.lookout, this.frames, background, backdrop);
+    void setBackdrop(this.observer.inspector, this.frames, background, backdrop);
   }
 
   private apply(gesture: Gesture): void {
@@ -144,7 +144,7 @@ export class Windowing {
 
 /**
  * A dragged terminal's spare, and the quick launcher's, have their first frame drawn already. The renderer's
- * work on the next would only take the processor from the window manager, and so it hears once the window is up.
+ * work on the next would compete with the window manager for the CPU, so patches wait until the window is shown.
  */
 function showsDrawnSpare({ effects, state }: Transition): boolean {
   const carriesTerminal = find(state.tabs, state.drag?.tab)?.kind === 'terminal';

@@ -22,7 +22,7 @@ import { moveToNewWindow, moveTabTo, requestFocus } from './tab-membership';
 import { place } from './placing';
 import { ordinaryWindow } from './lifecycle';
 
-const REMEMBERED_ARRANGEMENTS = 20;
+const MAX_UNDO_STEPS = 20;
 
 export function moveTo(step: Step, window: Window, bounds: Rect, maximised = false): void {
   if (sameRect(window.bounds, bounds) && window.maximised === maximised) return;
@@ -30,8 +30,8 @@ export function moveTo(step: Step, window: Window, bounds: Rect, maximised = fal
   place(step, window, bounds, true);
 }
 
-/** Runs a change, and notes what it disturbed so that it can be undone. Returns the windows that it disturbed. */
-export function undoably(step: Step, change: () => void): WindowId[] {
+/** Runs a change, and records the windows that it affected so that it can be undone. Returns their ids. */
+export function withUndo(step: Step, change: () => void): WindowId[] {
   const { state } = step;
   if (state.drag) refuse('being-dragged', 'A tab is being dragged. Try again when it has been dropped.');
   const before = recentWindows(state).map(({ id, bounds, maximised, pinned, activeTab, tabs }) => ({
@@ -43,15 +43,14 @@ export function undoably(step: Step, change: () => void): WindowId[] {
     tabs: tabs.map((tab, index) => ({ tab, index })),
   }));
   change();
-  const disturbed = before.flatMap((was): FormerWindow[] => {
+  const affected = before.flatMap((was): FormerWindow[] => {
     const now = state.windows[was.id];
     const tabs = was.tabs.filter(({ tab }) => !now?.tabs.includes(tab));
     const stayed = now && sameRect(now.bounds, was.bounds) && now.maximised === was.maximised;
     return stayed && now.pinned === was.pinned && tabs.length === 0 ? [] : [{ ...was, tabs }];
   });
-  if (disturbed.length > 0)
-    state.arrangements = [...state.arrangements, disturbed].slice(-REMEMBERED_ARRANGEMENTS);
-  return disturbed.map(({ id }) => id);
+  if (affected.length > 0) state.arrangements = [...state.arrangements, affected].slice(-MAX_UNDO_STEPS);
+  return affected.map(({ id }) => id);
 }
 
 /** A window that was emptied opens again, if any of its tabs is left. */
@@ -62,7 +61,7 @@ function restore(step: Step, former: FormerWindow): WindowId[] {
   const window =
     state.windows[former.id] ?? (tabs[0] && moveToNewWindow(step, tabs[0].tab, { bounds, focus: false }));
   if (!window) return [];
-  // Older arrangements know a reopened window by its former id.
+  // Older arrangements refer to a reopened window by its former id.
   for (const older of state.arrangements.flat()) if (older.id === former.id) older.id = window.id;
   for (const { tab, index } of tabs) moveTabTo(step, tab, window, index);
   if (state.focus.window !== window.id && tabs.some(({ tab }) => tab === former.activeTab)) {
@@ -90,20 +89,20 @@ function monitorNumbered({ monitors }: State, number: number): Monitor {
 function tileOn(step: Step, { workArea }: Monitor, windows: Window[], shape: Shape): void {
   const cells = cellsOf(shape, windows.length, workArea);
   const mains = shape === 'main-stack' ? 1 : 0;
-  const seats = [
+  const assigned = [
     ...assignCells(windows.slice(0, mains), cells.slice(0, mains)),
     ...assignCells(windows.slice(mains), cells.slice(mains)),
   ];
-  for (const [window, cell] of seats) moveTo(step, window, cell);
+  for (const [window, cell] of assigned) moveTo(step, window, cell);
 }
 
-/** The window where the operator is at work on these tabs, or else the one that holds most of them. */
-export function homeOf(state: State, tabs: TabId[], among = recentWindows(state)): Window | undefined {
-  const claim = (window: Window): number =>
+/** The focused window if one of these tabs is active in it, or else the window that has most of them. */
+export function windowForTabs(state: State, tabs: TabId[], among = recentWindows(state)): Window | undefined {
+  const score = (window: Window): number =>
     window.id === state.focus.window && tabs.includes(window.activeTab)
       ? Number.MAX_SAFE_INTEGER
       : window.tabs.filter((tab) => tabs.includes(tab)).length;
-  return among.filter((window) => claim(window) > 0).sort((a, b) => claim(b) - claim(a))[0];
+  return among.filter((window) => score(window) > 0).sort((a, b) => score(b) - score(a))[0];
 }
 
 export const arrangeActions = {
@@ -113,12 +112,14 @@ export const arrangeActions = {
     requirePositions(state);
     const main = input.main === undefined ? undefined : ordinaryWindow(step, input.main);
     const shown = shownWindows(state).sort((a, b) => Number(b === main) - Number(a === main));
-    const loose = shown.filter((window) => !window.pinned);
+    const unpinned = shown.filter((window) => !window.pinned);
     const nearest = shown[0] ? monitorShowing(state, shown[0]) : primaryMonitor(state.monitors);
     const monitor = typeof input.monitor === 'number' ? monitorNumbered(state, input.monitor) : nearest;
-    const here = loose.filter((window) => window === main || monitorShowing(state, window).id === monitor.id);
-    const shares = input.monitor === 'all' ? spread(state, loose) : new Map([[monitor, here]]);
-    const moved = undoably(step, () =>
+    const here = unpinned.filter(
+      (window) => window === main || monitorShowing(state, window).id === monitor.id,
+    );
+    const shares = input.monitor === 'all' ? spread(state, unpinned) : new Map([[monitor, here]]);
+    const moved = withUndo(step, () =>
       shares.forEach((windows, on) => tileOn(step, on, windows, input.shape)),
     );
     log(step, 'windows.arranged', { shape: input.shape, moved: moved.length });
@@ -129,7 +130,7 @@ export const arrangeActions = {
     const window = ordinaryWindow(step, input.window);
     requirePositions(step.state);
     const staysMaximised = window.maximised && input.to.endsWith('monitor');
-    undoably(step, () => moveTo(step, window, boundsAt(step.state, window, input.to), staysMaximised));
+    withUndo(step, () => moveTo(step, window, boundsAt(step.state, window, input.to), staysMaximised));
   },
 
   gatherTask(
@@ -139,10 +140,11 @@ export const arrangeActions = {
     const { state } = step;
     const task = taskOf(state, input.task);
     const tabs = tabsOfTask(state, task.id).map(({ id }) => id);
-    const home = homeOf(state, tabs) ?? refuse('no-tabs', `Task "${task.name}" has no tabs to gather.`);
+    const home =
+      windowForTabs(state, tabs) ?? refuse('no-tabs', `Task "${task.name}" has no tabs to gather.`);
     const window = input.window === undefined ? home : ordinaryWindow(step, input.window);
     const focus = grantFocusOrFlag(step, input.focusRequest);
-    undoably(step, () => {
+    withUndo(step, () => {
       for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) moveTabTo(step, tab, window);
     });
     if (focus) bringToFront(step, tabs.includes(window.activeTab) ? window.activeTab : (tabs[0] as TabId));
@@ -157,7 +159,7 @@ export const arrangeActions = {
     return former.flatMap((window) => restore(step, window));
   },
 
-  /** Null when nothing lies that way, or when the keyboard is not ours to move. */
+  /** Returns null when nothing is in that direction, or when the caller may not move focus. */
   focusToward(
     step: Step,
     input: { direction: Direction; focusRequest: FocusRequest },

@@ -4,21 +4,21 @@ import { STRIP_HEIGHT, STRIP_INSET, gapNearest, stripGeometryOf, stripOf } from 
 import { contains, inflate, type Point, type Rect } from '../geometry';
 import { LIMITS } from '../limits';
 import { withinReach } from '../monitors';
-import { coveredBy, find, frameOf, isAway, recentWindows, windowHolding, windowOf } from '../queries';
+import { coveredBy, find, frameOf, isOutOfView, recentWindows, windowHolding, windowOf } from '../queries';
 import type { Drag, State, TabId, Window } from '../state';
 import { emit, type Step } from '../step';
 import { nextSpare } from './frames';
 import { moveToNewWindow, moveTabTo, requestFocus } from './tab-membership';
 import { boundsForNewWindow, place } from './placing';
 
-/** How far a tab may stray from its strip before it tears off. */
+/** How far a tab may move from its strip before it tears off. */
 const TEAR_DISTANCE = 24;
-const MERGE_REACH = 6;
-/** Over a strip the carried window ducks by this much, or it would hide the mark that it is aiming at. */
-const DUCK = STRIP_HEIGHT + MERGE_REACH;
+const MERGE_MARGIN = 6;
+/** Over a strip the dragged window moves down by this much, or it would hide the drop marker. */
+const MERGE_OFFSET = STRIP_HEIGHT + MERGE_MARGIN;
 
 function underPointer({ pointer, grab, origin, target }: Drag): Rect {
-  const y = pointer.y - grab.y + (target ? DUCK : 0);
+  const y = pointer.y - grab.y + (target ? MERGE_OFFSET : 0);
   return { ...origin.bounds, x: Math.round(pointer.x - grab.x - STRIP_INSET), y: Math.round(y) };
 }
 
@@ -28,18 +28,18 @@ export function areaForPointer(state: State, window: Window): Rect {
   return state.knowsPositions ? area : { ...area, x: 0, y: 0 };
 }
 
-function isNearStrip(state: State, window: Window, point: Point, reach: number): boolean {
-  return contains(inflate(stripOf(areaForPointer(state, window)), reach), point);
+function isNearStrip(state: State, window: Window, point: Point, margin: number): boolean {
+  return contains(inflate(stripOf(areaForPointer(state, window)), margin), point);
 }
 
 /** The strip under the pointer, unless another of our windows covers it there. */
 function targetAt(state: State, { pointer, carrier }: Drag): Drag['target'] {
   const depth = ({ frame }: Window): number => state.reconciler.stacking.indexOf(frame);
   const window = recentWindows(state)
-    .filter((candidate) => candidate.id !== carrier && !isAway(frameOf(state, candidate)))
+    .filter((candidate) => candidate.id !== carrier && !isOutOfView(frameOf(state, candidate)))
     .sort((a, b) => depth(a) - depth(b))
-    .find((candidate) => contains(inflate(coveredBy(state, candidate), MERGE_REACH), pointer));
-  if (!window || !isNearStrip(state, window, pointer, MERGE_REACH)) return null;
+    .find((candidate) => contains(inflate(coveredBy(state, candidate), MERGE_MARGIN), pointer));
+  if (!window || !isNearStrip(state, window, pointer, MERGE_MARGIN)) return null;
   const bounds = coveredBy(state, window);
   return {
     window: window.id,
@@ -79,18 +79,18 @@ function follow(step: Step, drag: Drag, pointer: Point): void {
 function drop(step: Step, drag: Drag): void {
   const { state } = step;
   const target = find(state.windows, drag.target?.window);
-  const home = windowHolding(state, drag.tab);
-  const hasLeftStrip = !isNearStrip(state, home, drag.pointer, TEAR_DISTANCE);
+  const window = windowHolding(state, drag.tab);
+  const hasLeftStrip = !isNearStrip(state, window, drag.pointer, TEAR_DISTANCE);
   if (target) {
     moveTabTo(step, drag.tab, target, drag.target?.index);
     target.activeTab = drag.tab;
     requestFocus(step, target);
   } else if (drag.carrier) {
-    place(step, home, withinReach(state.monitors, home.bounds), true);
-    requestFocus(step, home);
-  } else if (home.tabs.length > 1 && hasLeftStrip && hasRoomForWindow(state)) {
+    place(step, window, withinReach(state.monitors, window.bounds), true);
+    requestFocus(step, window);
+  } else if (window.tabs.length > 1 && hasLeftStrip && hasRoomForWindow(state)) {
     // Without positions no window can follow the pointer, so the tab tears off on the drop.
-    moveToNewWindow(step, drag.tab, { bounds: boundsForNewWindow(state, home), focus: true });
+    moveToNewWindow(step, drag.tab, { bounds: boundsForNewWindow(state, window), focus: true });
   }
 }
 
@@ -110,7 +110,7 @@ export function cancelDrag(step: Step, only?: TabId): void {
   source.activeTab = drag.tab;
 }
 
-/** A drag cannot outlive the frame that holds the pointer, and cannot aim at a window that has closed. */
+/** Cancels a drag whose source frame, which has the pointer capture, is gone. Clears a target that has closed. */
 export function dropStaleDrag(step: Step, { drag, frames, windows }: State): void {
   if (drag && !(drag.origin.frame in frames)) cancelDrag(step);
   else if (drag?.target && !(drag.target.window in windows) && step.state.drag) step.state.drag.target = null;

@@ -15,16 +15,16 @@ import type { Attention, FrameId, Pane, PaneId, State, TabId, WindowId } from '.
 import { emit, log, scheduleObservation, type Step } from '../step';
 import { requestFocus } from './tab-membership';
 
-/** Who wants the keyboard moved: the operator, the program in a pane, or nobody. */
+/** Who asks to move focus: the operator, the program in a pane, or nobody. */
 export type FocusRequest = 'operator' | { pane: PaneId } | null;
 
 /** A pane may move focus only while its own task has it. Otherwise its tab is marked for attention. */
 export function grantFocusOrFlag(step: Step, focusRequest: FocusRequest): boolean {
   if (focusRequest === null || focusRequest === 'operator') return focusRequest === 'operator';
-  const asker = find(step.state.panes, focusRequest.pane);
-  if (!asker) return false;
-  if (focusedWindowBelongsToTask(step.state, terminalTabOf(step.state, asker.tab).task)) return true;
-  markForAttention(step, asker, { at: step.now, message: 'Asked for focus' });
+  const requester = find(step.state.panes, focusRequest.pane);
+  if (!requester) return false;
+  if (focusedWindowBelongsToTask(step.state, terminalTabOf(step.state, requester.tab).task)) return true;
+  markForAttention(step, requester, { at: step.now, message: 'Asked for focus' });
   return false;
 }
 
@@ -49,7 +49,7 @@ export function announceNeed(step: Step, pane: Pane): void {
   if (!focusedWindowBelongsToTask(step.state, task)) emit(step, { kind: 'notify', pane: pane.id });
 }
 
-/** A pane that is marked already keeps its place in the queue, and makes no second notice. */
+/** A pane that is marked already keeps its place in the queue, and causes no second notification. */
 export function markForAttention(step: Step, pane: Pane, { at, message }: Attention): void {
   if (focusedPane(step.state)?.id === pane.id) return emit(step, { kind: 'clearAttention', pane: pane.id });
   const isNew = needOf(pane) === null;
@@ -86,9 +86,9 @@ export const focusActions = {
 
   focusWindow(step: Step, input: { window: WindowId; focusRequest: FocusRequest }): boolean {
     const window = windowOf(step.state, input.window);
-    const honoured = grantFocusOrFlag(step, input.focusRequest);
-    if (honoured) requestFocus(step, window);
-    return honoured;
+    const granted = grantFocusOrFlag(step, input.focusRequest);
+    if (granted) requestFocus(step, window);
+    return granted;
   },
 
   /** Makes a tab, or a pane and its tab, the active one. `raise` makes it a jump, which also focuses its window. */
@@ -97,9 +97,9 @@ export const focusActions = {
     input: { tab: TabId; pane?: PaneId; focusRequest: FocusRequest; raise: boolean },
   ): boolean {
     const window = windowHolding(step.state, tabOf(step.state, input.tab).id);
-    // In the focused window, changing the active tab changes where the operator's keys go.
-    const movesKeyboard = input.raise || step.state.focus.window === window.id;
-    if (movesKeyboard && !grantFocusOrFlag(step, input.focusRequest)) return false;
+    // In the focused window, changing the active tab moves focus to another pane.
+    const movesFocus = input.raise || step.state.focus.window === window.id;
+    if (movesFocus && !grantFocusOrFlag(step, input.focusRequest)) return false;
     if (input.pane) activatePane(step.state, input.pane);
     window.activeTab = input.tab;
     if (input.raise) requestFocus(step, window);

@@ -1,8 +1,8 @@
-// A frame's life: created hidden, ready, shown, opened, painted. A spare stops at ready until it is promoted.
+// A frame's lifecycle: created hidden, ready, shown, opened, painted. A spare stops at ready until it is promoted.
 // The reports of these steps may come in any order, twice or never, and may name a frame that is gone.
 import { OVERLAY_WINDOW } from '../chrome';
 import type { Rect } from '../geometry';
-import { find, frameOf, isAway, sparesOf, windowInFrame, type SharedState } from '../queries';
+import { find, frameOf, isOutOfView, sparesOf, windowInFrame, type SharedState } from '../queries';
 import type { Frame, FrameId, PromotionStep, State, Window } from '../state';
 import { emit, log, scheduleObservation, generateId, type Step } from '../step';
 import { PLACEMENT_TIMEOUT_MS, boundsForNewWindow, expectInPlace, place, sendPlacement } from './placing';
@@ -36,12 +36,12 @@ function createFrame(step: Step, bounds: Rect, overlay: boolean): Frame {
 
 export function nextSpare(state: SharedState, overlay = false): Frame | undefined {
   return sparesOf(state, overlay).find(
-    ({ ready, lastObserved: seen }) => ready && (!seen || (seen.exists && seen.hasContent)),
+    ({ ready, lastObserved: observed }) => ready && (!observed || (observed.exists && observed.hasContent)),
   );
 }
 
 /** Gives a window a spare frame, or a cold one when there is none or `cold` is set. */
-export function giveFrame(step: Step, window: Window, options: { focus: boolean; cold?: boolean }): void {
+export function assignFrame(step: Step, window: Window, options: { focus: boolean; cold?: boolean }): void {
   const spare = options.cold ? undefined : nextSpare(step.state, window.overlay);
   const frame = spare ?? createFrame(step, window.bounds, window.overlay);
   window.frame = frame.id;
@@ -74,36 +74,36 @@ export function showAgain(step: Step, window: Window): void {
   emit(step, { kind: 'showFrameAgain', frame: frame.id });
   // A window manager places a window afresh each time that it is mapped.
   place(step, window, window.bounds, false);
-  // It is hidden on the way, which would cost it the keyboard.
+  // Showing it again hides it first, which loses focus.
   if (step.state.focus.window === window.id && frame.lastObserved?.mapped)
     emit(step, { kind: 'focusFrame', frame: frame.id });
 }
 
 export function discardFrame(step: Step, id: FrameId): void {
-  drainBridge(step.state, id);
+  clearJustPromoted(step.state, id);
   delete step.state.frames[id];
   emit(step, { kind: 'destroyFrame', frame: id });
 }
 
-/** The new frame takes the keyboard if the old one had it, or was promised it and no other program has it. */
+/** The new frame takes focus if the old one had it, or was about to get it and no other program has it. */
 export function replaceFrame(step: Step, window: Window, options: { cold: boolean }): void {
   const { focus, frames } = step.state;
   const old = frames[window.frame];
   const hadFocus = focus.window === window.id;
-  const promised = old?.takesFocus === true && !old.established && focus.window !== null;
+  const wasTakingFocus = old?.takesFocus === true && !old.established && focus.window !== null;
   if (hadFocus) focus.window = null;
   discardFrame(step, window.frame);
-  giveFrame(step, window, { ...options, focus: hadFocus || promised });
+  assignFrame(step, window, { ...options, focus: hadFocus || wasTakingFocus });
 }
 
-function drainBridge({ pool }: State, frame: FrameId): boolean {
+function clearJustPromoted({ pool }: State, frame: FrameId): boolean {
   const index = pool.justPromoted.indexOf(frame);
   if (index >= 0) pool.justPromoted.splice(index, 1);
   return index >= 0;
 }
 
-/** True the first time that this step of a promotion is reported. */
-function notePromotion(step: Step, frame: Frame, reached: PromotionStep): boolean {
+/** Returns true the first time that this step of a promotion is reported. */
+function recordPromotionStep(step: Step, frame: Frame, reached: PromotionStep): boolean {
   const { promotion } = frame;
   if (!promotion || reached in promotion.steps) return false;
   promotion.steps[reached] = Math.round((step.now - promotion.startedAt) * 10) / 10;
@@ -123,9 +123,9 @@ function missingSpares(state: State): boolean[] {
   return [...wanted(false, state.pool.size), ...wanted(true, Math.min(1, state.pool.size))];
 }
 
-/** Making a window stalls the one renderer, so it waits until no drag or first paint would feel it. */
+/** Creating a window blocks the shared renderer, so it waits until no drag or first paint is in progress. */
 function mayRefill(state: State): boolean {
-  const isOpening = (frame: Frame): boolean => frame.window !== null && !frame.painted && !isAway(frame);
+  const isOpening = (frame: Frame): boolean => frame.window !== null && !frame.painted && !isOutOfView(frame);
   return state.phase === 'running' && !state.drag && !Object.values(state.frames).some(isOpening);
 }
 
@@ -167,27 +167,29 @@ export const frameActions = {
 
   poolWindowRemoved(step: Step, report: Report): void {
     const frame = find(step.state.frames, report.frame);
-    if (frame && notePromotion(step, frame, 'removed')) logReport(step, 'ReportPoolWindowRemoved', frame);
+    if (frame && recordPromotionStep(step, frame, 'removed'))
+      logReport(step, 'ReportPoolWindowRemoved', frame);
   },
 
   poolWindowPromoted(step: Step, report: Report): void {
     const frame = find(step.state.frames, report.frame);
-    if (frame && notePromotion(step, frame, 'promoted')) logReport(step, 'ReportPoolWindowPromoted', frame);
+    if (frame && recordPromotionStep(step, frame, 'promoted'))
+      logReport(step, 'ReportPoolWindowPromoted', frame);
   },
 
   windowOpened(step: Step, report: Report): void {
     const frame = find(step.state.frames, report.frame);
     if (!frame || frame.shownAt === null || frame.opened) return;
     frame.opened = true;
-    logReport(step, 'ReportWindowOpened', frame, { just_promoted: drainBridge(step.state, frame.id) });
-    notePromotion(step, frame, 'opened');
+    logReport(step, 'ReportWindowOpened', frame, { just_promoted: clearJustPromoted(step.state, frame.id) });
+    recordPromotionStep(step, frame, 'opened');
   },
 
   windowPainted(step: Step, report: Report): void {
     const frame = find(step.state.frames, report.frame);
     if (!frame || frame.shownAt === null || frame.painted) return;
     frame.painted = true;
-    notePromotion(step, frame, 'painted');
+    recordPromotionStep(step, frame, 'painted');
     // A window manager may have pulled it onto one monitor as it appeared, and the pointer may be at rest.
     const carrier = find(step.state.windows, step.state.drag?.carrier);
     if (carrier?.frame === frame.id) sendPlacement(step, carrier);

@@ -10,18 +10,18 @@ import {
   type PlannedWindow,
 } from '../named-layout';
 import type { Rect } from '../geometry';
-import { checkRoom } from '../limits';
+import { checkLimit } from '../limits';
 import { find, paneOf, recentWindows, tabOf, terminalTabOf, windowHolding } from '../queries';
 import { resumeStartOf } from '../resuming';
 import { leavesOf, mapLeaves, withoutLeaf, type Tree } from '../splits';
 import type { PaneId, PaneSpec, State, Tab, TabId, TaskId, TerminalTab, Window, WindowId } from '../state';
 import { emit, log, type Step } from '../step';
-import { homeOf, moveTo, undoably } from './arrange';
+import { windowForTabs, moveTo, withUndo } from './arrange';
 import { bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
 import { moveToNewWindow, moveTabTo, detachTab } from './tab-membership';
 import { paneActions } from './panes';
 import { addPane, addTab, generateTabId, terminalTab } from './lifecycle';
-import { createTask, dropIfAbandoned } from '../tasks';
+import { createTask, removeIfUnused } from '../tasks';
 
 type Planned = PlannedTab<FilledSlot>;
 
@@ -32,13 +32,13 @@ export interface Applied {
   started: PaneId[];
 }
 
-interface Building {
+interface BuildContext {
   step: Step;
   /** The open tab that becomes each planned one. */
   reused: Map<Planned, TabId>;
-  /** The open panes that have a slot. */
-  spokenFor: Set<PaneId>;
-  /** Whether the focused window may change its active tab, and so where the operator's keys go. */
+  /** The open panes that are assigned to a slot. */
+  assigned: Set<PaneId>;
+  /** Whether the focused window may change its active tab, which moves focus. */
   focus: boolean;
   applied: Applied;
 }
@@ -66,46 +66,46 @@ function reusedWindows(
   reused: Map<Planned, TabId>,
 ): Map<PlannedWindow<FilledSlot>, Window> {
   const focusedTab = find(state.windows, state.focus.window)?.activeTab ?? '';
-  const wishes = windows.map((planned) => ({
+  const candidates = windows.map((planned) => ({
     planned,
     tabs: planned.tabs.flatMap((tab) => reused.get(tab) ?? []),
   }));
-  wishes.sort((a, b) => Number(b.tabs.includes(focusedTab)) - Number(a.tabs.includes(focusedTab)));
-  const homes = new Map<PlannedWindow<FilledSlot>, Window>();
+  candidates.sort((a, b) => Number(b.tabs.includes(focusedTab)) - Number(a.tabs.includes(focusedTab)));
+  const targets = new Map<PlannedWindow<FilledSlot>, Window>();
   const free = new Set(recentWindows(state));
-  for (const { planned, tabs } of wishes) {
-    const home = homeOf(state, tabs, [...free]);
-    if (home && free.delete(home)) homes.set(planned, home);
+  for (const { planned, tabs } of candidates) {
+    const target = windowForTabs(state, tabs, [...free]);
+    if (target && free.delete(target)) targets.set(planned, target);
   }
-  return homes;
+  return targets;
 }
 
-/** Takes a pane out of its tab, which goes if that empties it. */
-function release(step: Step, pane: PaneId): void {
+/** Takes a pane out of its tab, and closes the tab if that empties it. */
+function detachPane(step: Step, pane: PaneId): void {
   const tab = terminalTabOf(step.state, paneOf(step.state, pane).tab);
   const rest = withoutLeaf(tab.splits, pane);
   if (rest) return setSplits(tab, rest);
   detachTab(step, tab.id);
   delete step.state.tabs[tab.id];
   log(step, 'tab.closed', { tab: tab.id });
-  dropIfAbandoned(step, tab.task);
+  removeIfUnused(step, tab.task);
 }
 
 function setSplits(tab: TerminalTab, splits: Tree<PaneId>): void {
   if (JSON.stringify(tab.splits) === JSON.stringify(splits)) return;
   const panes = leavesOf(splits);
-  checkRoom('panes in a tab', panes.length - 1);
+  checkLimit('panes in a tab', panes.length - 1);
   Object.assign(tab, { splits, zoomed: false });
   if (!panes.includes(tab.activePane)) tab.activePane = panes[0] as PaneId;
 }
 
-/** A pane that failed or was cut off runs again. One that finished its work does not do it twice. */
-function fill({ step, applied }: Building, tab: TabId, slot: FilledSlot): PaneId {
+/** A pane that failed or was interrupted is restarted. One that exited with code 0 is not. */
+function fill({ step, applied }: BuildContext, tab: TabId, slot: FilledSlot): PaneId {
   const pane = 'pane' in slot ? paneOf(step.state, slot.pane) : addPane(step, tab, slot);
-  // An agent whose conversation is not known goes on waiting, and asks.
+  // An agent whose conversation is unknown keeps waiting for the operator to choose.
   const resumes = pane.status === 'waiting' && resumeStartOf(pane) !== null;
   const hasStopped = resumes || (pane.status === 'exited' && pane.exitCode !== 0);
-  if (pane.tab !== tab) release(step, pane.id);
+  if (pane.tab !== tab) detachPane(step, pane.id);
   pane.tab = tab;
   if (hasStopped) paneActions.restartPane(step, { pane: pane.id });
   if (!('pane' in slot)) emit(step, { kind: 'startPane', pane: pane.id, how: 'fresh' });
@@ -114,16 +114,16 @@ function fill({ step, applied }: Building, tab: TabId, slot: FilledSlot): PaneId
   return pane.id;
 }
 
-/** Panes that were added to the tab since stay where they are if all else does, and otherwise go to the right. */
-function refill(building: Building, tab: TerminalTab, planned: PlannedTerminal<FilledSlot>): void {
-  const splits = mapLeaves(planned.splits, (slot) => fill(building, tab.id, slot));
+/** Panes that the layout does not mention stay in place if the others do, and otherwise move to the right. */
+function refill(context: BuildContext, tab: TerminalTab, planned: PlannedTerminal<FilledSlot>): void {
+  const splits = mapLeaves(planned.splits, (slot) => fill(context, tab.id, slot));
   const [wanted, present] = [leavesOf(splits), leavesOf(tab.splits)];
   const extras = wanted.reduce<Tree<PaneId> | null>(
     (rest, pane) => rest && withoutLeaf(rest, pane),
     tab.splits,
   );
   if (!extras) return setSplits(tab, splits);
-  const leaving = leavesOf(extras).some((pane) => building.spokenFor.has(pane));
+  const leaving = leavesOf(extras).some((pane) => context.assigned.has(pane));
   if (!leaving && present.filter((pane) => wanted.includes(pane)).join() === wanted.join()) return;
   const ratio = wanted.length / (wanted.length + leavesOf(extras).length);
   setSplits(tab, { direction: 'right', ratio, first: splits, second: extras });
@@ -139,38 +139,38 @@ function taskFor(step: Step, { task, splits }: PlannedTerminal<FilledSlot>): Tas
   return (known ?? createTask(step, { name: task?.name, project, cwd })).id;
 }
 
-function newTab(building: Building, planned: Planned): Tab {
-  const { step } = building;
+function newTab(context: BuildContext, planned: Planned): Tab {
+  const { step } = context;
   const id = generateTabId(step);
   if ('view' in planned) return { kind: 'view', id, title: planned.title, view: planned.view };
-  const splits = mapLeaves(planned.splits, (slot) => fill(building, id, slot));
-  checkRoom('panes in a tab', leavesOf(splits).length - 1);
+  const splits = mapLeaves(planned.splits, (slot) => fill(context, id, slot));
+  checkLimit('panes in a tab', leavesOf(splits).length - 1);
   return terminalTab(id, taskFor(step, planned), planned.title, splits);
 }
 
 /** Puts a planned tab in `window`, or without one in a new window at `bounds`. */
-function buildTab(building: Building, planned: Planned, window: Window | undefined, bounds: Rect): TabId {
-  const { step, reused } = building;
+function buildTab(context: BuildContext, planned: Planned, window: Window | undefined, bounds: Rect): TabId {
+  const { step, reused } = context;
   const id = reused.get(planned);
   if (id === undefined)
-    return addTab(step, newTab(building, planned), { window: window?.id, newWindow: !window, bounds }).tab;
+    return addTab(step, newTab(context, planned), { window: window?.id, newWindow: !window, bounds }).tab;
   const tab = tabOf(step.state, id);
   tab.title = planned.title ?? tab.title;
-  if (tab.kind === 'terminal' && !('view' in planned)) refill(building, tab, planned);
+  if (tab.kind === 'terminal' && !('view' in planned)) refill(context, tab, planned);
   if (!window) moveToNewWindow(step, id, { bounds, focus: false });
   return id;
 }
 
 function buildWindow(
-  building: Building,
+  context: BuildContext,
   planned: PlannedWindow<FilledSlot>,
-  home: Window | undefined,
+  target: Window | undefined,
   { bounds, maximised }: { bounds: Rect; maximised: boolean },
 ): void {
-  const { step, focus } = building;
-  let window = home;
+  const { step, focus } = context;
+  let window = target;
   const tabs = planned.tabs.map((tab, index) => {
-    const id = buildTab(building, tab, window, bounds);
+    const id = buildTab(context, tab, window, bounds);
     window ??= windowHolding(step.state, id);
     moveTabTo(step, id, window, index);
     return id;
@@ -180,7 +180,7 @@ function buildWindow(
     window.activeTab = tabs[planned.active] ?? window.activeTab;
   window.pinned = planned.pinned;
   moveTo(step, window, bounds, maximised);
-  building.applied.windows.push(window.id);
+  context.applied.windows.push(window.id);
 }
 
 export const layoutActions = {
@@ -191,14 +191,14 @@ export const layoutActions = {
     const { state } = step;
     const focus = grantFocusOrFlag(step, focusRequest);
     const reused = reusedTabs(state, namedLayout);
-    const homes = reusedWindows(state, namedLayout.windows, reused);
+    const targets = reusedWindows(state, namedLayout.windows, reused);
     const applied: Applied = { windows: [], panes: [], started: [] };
-    const spokenFor = new Set(slotsOf(namedLayout).flatMap(({ slot }) => ('pane' in slot ? slot.pane : [])));
-    const building = { step, reused, spokenFor, focus, applied };
-    undoably(step, () => {
+    const assigned = new Set(slotsOf(namedLayout).flatMap(({ slot }) => ('pane' in slot ? slot.pane : [])));
+    const context = { step, reused, assigned, focus, applied };
+    withUndo(step, () => {
       fitToMonitors(namedLayout, state.monitors).forEach((place, index) => {
         const planned = namedLayout.windows[index] as PlannedWindow<FilledSlot>;
-        buildWindow(building, planned, homes.get(planned), place);
+        buildWindow(context, planned, targets.get(planned), place);
       });
     });
     const first = find(state.windows, applied.windows[0]);

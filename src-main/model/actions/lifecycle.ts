@@ -1,6 +1,6 @@
-// How tabs and panes come and go. The actions on tabs, panes, tasks and layouts all build on this.
+// Creates and closes tabs and panes, for the actions on tabs, panes, tasks and layouts.
 import type { Rect } from '../geometry';
-import { checkRoom } from '../limits';
+import { checkLimit } from '../limits';
 import { generateName } from '../names';
 import { isShell, paneOf, panesOf, recentWindows, tabOf, windowHolding, windowOf } from '../queries';
 import { leavesOf, mapLeaves, type Tree } from '../splits';
@@ -18,13 +18,13 @@ import type {
   WindowId,
 } from '../state';
 import { emit, log, generateId, refuse, type Step } from '../step';
-import { createTask, dropIfAbandoned, taskCalled } from '../tasks';
+import { createTask, removeIfUnused, taskCalled } from '../tasks';
 import { cancelDrag } from './drag';
 import { bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
 import { openWindow, detachTab } from './tab-membership';
 import { boundsForNewWindow } from './placing';
 
-const REMEMBERED_CLOSED_TABS = 20;
+const MAX_CLOSED_TABS = 20;
 
 /** Where a new tab goes: a window, a new window, or by default the most recently focused one. */
 export interface TabDestination {
@@ -62,7 +62,7 @@ export function specOf({ command, resume, agent, cwd, project }: PaneSpec): Pane
 export function addPane(step: Step, tab: TabId, spec: PaneSpec, known?: Pick<Pane, 'id' | 'name'>): Pane {
   const { panes } = step.state;
   const names = new Set(Object.values(panes).map((pane) => pane.name));
-  checkRoom('panes', names.size);
+  checkLimit('panes', names.size);
   const id = known?.id ?? generateId(step, 'p', panes);
   const name = known && !names.has(known.name) ? known.name : generateName(step, names);
   const pane: Pane = {
@@ -80,7 +80,7 @@ export function addPane(step: Step, tab: TabId, spec: PaneSpec, known?: Pick<Pan
   return pane;
 }
 
-/** Forgets what was true only of the agent's last start. */
+/** Resets the fields that describe the agent's previous start. */
 export function prepareAgent({ agent }: Pane, start: AgentStart): void {
   if (!agent) return;
   Object.assign(agent, { start, failure: undefined, obstacle: undefined });
@@ -88,7 +88,7 @@ export function prepareAgent({ agent }: Pane, start: AgentStart): void {
 }
 
 export function generateTabId(step: Step): TabId {
-  checkRoom('tabs', Object.keys(step.state.tabs).length);
+  checkLimit('tabs', Object.keys(step.state.tabs).length);
   return generateId(step, 't', step.state.tabs);
 }
 
@@ -130,14 +130,14 @@ export function closeTab(step: Step, id: TabId): void {
   if (tab.kind === 'terminal') {
     const splits = mapLeaves(tab.splits, (pane) => specOf(paneOf(state, pane)));
     state.closedTabs = [...state.closedTabs, { title: tab.title, task: tab.task, splits }].slice(
-      -REMEMBERED_CLOSED_TABS,
+      -MAX_CLOSED_TABS,
     );
   }
   detachTab(step, id);
   for (const pane of panes) endPane(step, pane.id);
   delete state.tabs[id];
   log(step, 'tab.closed', { tab: id });
-  if (tab.kind === 'terminal') dropIfAbandoned(step, tab.task);
+  if (tab.kind === 'terminal') removeIfUnused(step, tab.task);
 }
 
 export function endPane(step: Step, pane: PaneId): void {
@@ -157,13 +157,13 @@ export interface OpenTab extends TabDestination {
 
 export function openTab(
   step: Step,
-  { splits, title, task: word, cautious, ...to }: OpenTab,
+  { splits, title, task: idOrName, cautious, ...to }: OpenTab,
 ): Opened & { panes: PaneId[] } {
   const specs = leavesOf(splits);
-  checkRoom('panes in a tab', specs.length - 1);
+  checkLimit('panes in a tab', specs.length - 1);
   const { project, cwd } = specs[0] as PaneSpec;
-  const known = word === undefined ? undefined : taskCalled(step.state, word, project);
-  const task = known ?? createTask(step, { name: word, project, cwd });
+  const known = idOrName === undefined ? undefined : taskCalled(step.state, idOrName, project);
+  const task = known ?? createTask(step, { name: idOrName, project, cwd });
   const id = generateTabId(step);
   const panes = mapLeaves(splits, (spec) => {
     const pane = addPane(step, id, spec);

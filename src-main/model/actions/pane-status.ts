@@ -1,4 +1,4 @@
-// What the keeper's reports do to a pane.
+// Applies the keeper's reports to a pane.
 import type { PaneStatus } from '../../shared/pane-status';
 import { isResult, type ProgramStatus } from '../../shared/program-status';
 import { isRemote } from '../../shared/is-remote';
@@ -6,7 +6,7 @@ import type { AgentState, Pane } from '../state';
 import { emit, log, type Step } from '../step';
 import { announceNeed, markForAttention } from './focus';
 
-/** From here on, an exit code says that a program could not be run or was ended by a signal. */
+/** Exit codes from this one up mean that a program could not be run, or was ended by a signal. */
 const FIRST_SYSTEM_EXIT_CODE = 126;
 
 export function applyProgress(step: Step, pane: Pane, paneStatus: PaneStatus): void {
@@ -23,7 +23,8 @@ export function applyProgress(step: Step, pane: Pane, paneStatus: PaneStatus): v
   applyConversation(pane, paneStatus);
 }
 
-const asks = (status: ProgramStatus | null): boolean => status?.state === 'blocked' || isResult(status);
+const needsOperator = (status: ProgramStatus | null): boolean =>
+  status?.state === 'blocked' || isResult(status);
 
 function applyStatus(step: Step, pane: Pane, { programStatus: status = null }: PaneStatus): void {
   const before = pane.programStatus;
@@ -31,9 +32,9 @@ function applyStatus(step: Step, pane: Pane, { programStatus: status = null }: P
   pane.programStatus = status && { ...status };
   if (status?.since === before?.since) return;
   log(step, 'pane.status', { pane: pane.id, state: status?.state ?? null });
-  if (asks(status)) return announceNeed(step, pane);
-  // An agent also rings when it asks or finishes. Once it has gone on, so has the reason for that.
-  if (!asks(before) || !pane.attention) return;
+  if (needsOperator(status)) return announceNeed(step, pane);
+  // An agent also rings the bell when it asks or finishes. Once it continues, that bell is stale.
+  if (!needsOperator(before) || !pane.attention) return;
   pane.attention = null;
   emit(step, { kind: 'clearAttention', pane: pane.id });
 }
@@ -43,7 +44,7 @@ function applyConversation(pane: Pane, { conversation, pid }: PaneStatus): void 
   pane.turns = conversation?.turns ?? 0;
   if (!agent) return;
   agent.session = conversation?.session ?? agent.session;
-  // An older keeper, or an agent that is not wired, would not tell of a prompt.
+  // An older keeper, or an agent that is not wired, would not report a prompt.
   agent.prompted ||= pane.turns > 0 || (pid !== null && !(conversation && agent.wired));
 }
 

@@ -1,7 +1,7 @@
 import type { PaneStatus } from '../../shared/pane-status';
 import { describeEnding } from '../ending';
 import { clamp } from '../geometry';
-import { checkRoom } from '../limits';
+import { checkLimit } from '../limits';
 import { find, isShell, paneOf, terminalTabOf, windowHolding } from '../queries';
 import { resumeStartOf } from '../resuming';
 import { leavesOf, splitAt, splitLeaf, withoutLeaf, type SplitDirection, type SplitPath } from '../splits';
@@ -22,10 +22,10 @@ import {
 } from './lifecycle';
 import { applyProgress, startFailureOf } from './pane-status';
 
-const SMALLEST_SHARE = 0.05;
+const MIN_RATIO = 0.05;
 
-/** False when it is the tab's only pane, which cannot leave. */
-function leaveSplit(tab: TerminalTab, pane: PaneId): boolean {
+/** Returns false for the tab's only pane, which cannot be removed. */
+function removeFromSplits(tab: TerminalTab, pane: PaneId): boolean {
   const index = leavesOf(tab.splits).indexOf(pane);
   const rest = withoutLeaf(tab.splits, pane);
   if (!rest) return false;
@@ -36,17 +36,17 @@ function leaveSplit(tab: TerminalTab, pane: PaneId): boolean {
 }
 
 function closePane(step: Step, { id, tab }: Pane): void {
-  if (leaveSplit(terminalTabOf(step.state, tab), id)) endPane(step, id);
+  if (removeFromSplits(terminalTabOf(step.state, tab), id)) endPane(step, id);
   else closeTab(step, tab);
 }
 
-function noteExit(step: Step, pane: Pane, paneStatus: PaneStatus): void {
+function handleExit(step: Step, pane: Pane, paneStatus: PaneStatus): void {
   const { exitCode } = paneStatus;
   Object.assign(pane, { status: 'exited', exitCode, changedAt: step.now });
   if (pane.agent) pane.agent.failure = startFailureOf(pane, paneStatus);
   log(step, 'pane.exited', { pane: pane.id, exitCode });
   cancelDrag(step, pane.tab);
-  // Leaving a shell means "close this". Any other program's last words are worth reading.
+  // Exiting a shell closes its pane. Any other program's final output stays readable.
   if (exitCode === 0 && isShell(pane)) closePane(step, pane);
   else if (exitCode !== 0) markForAttention(step, pane, { at: step.now, message: describeEnding(pane) });
 }
@@ -54,16 +54,16 @@ function noteExit(step: Step, pane: Pane, paneStatus: PaneStatus): void {
 export function applyPaneStatus(step: Step, pane: Pane, paneStatus: PaneStatus): void {
   applyProgress(step, pane, paneStatus);
   if (paneStatus.pid !== null) Object.assign(pane, { status: 'running', exitCode: null, error: null });
-  else if (paneStatus.exitCode !== null && pane.status !== 'exited') noteExit(step, pane, paneStatus);
+  else if (paneStatus.exitCode !== null && pane.status !== 'exited') handleExit(step, pane, paneStatus);
 }
 
 export interface Restart {
-  /** By default a pane that was cut off resumes, and any other starts afresh. `again` repeats its last start. */
+  /** By default an interrupted pane resumes, and any other starts afresh. `again` repeats its last start. */
   how?: 'fresh' | 'resume' | 'choose' | 'again';
   wired?: boolean;
   /** End its program first, if it is running. `again` always does. */
   replace?: boolean;
-  /** Recordings of earlier releases say this for `how: 'fresh'`. */
+  /** Drift exports of earlier releases use this for `how: 'fresh'`. */
   fresh?: boolean;
 }
 
@@ -85,7 +85,7 @@ export const paneActions = {
     input: { pane: PaneId; direction: SplitDirection; spec: PaneSpec; focusRequest?: FocusRequest },
   ): PaneId {
     const tab = terminalTabOf(step.state, paneOf(step.state, input.pane).tab);
-    checkRoom('panes in a tab', leavesOf(tab.splits).length);
+    checkLimit('panes in a tab', leavesOf(tab.splits).length);
     const { id } = addPane(step, tab.id, input.spec);
     tab.splits = splitLeaf(tab.splits, input.pane, input.direction, id);
     tab.zoomed = false;
@@ -104,7 +104,7 @@ export const paneActions = {
     cancelDrag(step, pane.tab);
     const from = terminalTabOf(step.state, pane.tab);
     const window = windowHolding(step.state, from.id).id;
-    if (!leaveSplit(from, pane.id)) return { tab: from.id, window };
+    if (!removeFromSplits(from, pane.id)) return { tab: from.id, window };
     pane.tab = generateTabId(step);
     return addTab(step, terminalTab(pane.tab, from.task, null, { leaf: pane.id }), {
       window,
@@ -123,10 +123,10 @@ export const paneActions = {
 
   dividerMoved(step: Step, input: { tab: TabId; path: SplitPath; ratio: number }): void {
     const split = splitAt(terminalTabOf(step.state, input.tab).splits, input.path);
-    if (split) split.ratio = clamp(input.ratio, SMALLEST_SHARE, 1 - SMALLEST_SHARE);
+    if (split) split.ratio = clamp(input.ratio, MIN_RATIO, 1 - MIN_RATIO);
   },
 
-  /** The pane keeps its id, and so its identity, inbox and grants. Says whether it resumes. */
+  /** The pane keeps its id, and so its identity, inbox and grants. Returns whether it resumes. */
   restartPane(step: Step, input: { pane: PaneId } & Restart): boolean {
     const pane = paneOf(step.state, input.pane);
     const endsFirst = (pane.status === 'running' && (input.replace || input.how === 'again')) || undefined;
@@ -159,7 +159,7 @@ export const paneActions = {
     if (pane) applyPaneStatus(step, pane, paneStatus);
   },
 
-  /** Follows the name of the pane's agent, unless a pane in another project already goes by it. */
+  /** Follows the name of the pane's agent, unless a pane in another project already has that name. */
   paneRenamed(step: Step, { pane, name }: { pane: PaneId; name: string }): void {
     const isTaken = Object.values(step.state.panes).some((other) => other.name === name);
     if (!isTaken) paneOf(step.state, pane).name = name;

@@ -5,13 +5,13 @@ import { frameOf, recentWindows } from '../queries';
 import type { Frame, State, Window } from '../state';
 import { emit, scheduleObservation, type Step } from '../step';
 
-const REMEMBERED_MONITOR_SETS = 16;
+const MAX_MONITOR_SETS = 16;
 const CASCADE = { x: 36, y: 36 };
 
-/** How long a window manager gets to answer a request before its silence counts. */
+/** How long a window manager gets to apply a move. */
 export const PLACEMENT_TIMEOUT_MS = 250;
 
-/** Asks for a window to move. Only an `intended` move becomes the place that it returns to. */
+/** Asks for a window to move. Only an `intended` move is saved as its placement. */
 export function place(step: Step, window: Window, bounds: Rect, intended: boolean): void {
   window.bounds = { ...bounds };
   if (intended) rememberPlacement(step.state, window);
@@ -21,7 +21,7 @@ export function place(step: Step, window: Window, bounds: Rect, intended: boolea
   sendPlacement(step, window);
 }
 
-/** Until the frame is seen where the model has it, anywhere else is the window manager's answer to us. */
+/** Until the frame is observed in place, any other position counts as the window manager's response. */
 export function expectInPlace(step: Step, frame: Frame, intended: boolean): void {
   frame.request = { at: step.now, intended, repeated: false };
 }
@@ -36,7 +36,7 @@ export function rememberPlacement({ monitors }: State, window: Window): void {
   const set = monitorSetKey(monitors);
   const others = window.placements.filter((placement) => placement.monitors !== set);
   const latest = { monitors: set, ...placementOf(monitors, window.bounds) };
-  window.placements = [...others, latest].slice(-REMEMBERED_MONITOR_SETS);
+  window.placements = [...others, latest].slice(-MAX_MONITOR_SETS);
 }
 
 /** A step down and to the right of `beside`, which is the most recent window unless one is named. */

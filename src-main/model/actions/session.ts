@@ -6,13 +6,13 @@ import { frameOf, isShell, recentWindows, sparesOf, windowOf } from '../queries'
 import { recordRepair } from '../reconcile/incidents';
 import type { Monitor, Pane, PaneSpec } from '../state';
 import { emit, log, type Step } from '../step';
-import { discardFrame, giveFrame, replaceFrame } from './frames';
+import { discardFrame, assignFrame, replaceFrame } from './frames';
 import { applyPaneStatus } from './panes';
 import { NOT_RUNNING, addPane, addTab, generateTabId, openTab, openView, terminalTab } from './lifecycle';
 import { createTask } from '../tasks';
 import { quit } from './windows';
 
-/** What the keeper holds for each pane, so that the pane can be adopted if the layout is lost. */
+/** What the keeper stores for each pane, so that the pane can be adopted if the saved session is lost. */
 export interface RecoveryInfo extends PaneSpec {
   name: string;
   task?: string;
@@ -25,22 +25,22 @@ export interface KeptPane {
   recoveryInfo: RecoveryInfo;
 }
 
-function adopt(step: Step, { paneStatus, recoveryInfo: memo }: KeptPane): void {
-  const { project, cwd, task: name } = memo;
+function adopt(step: Step, { paneStatus, recoveryInfo }: KeptPane): void {
+  const { project, cwd, task: name } = recoveryInfo;
   const known =
     name === undefined
       ? undefined
       : Object.values(step.state.tasks).find((task) => task.name === name && task.project === project);
   const task = known ?? createTask(step, { name, project, cwd });
   const tab = generateTabId(step);
-  const pane = addPane(step, tab, memo, { id: paneStatus.id, name: memo.name });
+  const pane = addPane(step, tab, recoveryInfo, { id: paneStatus.id, name: recoveryInfo.name });
   addTab(step, terminalTab(tab, task.id, null, { leaf: pane.id }), {});
   log(step, 'pane.adopted', { pane: pane.id });
   if (paneStatus.pid === null && paneStatus.exitCode === null) pane.status = 'waiting';
   applyPaneStatus(step, pane, paneStatus);
 }
 
-/** The pane's process is gone without a word. A shell starts again; nothing else runs twice unasked. */
+/** The pane's process is gone, with no exit code. A shell restarts; any other program waits for the operator. */
 function recover(step: Step, pane: Pane): void {
   const hadExited = pane.status === 'exited';
   if (!hadExited)
@@ -67,17 +67,17 @@ export const sessionActions = {
     // Back to front, so that the most recent window ends up on top.
     for (const window of recentWindows(state).reverse()) {
       window.bounds = intendedBounds(monitors, window);
-      giveFrame(step, window, { focus: focus && window.id === state.focus.recent[0] });
+      assignFrame(step, window, { focus: focus && window.id === state.focus.recent[0] });
     }
   },
 
   /** Matches the model's panes with the keeper's, at start-up and again after the keeper was replaced. */
   keeperConnected(step: Step, { kept }: { kept: KeptPane[] }): void {
     const { panes } = step.state;
-    const held = new Map(kept.map((entry) => [entry.paneStatus.id, entry]));
+    const keptById = new Map(kept.map((entry) => [entry.paneStatus.id, entry]));
     const unknown = kept.filter(({ paneStatus }) => !(paneStatus.id in panes));
     for (const pane of Object.values(panes)) {
-      const paneStatus = held.get(pane.id)?.paneStatus;
+      const paneStatus = keptById.get(pane.id)?.paneStatus;
       if (paneStatus && (paneStatus.pid !== null || paneStatus.exitCode !== null))
         applyPaneStatus(step, pane, paneStatus);
       else recover(step, pane);
@@ -85,7 +85,7 @@ export const sessionActions = {
     for (const entry of unknown) adopt(step, entry);
   },
 
-  /** Ends start-up. An empty desk gets a shell, and a new user the Launcher in front of it. */
+  /** Ends start-up. An empty session gets a shell, and a new user the Launcher in front of it. */
   restored(step: Step, input: { shell: PaneSpec; welcome: boolean; focus: boolean }): void {
     if (recentWindows(step.state).length === 0) {
       const { window } = openTab(step, {

@@ -1,11 +1,11 @@
 // Which window holds which tab. Everything that opens, moves or closes a tab comes through here,
 // so a tab is always in exactly one window and no window is ever empty.
 import { clamp, type Rect } from '../geometry';
-import { checkRoom } from '../limits';
-import { frameOf, isAway, windowHolding } from '../queries';
+import { checkLimit } from '../limits';
+import { frameOf, isOutOfView, windowHolding } from '../queries';
 import type { TabId, Window } from '../state';
 import { emit, log, generateId, type Step } from '../step';
-import { discardFrame, giveFrame, showAgain } from './frames';
+import { discardFrame, assignFrame, showAgain } from './frames';
 import { rememberPlacement } from './placing';
 
 export interface WindowOptions {
@@ -21,7 +21,7 @@ export function openWindow(
   { bounds, focus, overlay = false }: WindowOptions,
 ): Window {
   const { state } = step;
-  checkRoom('windows', state.focus.recent.length);
+  checkLimit('windows', state.focus.recent.length);
   const window: Window = {
     id: generateId(step, 'w', state.windows),
     frame: '',
@@ -37,7 +37,7 @@ export function openWindow(
   state.windows[window.id] = window;
   state.focus.recent.push(window.id);
   rememberPlacement(state, window);
-  giveFrame(step, window, { focus });
+  assignFrame(step, window, { focus });
   log(step, 'window.opened', { window: window.id });
   return window;
 }
@@ -47,9 +47,9 @@ export function detachTab(step: Step, tab: TabId): void {
   const window = windowHolding(step.state, tab);
   const index = window.tabs.indexOf(tab);
   window.tabs.splice(index, 1);
-  const heir = window.tabs[Math.min(index, window.tabs.length - 1)];
-  if (heir === undefined) removeWindow(step, window);
-  else if (window.activeTab === tab) window.activeTab = heir;
+  const successor = window.tabs[Math.min(index, window.tabs.length - 1)];
+  if (successor === undefined) removeWindow(step, window);
+  else if (window.activeTab === tab) window.activeTab = successor;
 }
 
 function removeWindow(step: Step, { id, frame }: Window): void {
@@ -82,7 +82,7 @@ export function moveToNewWindow(step: Step, tab: TabId, options: WindowOptions):
 export function requestFocus(step: Step, window: Window): void {
   const frame = frameOf(step.state, window);
   if (!frame.established) frame.takesFocus = true;
-  // Asking for a window overrides a repair budget that has run out.
-  else if (!frame.lastObserved?.mapped && !isAway(frame)) showAgain(step, window);
+  // An explicit request shows the window even when its repair budget is exhausted.
+  else if (!frame.lastObserved?.mapped && !isOutOfView(frame)) showAgain(step, window);
   if (frame.shownAt !== null) emit(step, { kind: 'focusFrame', frame: frame.id });
 }

@@ -9,7 +9,7 @@ import { moveToNewWindow, moveTabTo } from './tab-membership';
 import { closeTab, openTab, openView, ordinaryWindow, type TabDestination, type Opened } from './lifecycle';
 import { boundsForNewWindow, place } from './placing';
 
-/** Ends any drag of the tab first, so that a command never pulls a tab out of the operator's hand halfway. */
+/** Cancels any drag of the tab first, so that a command never moves a tab in the middle of one. */
 function movableTab(step: Step, tab: TabId): Window {
   cancelDrag(step, tab);
   return ordinaryWindow(step, windowHolding(step.state, tab).id);

@@ -3,24 +3,24 @@ import { tabsOfTask, taskOf, windowHolding, windowOf } from '../queries';
 import type { State, TaskId, WindowId } from '../state';
 import type { Step } from '../step';
 import { createTask, removeTask, type TaskSpec } from '../tasks';
-import { arrangeActions, homeOf, moveTo, undoably } from './arrange';
+import { arrangeActions, windowForTabs, moveTo, withUndo } from './arrange';
 import { moveToNewWindow, moveTabTo } from './tab-membership';
 import { closeTab } from './lifecycle';
 import { boundsForNewWindow } from './placing';
 
-const NARROWEST = 640;
+const MIN_COLUMN_WIDTH = 640;
 
 function giveOwnWindow(step: Step, task: TaskId): WindowId[] {
   const { state } = step;
   const tabs = tabsOfTask(state, task).map(({ id }) => id);
   const [first] = tabs;
-  const home = homeOf(state, tabs);
-  if (!home || first === undefined) return [];
-  const shown = tabs.includes(home.activeTab) ? home.activeTab : first;
-  // The keyboard stays with the tab that has it.
-  const focus = state.focus.window === home.id && shown === home.activeTab;
-  const window = home.tabs.every((tab) => tabs.includes(tab))
-    ? home
+  const source = windowForTabs(state, tabs);
+  if (!source || first === undefined) return [];
+  const shown = tabs.includes(source.activeTab) ? source.activeTab : first;
+  // Focus stays with the tab that has it.
+  const focus = state.focus.window === source.id && shown === source.activeTab;
+  const window = source.tabs.every((tab) => tabs.includes(tab))
+    ? source
     : moveToNewWindow(step, shown, { bounds: boundsForNewWindow(state), focus });
   for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) moveTabTo(step, tab, window);
   return [window.id];
@@ -29,7 +29,7 @@ function giveOwnWindow(step: Step, task: TaskId): WindowId[] {
 /** An agent's transcript reads best in a tall window, as long as eighty characters fit across it. */
 function shapeFor(state: State): Shape {
   const columns = state.monitors.reduce(
-    (sum, { workArea }) => sum + Math.floor(workArea.width / NARROWEST),
+    (sum, { workArea }) => sum + Math.floor(workArea.width / MIN_COLUMN_WIDTH),
     0,
   );
   return shownWindows(state).length <= columns ? 'columns' : 'grid';
@@ -56,7 +56,7 @@ export const taskActions = {
   /** Gives each task a window, and tiles the windows over every monitor, as one step to undo. */
   spreadTasks(step: Step, { tasks }: { tasks: TaskId[] }): WindowId[] {
     let tiled: WindowId[] = [];
-    undoably(step, () => {
+    withUndo(step, () => {
       const earlier = step.state.arrangements;
       const own = tasks.flatMap((task) => giveOwnWindow(step, task));
       if (step.state.knowsPositions)

@@ -37,22 +37,22 @@ export function revealActiveTabs(step: Step, before: State, after: State): void 
   }
 }
 
-/** The quick launcher goes away when the operator turns to something else. */
-export function dismissLeftOverlay(step: Step, before: State, after: State): void {
+/** Closes the quick launcher when it loses focus. */
+export function closeBlurredOverlay(step: Step, before: State, after: State): void {
   const overlay = overlayOf(after);
   const left = overlay && before.focus.window === overlay.id && after.focus.window !== overlay.id;
   if (left) closeTab(step, overlay.activeTab);
 }
 
-/** A window that the operator is carrying is theirs until they let go. */
-function windowAtRest({ state }: Step, id: WindowId): Window {
+/** Throws for a window that is being dragged. */
+function undraggedWindow({ state }: Step, id: WindowId): Window {
   if (state.drag?.carrier === id) refuse('being-dragged', `Window "${id}" is being dragged.`);
   return windowOf(state, id);
 }
 
 export const windowActions = {
   moveWindow(step: Step, input: Target & { bounds: Partial<Rect> }): void {
-    const window = windowAtRest(step, input.window);
+    const window = undraggedWindow(step, input.window);
     const {
       x = window.bounds.x,
       y = window.bounds.y,
@@ -93,14 +93,14 @@ export const windowActions = {
 
   /** Ends the window's tabs, or moves them to another. The last window quits instead, and keeps its tabs. */
   closeWindow(step: Step, input: Target & { moveTabsTo?: WindowId }): void {
-    const window = windowAtRest(step, input.window);
+    const window = undraggedWindow(step, input.window);
     if (input.moveTabsTo === window.id)
       refuse('same-window', 'Tabs cannot move to the window that is closing.');
-    const heir = input.moveTabsTo === undefined ? undefined : ordinaryWindow(step, input.moveTabsTo);
+    const successor = input.moveTabsTo === undefined ? undefined : ordinaryWindow(step, input.moveTabsTo);
     if (!window.overlay && recentWindows(step.state).length === 1) return quit(step);
     for (const tab of [...window.tabs]) {
       cancelDrag(step, tab);
-      if (heir && !window.overlay) moveTabTo(step, tab, heir);
+      if (successor && !window.overlay) moveTabTo(step, tab, successor);
       else closeTab(step, tab);
     }
   },
@@ -130,7 +130,7 @@ export const windowActions = {
       .id;
   },
 
-  /** The window manager hands the keyboard back to whichever window had it, ours or not. */
+  /** The window manager returns focus to whichever window had it, ours or not. */
   closeOverlay(step: Step): void {
     const overlay = overlayOf(step.state);
     if (overlay) closeTab(step, overlay.activeTab);

@@ -1,12 +1,12 @@
 import { scheduleObservation, type Step } from '../step';
 
-/** A difference must stand this long, unchanged. Less is an event in flight, or a hand still moving. */
+/** A difference must last this long, unchanged. A shorter one is an event in flight, or a drag in progress. */
 export const CONFIRM_MS = 150;
 const OVERLOAD_FACTOR = 4;
 
 /**
  * Whether the latest observation was taken at least `ms` after `since`; if not, asks for one that will be.
- * It goes by when the observation was taken, since one that arrives late says nothing about the time between.
+ * It uses the time when the observation was taken, since one that arrives late is stale.
  */
 export function hasLasted(step: Step, since: number, ms: number): boolean {
   const lasted = step.state.reconciler.observedAt >= since + ms;

@@ -1,4 +1,4 @@
-// Does the model know who has the keyboard? The operating system is always right, so only the model moves.
+// Compares the model's focus with the system's. The system is authoritative, so only the model is corrected.
 import { setFocus } from '../actions/focus';
 import { find, frameOf, windowInFrame } from '../queries';
 import type { FrameId, Window } from '../state';
@@ -7,7 +7,7 @@ import type { Fault } from './incidents';
 import { windowManagerTimeout } from './delays';
 
 /** A change of focus passes through the window manager and Chromium, and a busy machine delays each. */
-const FOCUS_MS = 500;
+const FOCUS_TIMEOUT_MS = 500;
 
 function describe(window: Window | undefined): string {
   return `focus on ${window?.id ?? 'another program'}`;
@@ -16,24 +16,25 @@ function describe(window: Window | undefined): string {
 export function focusFault(step: Step, foreground: FrameId | null): Fault | null {
   const { state } = step;
   const actual = windowInFrame(state, foreground);
-  const believed = find(state.windows, state.focus.window);
-  const concerned = actual ?? believed;
-  if (!concerned || actual?.id === believed?.id) return null;
+  const expected = find(state.windows, state.focus.window);
+  const subject = actual ?? expected;
+  if (!subject || actual?.id === expected?.id) return null;
 
   const correct = (): string => {
     setFocus(step, foreground);
     if (!actual || actual.frame !== foreground) return 'corrected the model';
     emit(step, { kind: 'refocusContent', frame: actual.frame });
+    // A replay compares this sentence with the one in the export, so it must not change.
     return 'corrected the model, and gave the keyboard to the active pane';
   };
   return {
     kind: 'FocusDiverged',
-    window: concerned.id,
-    nativeId: frameOf(state, concerned).nativeId,
-    expected: { state: describe(believed) },
+    window: subject.id,
+    nativeId: frameOf(state, subject).nativeId,
+    expected: { state: describe(expected) },
     observed: { state: describe(actual) },
-    patienceMs: windowManagerTimeout(step, FOCUS_MS),
+    confirmMs: windowManagerTimeout(step, FOCUS_TIMEOUT_MS),
     repair: correct,
-    concede: correct,
+    onGiveUp: correct,
   };
 }

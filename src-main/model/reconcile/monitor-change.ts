@@ -1,4 +1,4 @@
-// Monitors come and go in bursts, and the system moves windows as they do. Once a burst is over, each window
+// Monitor changes come in bursts, during which the system moves windows. After a burst, each window
 // goes to its place for the monitors that are left. None of these moves is ever saved as intent.
 import { expectInPlace, place } from '../actions/placing';
 import { overlap, sameRect, type Rect } from '../geometry';
@@ -10,39 +10,39 @@ import {
   monitorOf,
   monitorWithKey,
 } from '../monitors';
-import { frameOf, isAway, recentWindows } from '../queries';
+import { frameOf, isOutOfView, recentWindows } from '../queries';
 import type { Monitor, Window } from '../state';
 import type { Step } from '../step';
 import { recordRepair } from './incidents';
 import { CONFIRM_MS, hasLasted } from './delays';
 
-/** A move first seen this soon after the monitors changed is the system's doing. */
+/** A move first observed this soon after the monitors changed is attributed to the system. */
 const FORCED_MOVE_MS = 500;
 
-/** Takes in the observed monitors. False while they are still changing, when no position can be judged. */
-export function followMonitors(step: Step, monitors: Monitor[]): boolean {
+/** Stores the observed monitors. Returns false while they are changing, when positions cannot be checked. */
+export function syncMonitors(step: Step, monitors: Monitor[]): boolean {
   const { state } = step;
-  const { reconciler: watch } = state;
-  // With every monitor asleep the last known ones stand in, so that nothing is placed on a guess.
+  const { reconciler } = state;
+  // With every monitor asleep the last known ones are kept, so that nothing is placed on a guess.
   const asleep = monitors.length === 0;
   const changed = !asleep && JSON.stringify(monitors) !== JSON.stringify(state.monitors);
-  if (changed || asleep !== (watch.monitorChange?.asleep ?? false)) {
-    const before = watch.monitorChange?.before ?? [...state.monitors];
-    watch.monitorChange = { at: watch.observedAt, before, asleep };
+  if (changed || asleep !== (reconciler.monitorChange?.asleep ?? false)) {
+    const before = reconciler.monitorChange?.before ?? [...state.monitors];
+    reconciler.monitorChange = { at: reconciler.observedAt, before, asleep };
   }
   if (changed) state.monitors = monitors;
 
-  const change = watch.monitorChange;
+  const change = reconciler.monitorChange;
   if (!change?.before) return true;
   if (asleep || !hasLasted(step, change.at, CONFIRM_MS)) return false;
-  for (const window of recentWindows(state)) resettle(step, window, change.before);
+  for (const window of recentWindows(state)) reposition(step, window, change.before);
   change.before = null;
   return true;
 }
 
-export function cameWithMonitorChange({ state }: Step, firstSeenAt: number): boolean {
+export function cameWithMonitorChange({ state }: Step, firstObservedAt: number): boolean {
   const change = state.reconciler.monitorChange;
-  return change !== null && firstSeenAt - change.at < FORCED_MOVE_MS;
+  return change !== null && firstObservedAt - change.at < FORCED_MOVE_MS;
 }
 
 /** A window stays if nothing under it has changed, unless it has another place on the new set of monitors. */
@@ -61,20 +61,20 @@ function destination(window: Window, before: Monitor[], after: Monitor[]): Rect 
   return under.length > 0 && under.every(isUnchanged) && !belongsElsewhere ? { ...window.bounds } : intended;
 }
 
-function resettle(step: Step, window: Window, before: Monitor[]): void {
+function reposition(step: Step, window: Window, before: Monitor[]): void {
   const { monitors, knowsPositions, drag } = step.state;
   if (!knowsPositions || drag?.carrier === window.id) return;
   const frame = frameOf(step.state, window);
-  const { lastObserved: seen, nativeId } = frame;
+  const { lastObserved: observed, nativeId } = frame;
   const target = destination(window, before, monitors);
   const showsOwnBounds =
-    seen?.mapped && !frame.request && !window.maximised && !seen.fullscreen && !seen.minimised;
-  const actual = showsOwnBounds ? seen.bounds : window.bounds;
+    observed?.mapped && !frame.request && !window.maximised && !observed.fullscreen && !observed.minimised;
+  const actual = showsOwnBounds ? observed.bounds : window.bounds;
   const [was, is] = [monitorOf(before, window.bounds), monitorOf(monitors, target)];
   const moves = !sameRect(target, actual, ROUNDING) || !sameRect(target, window.bounds);
   if (!moves && was.scale === is.scale) {
-    // The system may have moved it out of our sight, which must not pass for intent when it comes back.
-    if (isAway(frame)) expectInPlace(step, frame, false);
+    // The system may have moved it while it was out of view, which must not be adopted as intent later.
+    if (isOutOfView(frame)) expectInPlace(step, frame, false);
     return;
   }
 

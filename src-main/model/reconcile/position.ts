@@ -8,54 +8,56 @@
 // Whoever moved it, a window whose title bar is out of reach is brought into a work area.
 import { PLACEMENT_TIMEOUT_MS, place, rememberPlacement, sendPlacement } from '../actions/placing';
 import { fitInside, sameRect } from '../geometry';
-import { ROUNDING, carriedTo, intendedBounds, isReachable, monitorOf, placementOf } from '../monitors';
+import { ROUNDING, movedToMonitor, intendedBounds, isReachable, monitorOf, placementOf } from '../monitors';
 import type { Frame, ObservedWindow, Window } from '../state';
 import { scheduleObservation, type Step } from '../step';
 import { unconfirmedSince, type Fault, type Finding } from './incidents';
 import { cameWithMonitorChange } from './monitor-change';
 import { windowManagerTimeout, hasLasted } from './delays';
 
-/** A window that is on screen, and what was seen of it. */
+/** A window that is on screen, and its latest observation. */
 interface Subject {
   window: Window;
   frame: Frame;
-  seen: ObservedWindow;
+  observed: ObservedWindow;
 }
 
 export function positionFault(step: Step, subject: Subject): Fault | null {
-  const { window, frame, seen } = subject;
-  const inPlace = seen.fullscreen || isInPlace(step, subject);
+  const { window, frame, observed } = subject;
+  const inPlace = observed.fullscreen || isInPlace(step, subject);
   if (step.state.drag?.carrier === window.id) {
-    // Nothing is judged until the drop. But the pointer may be at rest, and then no new request will come.
-    if (!inPlace) awaitsAnswer(step, subject);
+    // No fault is raised until the drop. But a resting pointer sends no new request, so repeat the last one.
+    if (!inPlace) awaitsPlacement(step, subject);
     return null;
   }
   if (inPlace) frame.request = null;
-  else if (awaitsAnswer(step, subject)) return null;
+  else if (awaitsPlacement(step, subject)) return null;
 
   if (!step.state.knowsPositions) {
     if (!inPlace) adoptSize(step, subject);
     return null;
   }
-  const fillsMonitor = seen.maximised || seen.fullscreen;
-  if (!fillsMonitor && !isReachable(step.state.monitors, seen.bounds)) return offMonitor(step, subject);
+  const fillsMonitor = observed.maximised || observed.fullscreen;
+  if (!fillsMonitor && !isReachable(step.state.monitors, observed.bounds)) return offMonitor(step, subject);
   return inPlace ? null : boundsDiverged(step, subject);
 }
 
-function isInPlace({ state: { monitors, knowsPositions } }: Step, { window, seen }: Subject): boolean {
-  if (window.maximised !== seen.maximised) return false;
-  if (seen.maximised) {
-    return !knowsPositions || monitorOf(monitors, window.bounds).id === monitorOf(monitors, seen.bounds).id;
+function isInPlace({ state: { monitors, knowsPositions } }: Step, { window, observed }: Subject): boolean {
+  if (window.maximised !== observed.maximised) return false;
+  if (observed.maximised) {
+    return (
+      !knowsPositions || monitorOf(monitors, window.bounds).id === monitorOf(monitors, observed.bounds).id
+    );
   }
-  const { x, y } = knowsPositions ? seen.bounds : window.bounds;
-  return sameRect(window.bounds, { ...seen.bounds, x, y }, ROUNDING);
+  const { x, y } = knowsPositions ? observed.bounds : window.bounds;
+  return sameRect(window.bounds, { ...observed.bounds, x, y }, ROUNDING);
 }
 
 /**
  * Each request is made twice. Between monitors of different scale Windows gets only the second one right, and
  * Openbox pulls a window wholly onto one monitor as it appears.
  */
-function awaitsAnswer(step: Step, { window, frame: { request } }: Subject): boolean {
+function awaitsPlacement(step: Step, { window, frame: { request } }: Subject): boolean {
   if (!request) return false;
   if (!hasLasted(step, request.at, windowManagerTimeout(step, PLACEMENT_TIMEOUT_MS))) return true;
   if (request.repeated) return false;
@@ -65,29 +67,29 @@ function awaitsAnswer(step: Step, { window, frame: { request } }: Subject): bool
 }
 
 function offMonitor(step: Step, subject: Subject): Fault {
-  const { window, frame, seen } = subject;
+  const { window, frame, observed } = subject;
   const found = finding('OffMonitor', subject, 'its title bar within reach', 'its title bar out of reach');
-  const pushedByHand = !frame.request && !isInPlace(step, subject) && !isForced(step, found);
+  const movedByOperator = !frame.request && !isInPlace(step, subject) && !isForced(step, found);
   const repair = (): string => {
-    const { workArea } = monitorOf(step.state.monitors, seen.bounds);
-    if (pushedByHand && !window.pinned) place(step, window, fitInside(seen.bounds, workArea), true);
+    const { workArea } = monitorOf(step.state.monitors, observed.bounds);
+    if (movedByOperator && !window.pinned) place(step, window, fitInside(observed.bounds, workArea), true);
     else putBack(step, window);
     return 'brought it into a work area';
   };
-  return { ...found, repair, concede: () => adoptBounds(step, subject, false) };
+  return { ...found, repair, onGiveUp: () => adoptBounds(step, subject, false) };
 }
 
 function boundsDiverged(step: Step, subject: Subject): Fault {
-  const { window, frame, seen } = subject;
+  const { window, frame, observed } = subject;
   const { request } = frame;
-  const observed = request ? 'placed elsewhere by the window manager' : 'moved';
-  const found = finding('BoundsDiverged', subject, window.pinned ? 'pinned' : 'in place', observed);
+  const actual = request ? 'placed elsewhere by the window manager' : 'moved';
+  const found = finding('BoundsDiverged', subject, window.pinned ? 'pinned' : 'in place', actual);
   const forced = !request && isForced(step, found);
 
-  if (window.maximised !== seen.maximised && !forced) {
-    // Maximising and restoring are routine. Where the window has ended up is judged by the next look.
+  if (window.maximised !== observed.maximised && !forced) {
+    // Maximising and restoring are routine. The next observation checks the resulting bounds.
     const adopt = (): null => {
-      window.maximised = seen.maximised;
+      window.maximised = observed.maximised;
       scheduleObservation(step, 0);
       return null;
     };
@@ -98,7 +100,7 @@ function boundsDiverged(step: Step, subject: Subject): Fault {
       putBack(step, window);
       return 'put it back';
     };
-    return { ...found, repair, concede: () => adoptBounds(step, subject, false) };
+    return { ...found, repair, onGiveUp: () => adoptBounds(step, subject, false) };
   }
   const adopt = (): string => {
     adoptBounds(step, subject, request?.intended ?? true);
@@ -107,13 +109,13 @@ function boundsDiverged(step: Step, subject: Subject): Fault {
   return { ...found, adopt };
 }
 
-function finding(kind: Finding['kind'], subject: Subject, expected: string, observed: string): Finding {
+function finding(kind: Finding['kind'], subject: Subject, expected: string, actual: string): Finding {
   return {
     kind,
     window: subject.window.id,
     nativeId: subject.frame.nativeId,
     expected: { state: expected, bounds: { ...subject.window.bounds } },
-    observed: { state: observed, bounds: { ...subject.seen.bounds } },
+    observed: { state: actual, bounds: { ...subject.observed.bounds } },
   };
 }
 
@@ -126,21 +128,21 @@ function putBack(step: Step, window: Window): void {
 }
 
 /** A maximised window keeps its own size, and takes it along to the monitor that it now fills. */
-function adoptBounds({ state }: Step, { window, frame, seen }: Subject, intended: boolean): void {
+function adoptBounds({ state }: Step, { window, frame, observed }: Subject, intended: boolean): void {
   const { monitors } = state;
   frame.request = null;
-  window.maximised = seen.maximised;
-  window.bounds = seen.maximised
-    ? carriedTo(monitorOf(monitors, seen.bounds), placementOf(monitors, window.bounds).rect)
-    : { ...seen.bounds };
+  window.maximised = observed.maximised;
+  window.bounds = observed.maximised
+    ? movedToMonitor(monitorOf(monitors, observed.bounds), placementOf(monitors, window.bounds).rect)
+    : { ...observed.bounds };
   if (intended) rememberPlacement(state, window);
 }
 
-/** Where the platform withholds positions, the size is all there is to follow, and none of it is drift. */
-function adoptSize({ state }: Step, { window, frame, seen }: Subject): void {
+/** Where the platform does not report positions, only the size is followed, and no change is drift. */
+function adoptSize({ state }: Step, { window, frame, observed }: Subject): void {
   frame.request = null;
-  window.maximised = seen.maximised;
-  if (seen.maximised) return;
-  window.bounds = { ...window.bounds, width: seen.bounds.width, height: seen.bounds.height };
+  window.maximised = observed.maximised;
+  if (observed.maximised) return;
+  window.bounds = { ...window.bounds, width: observed.bounds.width, height: observed.bounds.height };
   rememberPlacement(state, window);
 }

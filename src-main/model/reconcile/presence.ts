@@ -1,15 +1,15 @@
-// Is each frame there at all: created, filled, on screen?
+// Checks that each frame exists, has content and is on screen.
 import { discardFrame, replaceFrame, showAgain } from '../actions/frames';
-import { isAway } from '../queries';
+import { isOutOfView } from '../queries';
 import type { Frame, FrameId, ObservedWindow, Window } from '../state';
 import { emit, type Step } from '../step';
 import type { Fault, Finding } from './incidents';
 import { CONFIRM_MS, windowManagerTimeout, hasLasted } from './delays';
 
-/** The open transient: how long the window manager gets to put a shown window on screen. */
-const MAP_MS = 650;
+/** How long the window manager gets to put a shown window on screen. */
+const MAP_TIMEOUT_MS = 650;
 /** The renderer may be busy with many windows at once, so its part gets far longer. */
-export const CONTENT_MS = 8000;
+export const CONTENT_TIMEOUT_MS = 8000;
 
 export function strayFault(step: Step, frame: FrameId, { nativeId, bounds }: ObservedWindow): Fault {
   return {
@@ -25,22 +25,22 @@ export function strayFault(step: Step, frame: FrameId, { nativeId, bounds }: Obs
   };
 }
 
-function spareTrouble(step: Step, { lastObserved: seen, ready, waitingSince }: Frame): string | null {
-  if (seen?.exists === false) return 'destroyed';
-  if (!ready) return hasLasted(step, waitingSince, CONTENT_MS) ? 'it never became ready' : null;
-  if (seen?.hasContent === false) return 'its content is gone';
-  return seen?.mapped ? 'on screen' : null;
+function spareProblem(step: Step, { lastObserved: observed, ready, waitingSince }: Frame): string | null {
+  if (observed?.exists === false) return 'destroyed';
+  if (!ready) return hasLasted(step, waitingSince, CONTENT_TIMEOUT_MS) ? 'it never became ready' : null;
+  if (observed?.hasContent === false) return 'its content is gone';
+  return observed?.mapped ? 'on screen' : null;
 }
 
 export function spareFault(step: Step, frame: Frame): Fault | null {
-  const trouble = spareTrouble(step, frame);
-  if (!trouble) return null;
+  const problem = spareProblem(step, frame);
+  if (!problem) return null;
   return {
     kind: 'PoolStale',
     window: null,
     nativeId: frame.nativeId,
     expected: { state: 'hidden and ready' },
-    observed: { state: trouble },
+    observed: { state: problem },
     repair: () => {
       discardFrame(step, frame.id);
       return 'replaced it';
@@ -53,13 +53,13 @@ function finding(kind: Finding['kind'], window: Window, { nativeId }: Frame, obs
   return { kind, window: window.id, nativeId, expected, observed: { state: observed } };
 }
 
-/** Whatever goes wrong with a promotion is the pool's fault, and a cold window is the way out. */
-function failedPromotion(step: Step, window: Window, frame: Frame, trouble: string): Fault {
+/** Any failure of a promotion counts as `PoolStale`, and the fallback is a cold window. */
+function failedPromotion(step: Step, window: Window, frame: Frame, problem: string): Fault {
   const repair = (): string => {
     replaceFrame(step, window, { cold: true });
     return 'opened a cold window in its place';
   };
-  return { ...finding('PoolStale', window, frame, trouble), repair };
+  return { ...finding('PoolStale', window, frame, problem), repair };
 }
 
 function isBeingPromoted({ promotion, established }: Frame): boolean {
@@ -68,20 +68,20 @@ function isBeingPromoted({ promotion, established }: Frame): boolean {
 
 /** The native window is gone, or its content is. */
 export function lossFault(step: Step, window: Window, frame: Frame): Fault | null {
-  const { lastObserved: seen, ready } = frame;
-  if (!seen || (seen.exists && (seen.hasContent || !ready))) return null;
+  const { lastObserved: observed, ready } = frame;
+  if (!observed || (observed.exists && (observed.hasContent || !ready))) return null;
   if (isBeingPromoted(frame)) {
-    return { ...failedPromotion(step, window, frame, 'dead when it was promoted'), patienceMs: 0 };
+    return { ...failedPromotion(step, window, frame, 'dead when it was promoted'), confirmMs: 0 };
   }
-  if (!seen.exists) {
+  if (!observed.exists) {
     const repair = (): string => {
       replaceFrame(step, window, { cold: false });
       return 'rebuilt it with its tabs';
     };
-    // The window system may not have heard yet of a frame that is not ready.
+    // The window system may not yet know a frame that is not ready.
     return {
       ...finding('OrphanDestroy', window, frame, 'destroyed'),
-      patienceMs: ready ? 0 : CONFIRM_MS,
+      confirmMs: ready ? 0 : CONFIRM_MS,
       repair,
     };
   }
@@ -96,22 +96,23 @@ export function lossFault(step: Step, window: Window, frame: Frame): Fault | nul
   return { ...finding('HwndWithoutBrowser', window, frame, 'no live content'), repair };
 }
 
-/** Why a frame that is opening counts as having failed to, if it does. */
-function openingTrouble(
+/** Why a frame has failed to open, or null if it may still do so. */
+function openingProblem(
   step: Step,
-  { shownAt, waitingSince, lastObserved: seen, promotion }: Frame,
+  { shownAt, waitingSince, lastObserved: observed, promotion }: Frame,
 ): string | null {
-  if (shownAt === null) return hasLasted(step, waitingSince, CONTENT_MS) ? 'it never became ready' : null;
-  if (seen?.mapped) return hasLasted(step, shownAt, CONTENT_MS) ? 'never painted' : null;
+  if (shownAt === null)
+    return hasLasted(step, waitingSince, CONTENT_TIMEOUT_MS) ? 'it never became ready' : null;
+  if (observed?.mapped) return hasLasted(step, shownAt, CONTENT_TIMEOUT_MS) ? 'never painted' : null;
   // Replacing a promoted window costs the operator more than showing a cold one again, so it gets longer.
-  const patienceMs = windowManagerTimeout(step, promotion ? 3 * MAP_MS : MAP_MS);
-  return hasLasted(step, shownAt, patienceMs) ? 'not on screen' : null;
+  const confirmMs = windowManagerTimeout(step, promotion ? 3 * MAP_TIMEOUT_MS : MAP_TIMEOUT_MS);
+  return hasLasted(step, shownAt, confirmMs) ? 'not on screen' : null;
 }
 
-/** The window is whole, but cannot be seen. */
+/** The window exists and has content, but is not visible. */
 export function visibilityFault(step: Step, window: Window, frame: Frame): Fault | null {
-  if (isAway(frame) || step.state.reconciler.monitorChange?.asleep) {
-    // Nothing need be painted where nobody can see it, so the open transient starts over.
+  if (isOutOfView(frame) || step.state.reconciler.monitorChange?.asleep) {
+    // A window that is out of view need not paint, so its timeout for opening restarts.
     if (!frame.established && frame.shownAt !== null) frame.shownAt = step.now;
     return null;
   }
@@ -120,15 +121,15 @@ export function visibilityFault(step: Step, window: Window, frame: Frame): Fault
     return 'showed it again';
   };
   if (frame.established) {
-    const patienceMs = windowManagerTimeout(step, CONFIRM_MS);
+    const confirmMs = windowManagerTimeout(step, CONFIRM_MS);
     return frame.lastObserved?.mapped
       ? null
-      : { ...finding('Unmapped', window, frame, 'hidden'), patienceMs, repair: show };
+      : { ...finding('Unmapped', window, frame, 'hidden'), confirmMs, repair: show };
   }
 
-  const trouble = openingTrouble(step, frame);
-  if (!trouble) return null;
-  if (isBeingPromoted(frame)) return failedPromotion(step, window, frame, trouble);
+  const problem = openingProblem(step, frame);
+  if (!problem) return null;
+  if (isBeingPromoted(frame)) return failedPromotion(step, window, frame, problem);
   const repair = (attempt: number): string => {
     if (attempt === 1 && frame.shownAt !== null) {
       const action = show();
@@ -137,7 +138,7 @@ export function visibilityFault(step: Step, window: Window, frame: Frame): Fault
         emit(step, { kind: 'focusFrame', frame: frame.id });
       return action;
     }
-    // A new window has fared no better, so the fault is in the renderer that they share.
+    // A replacement window has failed too, so the fault is in the shared renderer.
     if (attempt === 3 && (!frame.ready || (frame.lastObserved?.mapped && !frame.painted))) {
       emit(step, { kind: 'restartRenderer' });
       return 'restarted the renderer';
@@ -145,5 +146,5 @@ export function visibilityFault(step: Step, window: Window, frame: Frame): Fault
     replaceFrame(step, window, { cold: true });
     return 'replaced it';
   };
-  return { ...finding('HiddenSinceOpen', window, frame, trouble), repair };
+  return { ...finding('HiddenSinceOpen', window, frame, problem), repair };
 }

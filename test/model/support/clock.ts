@@ -1,4 +1,4 @@
-/** Simulated time and chance. The same seed gives the same run. */
+/** Simulated time and randomness. The same seed gives the same run. */
 export class Clock {
   now = 1000;
   private queue: { at: number; run: () => void }[] = [];

@@ -1,4 +1,4 @@
-// What can happen to a simulated desktop: commands from scripts, an operator's hand, and faults.
+// What can happen to a simulated desktop: commands from scripts, the operator's pointer, and faults.
 import { areaForPointer } from '../../../src-main/model/actions/drag';
 import { stripGeometryOf, tabRect } from '../../../src-main/model/chrome';
 import { centreOf, fitInside, translate, type Point } from '../../../src-main/model/geometry';
@@ -20,8 +20,8 @@ function anyPlace({ clock, os }: Simulation) {
   return fitInside(translate(within, workArea), workArea);
 }
 
-/** A hand can reach only the windows that are on screen. */
-function byHand(act: (sim: Simulation, frame: string) => unknown): Move {
+/** The pointer can reach only the windows that are on screen. */
+function onScreen(act: (sim: Simulation, frame: string) => unknown): Move {
   return (sim) => {
     const { frame } = anyWindow(sim);
     if (sim.os.natives.get(frame)?.mapped) act(sim, frame);
@@ -66,13 +66,13 @@ export const commands: Move[] = [
 ];
 
 export const operatorMoves: Move[] = [
-  byHand(drag),
-  byHand(drag),
-  byHand((sim, frame) => sim.os.move(frame, anyPlace(sim))),
-  byHand((sim, frame) => sim.os.change(frame, { maximised: sim.clock.chance(0.5) })),
-  byHand((sim, frame) => sim.os.focus(frame)),
-  byHand((sim, frame) => sim.os.minimise(frame)),
-  byHand((sim, frame) => sim.os.change(frame, { mapped: false, onCurrentDesktop: false })),
+  onScreen(drag),
+  onScreen(drag),
+  onScreen((sim, frame) => sim.os.move(frame, anyPlace(sim))),
+  onScreen((sim, frame) => sim.os.change(frame, { maximised: sim.clock.chance(0.5) })),
+  onScreen((sim, frame) => sim.os.focus(frame)),
+  onScreen((sim, frame) => sim.os.minimise(frame)),
+  onScreen((sim, frame) => sim.os.change(frame, { mapped: false, onCurrentDesktop: false })),
   (sim) => sim.os.focus(null),
   (sim) => sim.dispatch({ kind: 'focusWindow', window: anyWindow(sim).id, focusRequest: 'operator' }),
 ];

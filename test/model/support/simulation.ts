@@ -22,20 +22,20 @@ export interface Setup {
   focus?: boolean;
 }
 
-/** The real reducer, with its effects run against a simulated desktop and its reports sent over a bad line. */
+/** The real reducer, with its effects run against a simulated desktop and its reports sent over a lossy link. */
 export class Simulation {
   readonly clock: Clock;
   readonly model: CheckedModel;
   readonly os: WindowSystem;
   /** Random delays also reorder. */
-  line = RELIABLE;
+  link = RELIABLE;
   /** Reports of these kinds never arrive. A new renderer paints again. */
   readonly lost = new Set<Action['kind']>();
   effects: (Effect & { at: number })[] = [];
-  /** How long each new frame keeps the one renderer from the next. */
+  /** How long each new frame blocks the shared renderer. */
   fillMs = 0;
   private busyUntil = 0;
-  private nextLookAt = Infinity;
+  private nextObservationAt = Infinity;
 
   constructor(private readonly setup: Setup = {}) {
     const { seed = 1, monitors = [LAPTOP, WIDE], saved = EMPTY_SESSION, focus = true } = setup;
@@ -43,7 +43,7 @@ export class Simulation {
     this.clock = new Clock(seed);
     this.model = new CheckedModel(seed);
     this.os = new WindowSystem(monitors, {
-      changed: () => this.clock.chance(this.line.drop) || this.lookIn(10),
+      changed: () => this.clock.chance(this.link.drop) || this.observeIn(10),
       focused: (frame) => this.report({ kind: 'focusChanged', frame }),
     });
     this.os.tiles = tiles;
@@ -105,28 +105,28 @@ export class Simulation {
   }
 
   private report(action: Action) {
-    if (this.lost.has(action.kind) || this.clock.chance(this.line.drop)) return;
-    for (let copies = this.clock.chance(this.line.repeat) ? 2 : 1; copies > 0; copies--) {
-      this.clock.after(this.clock.between(0, this.line.delayMs), () => this.dispatch(action));
+    if (this.lost.has(action.kind) || this.clock.chance(this.link.drop)) return;
+    for (let copies = this.clock.chance(this.link.repeat) ? 2 : 1; copies > 0; copies--) {
+      this.clock.after(this.clock.between(0, this.link.delayMs), () => this.dispatch(action));
     }
   }
 
   /** Keeps only the soonest request, as the real observer does. */
-  private lookIn(ms: number) {
+  private observeIn(ms: number) {
     const at = this.clock.now + Math.max(1, ms);
-    if (at >= this.nextLookAt) return;
-    this.nextLookAt = at;
+    if (at >= this.nextObservationAt) return;
+    this.nextObservationAt = at;
     this.clock.after(at - this.clock.now, () => {
-      if (this.nextLookAt !== at) return;
-      this.nextLookAt = Infinity;
+      if (this.nextObservationAt !== at) return;
+      this.nextObservationAt = Infinity;
       const { monitors, foreground, overloaded } = this.os;
-      const frames = this.os.sightings();
-      for (const seen of this.state.knowsPositions ? [] : Object.values(frames)) {
-        seen.bounds = { ...seen.bounds, x: 0, y: 0 };
+      const frames = this.os.observe();
+      for (const observed of this.state.knowsPositions ? [] : Object.values(frames)) {
+        observed.bounds = { ...observed.bounds, x: 0, y: 0 };
       }
       const observation = { takenAt: this.clock.now, monitors, frames, foreground, stacking: [], overloaded };
       this.report({ kind: 'observed', observation });
-      this.lookIn(SWEEP_MS);
+      this.observeIn(SWEEP_MS);
     });
   }
 
@@ -177,7 +177,7 @@ export class Simulation {
       case 'startPane':
         return this.report({ kind: 'paneReported', paneStatus: paneStatus(effect.pane) });
       case 'observe':
-        return this.lookIn(effect.afterMs);
+        return this.observeIn(effect.afterMs);
       case 'refillPool':
         return clock.after(effect.afterMs, () => this.dispatch({ kind: 'refillPool' }));
     }

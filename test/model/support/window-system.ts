@@ -10,13 +10,13 @@ export interface Native extends ObservedWindow {
 /** The operating system's side of the simulation. It knows nothing of the model. */
 export class WindowSystem {
   readonly natives = new Map<string, Native>();
-  /** Null while another program has the keyboard. */
+  /** Null while another program has focus. */
   foreground: string | null = null;
   /** Lays the windows out in columns, whatever they ask for. */
   tiles = false;
   /** Like Openbox, it puts a window that appears across two monitors wholly on one. */
   pullsOntoOneMonitor = false;
-  /** How many of the next requests to show a window come to nothing. */
+  /** How many of the next requests to show a window are ignored. */
   ignoredShows = 0;
   overloaded = false;
   private lastId = 100;
@@ -75,8 +75,8 @@ export class WindowSystem {
     this.layOut();
   }
 
-  sightings(): Record<string, ObservedWindow> {
-    return Object.fromEntries([...this.natives].map(([frame, { normal, ...seen }]) => [frame, seen]));
+  observe(): Record<string, ObservedWindow> {
+    return Object.fromEntries([...this.natives].map(([frame, { normal, ...observed }]) => [frame, observed]));
   }
 
   layOut() {
