@@ -1,6 +1,5 @@
-import type { Effect } from '../model/effects';
+import type { Effect, PaneEffect } from '../model/effects';
 import type { Store } from '../model/store';
-import type { PaneEffect } from './panes/pane-effects';
 import { runFrameEffect } from './windows/frame-effects';
 import type { Windowing } from './windows/windowing';
 
@@ -15,28 +14,53 @@ interface Parts {
 /** A keeper that hangs must not keep the app from quitting. */
 const QUIT_TIMEOUT_MS = 5000;
 
-/** Carries out what the reducer asks for. The journal takes `log` and `drift` from the transitions itself. */
 export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): (effect: Effect) => void {
   const { frames, page, observer } = windowing;
   const pending = new Set<Promise<void>>();
 
   return (effect) => {
-    if ('frame' in effect) runFrameEffect({ store, frames, page, inspector: observer.inspector }, effect);
-    else if (effect.kind === 'scrollToEnd') page.send({ type: 'scrollToEnd', pane: effect.pane });
-    else if ('pane' in effect) {
-      const work = runPaneEffect(effect)
-        .catch((error: unknown) => console.error(error))
-        .finally(() => pending.delete(work));
-      pending.add(work);
-    } else if (effect.kind === 'observe') observer.observeAfter(effect.afterMs);
-    else if (effect.kind === 'restartRenderer') page.kill();
-    else if (effect.kind === 'refillPool') {
-      setTimeout(() => store.dispatch({ kind: 'refillPool' }), effect.afterMs);
-    } else if (effect.kind === 'quit') {
-      observer.stop();
-      setTimeout(exit, QUIT_TIMEOUT_MS);
-      // After this turn of the event loop, in which the command that quit sends its reply.
-      void Promise.all(pending).then(() => setImmediate(exit));
+    switch (effect.kind) {
+      case 'createFrame':
+      case 'destroyFrame':
+      case 'showFrame':
+      case 'showFrameAgain':
+      case 'placeFrame':
+      case 'focusFrame':
+      case 'raiseFrame':
+      case 'minimiseFrame':
+      case 'attachContent':
+      case 'refocusContent':
+        return runFrameEffect({ store, frames, page, inspector: observer.inspector }, effect);
+      case 'startPane':
+      case 'endPane':
+      case 'revivePane':
+      case 'clearAttention':
+      case 'markSeen': {
+        const work = runPaneEffect(effect)
+          .catch((error: unknown) => console.error(error))
+          .finally(() => pending.delete(work));
+        return void pending.add(work);
+      }
+      case 'scrollToEnd':
+        return page.send({ type: 'scrollToEnd', pane: effect.pane });
+      case 'observe':
+        return observer.observeAfter(effect.afterMs);
+      case 'restartRenderer':
+        return page.kill();
+      case 'refillPool':
+        return void setTimeout(() => store.dispatch({ kind: 'refillPool' }), effect.afterMs);
+      case 'quit':
+        observer.stop();
+        setTimeout(exit, QUIT_TIMEOUT_MS);
+        // After this turn of the event loop, in which the command that quit sends its reply.
+        return void Promise.all(pending).then(() => setImmediate(exit));
+      case 'log':
+      case 'drift':
+      case 'notify':
+        // The journal and the notification service subscribe to the store for these.
+        return;
+      default:
+        return effect satisfies never;
     }
   };
 }

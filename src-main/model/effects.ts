@@ -2,9 +2,9 @@ import type { Drift } from './drift';
 import type { Rect } from './geometry';
 import type { FrameId, PaneId } from './state';
 
-/** A side effect for main to run. It may fail silently: only a later report or observation changes the model. */
-export type Effect =
+export type FrameEffect =
   | { kind: 'createFrame'; frame: FrameId; bounds: Rect; overlay: boolean }
+  | { kind: 'destroyFrame'; frame: FrameId }
   | {
       kind: 'showFrame';
       frame: FrameId;
@@ -13,13 +13,21 @@ export type Effect =
       focus: boolean;
       promoting: boolean;
     }
-  | { kind: 'showFrameAgain'; frame: FrameId }
   | { kind: 'placeFrame'; frame: FrameId; bounds: Rect; maximised: boolean }
-  | { kind: 'focusFrame' | 'raiseFrame' | 'minimiseFrame' | 'destroyFrame'; frame: FrameId }
-  | { kind: 'attachContent' | 'refocusContent'; frame: FrameId }
+  | { kind: 'showFrameAgain' | 'focusFrame' | 'raiseFrame' | 'minimiseFrame'; frame: FrameId }
+  | { kind: 'attachContent' | 'refocusContent'; frame: FrameId };
+
+export type PaneEffect =
   | { kind: 'startPane'; pane: PaneId; how: 'fresh' | 'resume' | 'afterLoss'; endsFirst?: true }
-  | { kind: 'revivePane' | 'endPane' | 'clearAttention' | 'notify' | 'scrollToEnd'; pane: PaneId }
-  | { kind: 'markSeen'; pane: PaneId; since: number }
+  | { kind: 'endPane'; pane: PaneId }
+  | { kind: 'revivePane' | 'clearAttention'; pane: PaneId }
+  | { kind: 'markSeen'; pane: PaneId; since: number };
+
+/** A side effect for main to run. It may fail silently: only a later report or observation changes the model. */
+export type Effect =
+  | FrameEffect
+  | PaneEffect
+  | { kind: 'notify' | 'scrollToEnd'; pane: PaneId }
   | { kind: 'observe' | 'refillPool'; afterMs: number }
   | { kind: 'log'; event: LogEvent }
   | { kind: 'drift'; drift: Drift }

@@ -5,11 +5,11 @@ import type { Keeper, PaneReport, SpawnSpec } from '../../keeper/port';
 import type { RecoveryInfo } from '../../model/actions/session';
 import { specOf } from '../../model/actions/lifecycle';
 import { contentOf } from '../../model/chrome';
-import type { Effect } from '../../model/effects';
+import type { PaneEffect } from '../../model/effects';
 import { coveredBy, find, isShell, paneOf, taskOf, terminalTabOf, windowHolding } from '../../model/queries';
 import { isRemote } from '../../shared/is-remote';
 import { tile } from '../../model/splits';
-import type { Pane, PaneId, State } from '../../model/state';
+import type { Pane, State } from '../../model/state';
 import type { Store } from '../../model/store';
 import { messageOf } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
@@ -24,8 +24,7 @@ import type { SettingsFile } from '../../settings/file';
 import type { KeeperLink } from './keeper-link';
 import { endRemoteSession } from './remote-sessions';
 
-export type PaneEffect = Extract<Effect, { pane: PaneId }>;
-type Start = Extract<Effect, { kind: 'startPane' }>;
+type Start = Extract<PaneEffect, { kind: 'startPane' }>;
 
 interface Parts {
   store: Store;
@@ -48,17 +47,20 @@ export async function runPaneEffect(parts: Parts, effect: PaneEffect): Promise<v
   const pane = find(store.state.panes, effect.pane);
   if (!keeper || !pane) return;
 
-  if (effect.kind === 'clearAttention') keeper.clearAttention(pane.id);
-  else if (effect.kind === 'markSeen') keeper.markSeen(pane.id, effect.since);
-  else if (effect.kind === 'revivePane')
-    await keeper.revive(spawnSpec(parts, pane, 'fresh', parts.environment));
-  else if (effect.kind === 'startPane') {
-    try {
-      await link.report(pane.id, start(parts, keeper, pane, effect));
-    } catch (error) {
-      if (link.keeper !== keeper) return;
-      store.dispatch({ kind: 'paneFailedToStart', pane: pane.id, error: messageOf(error) });
-    }
+  switch (effect.kind) {
+    case 'clearAttention':
+      return keeper.clearAttention(pane.id);
+    case 'markSeen':
+      return keeper.markSeen(pane.id, effect.since);
+    case 'revivePane':
+      return void (await keeper.revive(spawnSpec(parts, pane, 'fresh', parts.environment)));
+    case 'startPane':
+      return link.report(pane.id, start(parts, keeper, pane, effect)).catch((error: unknown) => {
+        if (link.keeper !== keeper) return;
+        store.dispatch({ kind: 'paneFailedToStart', pane: pane.id, error: messageOf(error) });
+      });
+    default:
+      return effect satisfies never;
   }
 }
 

@@ -1,7 +1,6 @@
 import type { BrowserWindow } from 'electron';
-import type { Effect } from '../../model/effects';
+import type { FrameEffect } from '../../model/effects';
 import type { Rect } from '../../model/geometry';
-import type { FrameId } from '../../model/state';
 import type { Store } from '../../model/store';
 import type { WindowInspector } from '../observing/window-inspector';
 import type { Frames } from './frames';
@@ -9,8 +8,6 @@ import type { HostPage } from './host-page';
 
 const FOCUS_TIMEOUT_MS = 300;
 const MAP_TIMEOUT_MS = 32;
-
-export type FrameEffect = Extract<Effect, { frame: FrameId }>;
 
 interface Parts {
   store: Store;
@@ -50,13 +47,15 @@ export function runFrameEffect(parts: Parts, effect: FrameEffect): void {
     case 'refocusContent':
       window.webContents.focus();
       return page.send({ type: 'refocus', frame });
+    default:
+      return effect satisfies never;
   }
 }
 
 function show(
   { store, page, inspector }: Parts,
   window: BrowserWindow,
-  { frame, bounds, maximised, focus, promoting }: Extract<Effect, { kind: 'showFrame' }>,
+  { frame, bounds, maximised, focus, promoting }: Extract<FrameEffect, { kind: 'showFrame' }>,
 ): void {
   if (promoting) store.dispatch({ kind: 'poolWindowRemoved', frame });
   window.setBounds(bounds);

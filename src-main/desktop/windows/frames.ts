@@ -7,9 +7,9 @@ import { THEMES } from '../../shared/theme';
 import type { Appearance } from '../bridge';
 
 /**
- * Before a window is destroyed, the renderer should have moved its terminals out, and painted the window that they
- * merged into. No event reports either: patches are not acknowledged, `painted` follows only `shown`, and a crashed
- * renderer sends nothing. The window is hidden at once, so nobody waits for this delay.
+ * Before a window is destroyed, the renderer should have moved its terminals out and painted the window
+ * that they merged into. No event reports either: patches are not acknowledged, `painted` follows only
+ * `shown`, and a crashed renderer sends nothing. The window is hidden at once, so nobody waits for this.
  */
 const DESTROY_DELAY_MS = 100;
 
