@@ -1,4 +1,5 @@
 // What a pane is doing, and whether it needs the operator. A reported status takes precedence over output.
+import { isRemote } from '../shared/is-remote';
 import type { Pane } from './state';
 
 export const TASK_STATES = ['needs-you', 'working', 'paused', 'idle', 'exited'] as const;
@@ -35,15 +36,16 @@ export function needOf({ programStatus: status, attention, exitCode, error }: Pa
   return attention && need('notice', attention.at, attention.message);
 }
 
-/** An agent reports that it is idle just before it takes up its first prompt. */
-export function awaitsFirstPrompt({ agent, active, turns, programStatus }: Pane): boolean {
-  return (
-    agent?.start === 'fresh' &&
-    agent.hasFirstPrompt &&
-    turns === 0 &&
-    active &&
-    programStatus?.state === 'idle'
-  );
+/** Whether its agent runs Mullion's hooks, and so will report its status. */
+export function isWired({ agent, cwd }: Pane): boolean {
+  return agent?.wired === true && !agent.obstacle && !isRemote(cwd);
+}
+
+/** An agent that was started with a prompt is silent at first, and then reports idle just before that turn begins. */
+export function awaitsFirstPrompt(pane: Pane): boolean {
+  const { agent, active, turns, programStatus, awaitsReport } = pane;
+  if (agent?.start !== 'fresh' || !agent.hasFirstPrompt || turns > 0) return false;
+  return programStatus ? active && programStatus.state === 'idle' : awaitsReport && isWired(pane);
 }
 
 export function stateOfPane(pane: Pane): PaneState {
@@ -54,7 +56,7 @@ export function stateOfPane(pane: Pane): PaneState {
   if (need) return need;
   if (status !== 'running') return plain(status === 'starting' ? 'working' : 'exited');
   if (reservationWait) return { state: 'idle', reason: 'reservation', ...reservationWait };
-  if (!programStatus) return plain(active ? 'working' : 'idle');
+  if (!programStatus) return plain(active || awaitsFirstPrompt(pane) ? 'working' : 'idle');
   const state = awaitsFirstPrompt(pane) || programStatus.state === 'working' ? 'working' : 'idle';
   // The message is never null, since such a program's last line is only its footer.
   return { state, reason: null, since: programStatus.since, message: programStatus.message ?? '' };

@@ -229,6 +229,8 @@ export interface Pane extends PaneSpec {
   /** When it last started, ended, or its output began or stopped. */
   changedAt: number;
   programStatus: ProgramStatus | null;
+  /** Its keeper passes on status reports, and has received none since the program started. */
+  awaitsReport: boolean;
   /** How many turns its program has reported. */
   turns: number;
   reservationWait: { since: number; message: string } | null;

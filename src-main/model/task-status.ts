@@ -1,4 +1,4 @@
-import { stateOfPane, type PaneState, type Reason, type TaskState } from './pane-state';
+import { awaitsFirstPrompt, stateOfPane, type PaneState, type Reason, type TaskState } from './pane-state';
 import { isShell, panesOf, tabsOfTask, titleOf, type SharedState } from './queries';
 import type { Pane, Tab, Task, TaskId } from './state';
 
@@ -35,7 +35,8 @@ export function statusOf(state: SharedState, task: TaskId): TaskStatus {
   const all = panesOfTask(state, task).map(withState);
   // The output of a server beside an agent does not mean that the agent is working.
   const reporting = all.filter(
-    ({ pane }) => pane.programStatus ?? pane.reservationWait ?? pane.status === 'waiting',
+    ({ pane }) =>
+      pane.programStatus ?? pane.reservationWait ?? (pane.status === 'waiting' || awaitsFirstPrompt(pane)),
   );
   const main = reporting.length > 0 ? reporting : mainPanesOf(state, task).map(withState);
   const [first] = main.sort((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state));

@@ -1,15 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { agentStateOf } from '../../src-main/agents/commands';
 import { terminalTabOf } from '../../src-main/model/queries';
+import type { PaneSpec } from '../../src-main/model/state';
 import { statusOf } from '../../src-main/model/task-status';
 import type { PaneStatus } from '../../src-main/shared/pane-status';
 import { SHELL, paneStatus, rect } from './support/fixtures';
 import { Simulation } from './support/simulation';
 
-function agentTask(command = ['claude']) {
+function agentTask(command = ['claude'], spec: Partial<PaneSpec> = {}) {
   const sim = new Simulation();
   const commands = { command, resume: ['claude', '--resume'] };
-  const splits = { leaf: { ...SHELL, ...commands, agent: agentStateOf(commands) } };
+  const splits = { leaf: { ...SHELL, ...commands, agent: agentStateOf(commands), ...spec } };
   const { window, tab, panes } = sim.openWindow(rect(0, 0), { task: 'work', splits });
   const pane = panes[0]!;
   const focus = (isFocused: boolean) => {
@@ -63,6 +64,60 @@ test("a server's output beside an idle agent is not the agent's work", () => {
   expect(status().state).toBe('working');
   report({ programStatus: { state: 'idle', since: 1 } });
   expect(status().state).toBe('idle');
+});
+
+describe('an agent that has written and reported nothing yet', () => {
+  const PROMPTED = ['claude', '--', 'Go'];
+  const SILENT = { active: false, programStatus: null, hasReported: false };
+  const agent = agentStateOf({ command: PROMPTED, resume: ['claude', '--resume'] })!;
+
+  test('is working from its start until its first turn ends', () => {
+    const { report, status } = agentTask(PROMPTED);
+    const turn = { hasReported: true, conversation: { session: 'abc', turns: 1 } };
+    const reports: Partial<PaneStatus>[] = [
+      SILENT,
+      { active: true, hasReported: true, programStatus: { state: 'idle', since: 1 } },
+      { ...turn, programStatus: { state: 'working', since: 2 } },
+      { ...turn, programStatus: { state: 'done', since: 3 } },
+    ];
+    const states = reports.map((each) => (report(each), status().state));
+    expect(states).toEqual(['working', 'working', 'working', 'needs-you']);
+  });
+
+  test('keeps its task working beside an idle agent', () => {
+    const { sim, pane, report, status } = agentTask(PROMPTED);
+    const other = sim.dispatch({ kind: 'splitPane', pane, direction: 'right', spec: SHELL });
+    const programStatus = { state: 'idle', since: 1 } as const;
+    sim.dispatch({ kind: 'paneReported', paneStatus: paneStatus(other, { programStatus }) });
+    report(SILENT);
+    expect(status().state).toBe('working');
+  });
+
+  test.each<[string, Partial<PaneSpec>, Partial<PaneStatus>]>([
+    ['it has no first prompt', { agent: { ...agent, hasFirstPrompt: false } }, SILENT],
+    ['it is not wired', { agent: { ...agent, wired: false } }, SILENT],
+    ['it is remote', { cwd: 'ssh://host/project' }, SILENT],
+    ['its keeper speaks protocol 1', {}, { conversation: undefined }],
+  ])('is idle when %s', (_, spec, reported) => {
+    const { report, status } = agentTask(PROMPTED, spec);
+    report(reported);
+    expect(status().state).toBe('idle');
+  });
+
+  test('is idle when its wiring failed', () => {
+    const { sim, pane, report, status } = agentTask(PROMPTED);
+    sim.dispatch({ kind: 'wiringFailed', pane, obstacle: 'It does not trust this folder.' });
+    report(SILENT);
+    expect(status().state).toBe('idle');
+  });
+
+  test('is idle when it was resumed', () => {
+    const { report, status, reboot, restart } = agentTask(PROMPTED);
+    reboot();
+    restart({ how: 'choose' });
+    report(SILENT);
+    expect(status().state).toBe('idle');
+  });
 });
 
 describe('after a reboot', () => {

@@ -49,6 +49,7 @@ export const NOT_RUNNING = {
   busy: false,
   active: false,
   programStatus: null,
+  awaitsReport: false,
   turns: 0,
   reservationWait: null,
 };
