@@ -98,17 +98,21 @@ export class Observer {
 
   private observe(): void {
     const takenAt = now();
-    const observation = this.inspector.observe(this.focused);
-    // Report a blur that `lostFocus` deferred. Only a focus change that Electron missed is drift.
-    if (observation.foreground === this.focused) this.reportFocus();
+    let observation;
+    try {
+      observation = this.inspector.observe(this.focused);
+      // Report a blur that `lostFocus` deferred. Only a focus change that Electron missed is drift.
+      if (observation.foreground === this.focused) this.reportFocus();
+    } finally {
+      // Also after an exception: a `dueAt` left in the past would block every later observation.
+      this.dueAt = Infinity;
+      this.observedAt = takenAt;
+      this.schedule(SWEEP_MS);
+    }
 
     const json = JSON.stringify(observation);
-    const hasChanged = this.isRequested || json !== this.last?.json || this.modelHasChanged();
+    if (!this.isRequested && json === this.last?.json && !this.modelHasChanged()) return;
     this.isRequested = false;
-    this.dueAt = Infinity;
-    this.observedAt = takenAt;
-    this.schedule(SWEEP_MS);
-    if (!hasChanged) return;
     this.store.dispatch({ kind: 'observed', observation: { takenAt, ...observation } });
     this.last = { json, state: this.store.state };
   }
