@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Drift } from '../model/drift';
 import { violations } from '../model/invariants';
-import { isActionKind } from '../model/reduce';
+import { ACTION_KINDS } from '../model/reduce';
 import { parseStored, stringifyStored } from '../model/stored-names';
 import { MullionError } from '../shared/errors';
 import { replaceFile } from '../shared/replace-file';
@@ -48,7 +48,7 @@ const Body = z.object({
     z.object({
       now: z.number(),
       action: z.looseObject({
-        kind: z.string().refine(isActionKind, 'this release has no such action'),
+        kind: z.enum(ACTION_KINDS, 'this release has no such action'),
         size: PoolSize.optional(),
         poolSize: PoolSize.optional(),
       }),

@@ -50,9 +50,7 @@ export interface ReduceResult<Reply> {
   reply: Reply;
 }
 
-export function isActionKind(kind: unknown): kind is ActionKind {
-  return typeof kind === 'string' && Object.hasOwn(handlers, kind);
-}
+export const ACTION_KINDS = Object.keys(handlers);
 
 /** Rules that hold after every action, whichever it was. Each reads plain state, which is much faster than a draft. */
 const AFTER_EACH_ACTION: ((step: Step, before: State, after: State) => void)[] = [

@@ -14,8 +14,9 @@ const STORED_KEYS = {
 
 function renaming(pairs: [string, string][]): (key: string, value: unknown) => unknown {
   const names = new Map(pairs);
-  return (_, value) =>
-    typeof value !== 'object' || value === null || Array.isArray(value)
+  // The keys of `problems` are subjects, not fields, and one of them is `layout`.
+  return (parent, value) =>
+    parent === 'problems' || typeof value !== 'object' || value === null || Array.isArray(value)
       ? value
       : Object.fromEntries(Object.entries(value).map(([key, field]) => [names.get(key) ?? key, field]));
 }

@@ -1,9 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { DESTINATIONS, SHAPES } from '../../src-main/model/arrange';
 import { sessionViolations } from '../../src-main/model/invariants';
+import { mapSlots, namedLayoutOf, type FilledSlot } from '../../src-main/model/named-layout';
 import { EMPTY_SESSION, loadSession, savedSession } from '../../src-main/model/saved-session';
-import { reduce, type Action, type ActionKind, type ActionOf } from '../../src-main/model/reduce';
+import {
+  ACTION_KINDS,
+  reduce,
+  type Action,
+  type ActionKind,
+  type ActionOf,
+} from '../../src-main/model/reduce';
 import { initialState, type State } from '../../src-main/model/state';
+import { parseStored, stringifyStored } from '../../src-main/model/stored-names';
 import { MullionError } from '../../src-main/shared/errors';
 import { PROGRAM_STATES } from '../../src-main/shared/program-status';
 import { CheckedModel } from './support/checked-model';
@@ -53,6 +62,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
     anyPaneStatus,
     dice,
     state,
+    past,
   };
 }
 
@@ -77,6 +87,13 @@ function observation({ dice, state, frame, bounds }: ReturnType<typeof arguments
     foreground: dice.pick([null, frame()]),
     stacking: ids,
   };
+}
+
+/** A layout that was saved earlier. Each slot gets its own pane if that is still open, or else a new one. */
+function namedLayout({ past, state, dice, spec }: ReturnType<typeof argumentsFor>) {
+  return mapSlots(namedLayoutOf(past), ({ pane }): FilledSlot =>
+    pane in state.panes && dice.chance(0.8) ? { pane } : spec(),
+  );
 }
 
 type Makers = {
@@ -115,6 +132,21 @@ const makers: Makers = {
   }),
   finishTask: (any) => ({ task: any.task() }),
 
+  arrange: (any) => ({
+    shape: any.dice.pick(SHAPES),
+    monitor: any.dice.pick([undefined, 'all', 1, 3] as const),
+    main: any.flag() ? any.window() : undefined,
+  }),
+  sendWindow: (any) => ({ window: any.window(), to: any.dice.pick(DESTINATIONS) }),
+  gatherTask: (any) => ({
+    task: any.task(),
+    window: any.flag() ? any.window() : undefined,
+    focusRequest: any.focusRequest(),
+  }),
+  spreadTasks: (any) => ({ tasks: [...new Set([any.task(), any.task()])] }),
+  applyLayout: (any) => ({ namedLayout: namedLayout(any), focusRequest: any.focusRequest() }),
+  undoArrangement: none,
+
   splitPane: (any) => ({
     pane: any.pane(),
     direction: 'right',
@@ -133,6 +165,7 @@ const makers: Makers = {
   wiringFailed: (any) => ({ pane: any.pane(), obstacle: 'Its settings are tracked' }),
   reservationWaitsChanged: (any) => ({ waits: { [any.pane()]: { since: 1, message: 'Waiting' } } }),
   paneReported: (any) => ({ paneStatus: any.anyPaneStatus() }),
+  paneRenamed: (any) => ({ pane: any.pane(), name: any.dice.pick(['brisk-otter', 'calm-heron']) }),
   paneFailedToStart: (any) => ({ pane: any.pane(), error: 'No such program' }),
 
   moveWindow: (any) => ({ window: any.window(), bounds: any.bounds() }),
@@ -153,6 +186,10 @@ const makers: Makers = {
 
   focusChanged: (any) => ({ frame: any.flag() ? any.frame() : null }),
   focusWindow: (any) => ({ window: any.window(), focusRequest: any.focusRequest() }),
+  focusToward: (any) => ({
+    direction: any.dice.pick(['left', 'right', 'up', 'down'] as const),
+    focusRequest: any.focusRequest(),
+  }),
   select: (any) => ({
     tab: any.tab(),
     pane: any.flag() ? any.pane() : undefined,
@@ -178,7 +215,10 @@ const makers: Makers = {
       })),
   }),
   rendererLost: none,
-  problemChanged: (any) => ({ subject: 'log', message: any.dice.pick([null, 'The disk is full']) }),
+  problemChanged: (any) => ({
+    subject: any.dice.pick(['log', 'layout']),
+    message: any.dice.pick([null, 'The disk is full']),
+  }),
   quit: none,
 };
 
@@ -196,6 +236,13 @@ const COMMON = [
 ];
 const kinds = [...Object.keys(makers).filter((kind) => kind !== 'quit'), ...COMMON, ...COMMON, ...COMMON];
 const anyScript = fc.array(fc.tuple(fc.constantFrom(...kinds), fc.nat()), { maxLength: 100, size: 'max' });
+
+/** Fails for a value with a key that `stored-names.ts` uses as another key's stored name. */
+function storedAndRead<T>(value: T): T {
+  const read = parseStored(stringifyStored(value));
+  expect(JSON.stringify(read)).toBe(JSON.stringify(value));
+  return read as T;
+}
 
 function start(): Action[] {
   return [
@@ -237,6 +284,11 @@ function play(model: CheckedModel, script: [string, number][]) {
   return accepted;
 }
 
+test('the scripts use every action of the reducer', () => {
+  const used = [...start().map(({ kind }) => kind), ...Object.keys(makers)];
+  expect(used.sort()).toEqual(ACTION_KINDS.toSorted());
+});
+
 test(
   'no sequence of actions breaks an invariant, a mirror, a replay or a saved session',
   { timeout: RUNS * 600 },
@@ -248,11 +300,11 @@ test(
 
       let replayed = initialState(SEED);
       for (const { action, now, effects } of accepted) {
-        const outcome = reduce(replayed, JSON.parse(JSON.stringify(action)), now);
+        const outcome = reduce(replayed, storedAndRead(action), now);
         expect(JSON.stringify(outcome.effects)).toBe(JSON.stringify(effects));
         replayed = outcome.state;
       }
-      expect(replayed).toEqual(model.state);
+      expect(storedAndRead(replayed)).toEqual(model.state);
 
       const saved = JSON.parse(JSON.stringify(savedSession(model.state)));
       const loaded = initialState(0);

@@ -162,7 +162,8 @@ export const paneActions = {
   /** Follows the name of the pane's agent, unless a pane in another project already has that name. */
   paneRenamed(step: Step, { pane, name }: { pane: PaneId; name: string }): void {
     const isTaken = Object.values(step.state.panes).some((other) => other.name === name);
-    if (!isTaken) paneOf(step.state, pane).name = name;
+    const renamed = find(step.state.panes, pane);
+    if (renamed && !isTaken) renamed.name = name;
   },
 
   paneFailedToStart(step: Step, input: { pane: PaneId; error: string }): void {
