@@ -2,7 +2,8 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
-import { EMPTY_SESSION } from '../../src-main/model/saved-session';
+import { EMPTY_SESSION, loadSession, savedSession } from '../../src-main/model/saved-session';
+import { initialState } from '../../src-main/model/state';
 import { parseStored } from '../../src-main/model/stored-names';
 import { openSession } from '../../src-main/storage/session-store';
 import { freshPaths } from './support';
@@ -21,6 +22,25 @@ test('the database that 0.1.0 wrote opens with all its data', () => {
   store.close();
   expect(setAside).toBeNull();
   expect(layout).toMatchObject(parseStored(readFileSync(`${FIXTURE}.json`, 'utf8')) as object);
+});
+
+test('a session is written with exactly the keys that 0.1.0 wrote', () => {
+  const rowsOf = (file: string) => {
+    const database = new Sqlite(file);
+    const rows = database.prepare<[], { body: string }>('SELECT * FROM layout ORDER BY list, position').all();
+    database.close();
+    return rows.map((row) => ({ ...row, body: JSON.parse(row.body) }));
+  };
+  const { store, layout } = openSession(withFixture().paths);
+  store.close();
+  const state = initialState(0);
+  loadSession(state, layout);
+
+  const paths = freshPaths();
+  const fresh = openSession(paths).store;
+  fresh.save(savedSession(state));
+  fresh.close();
+  expect(rowsOf(join(paths.data, 'layout.db'))).toEqual(rowsOf(withFixture().file));
 });
 
 test('a list that shrank is read back as it was saved', () => {
