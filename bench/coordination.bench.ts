@@ -1,4 +1,4 @@
-// Reservations: their cost beside bare SQLite, among many holds and as a hook, and their safety under SIGKILL.
+// Reservations: their cost beside bare SQLite, among many reservations and as a hook, and their safety under SIGKILL.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -17,14 +17,14 @@ export default (async (bench) => {
   const { userHome } = bench.createApp();
   return [
     await rate(userHome),
-    ...(await amongMany(userHome)),
+    ...(await withManyReservations(userHome)),
     await hook(bench),
     await underKills(bench, userHome),
   ];
 }) satisfies Benchmark;
 
-/** The median milliseconds that each of two measurements gives, taken in turns so that both meet the same machine. */
-function inTurns(rounds: number, ours: () => number, theirs: () => number): [number, number] {
+/** The median milliseconds of two measurements, interleaved so that both run under the same load. */
+function interleaved(rounds: number, ours: () => number, theirs: () => number): [number, number] {
   const pairs = Array.from({ length: rounds + 1 }, () => [ours(), theirs()] as const).slice(1);
   return [median(pairs.map((pair) => pair[0])), median(pairs.map((pair) => pair[1]))];
 }
@@ -35,8 +35,8 @@ function msEach(times: number, work: (index: number) => unknown): number {
   return (performance.now() - started) / times;
 }
 
-async function storeWith(folder: string, holds: number) {
-  const store = await openStore(join(folder, `holds-${holds}.db`));
+async function storeWith(folder: string, reservations: number) {
+  const store = await openStore(join(folder, `reservations-${reservations}.db`));
   const project = ensureProject(store, 'shop');
   const shapes = [
     'src/m#/index.ts',
@@ -51,7 +51,7 @@ async function storeWith(folder: string, holds: number) {
     return String(outcome.lock.id);
   };
   store.write(() => {
-    for (let index = 0; index < holds; index += 1) {
+    for (let index = 0; index < reservations; index += 1) {
       grant(`agent-${index % 50}`, shapes[index % shapes.length]!.replace('#', `${index}`));
     }
   });
@@ -69,7 +69,7 @@ async function rate(folder: string): Promise<Figure> {
   );
   const insert = bare.prepare('INSERT INTO t (x) VALUES (?)');
   const transaction = bare.transaction((index: number) => insert.run(`src/file-${index}.ts`)).immediate;
-  const [pair, theirs] = inTurns(
+  const [pair, theirs] = interleaved(
     21,
     () => msEach(BATCH, (index) => release(grant(`src/file-${index}.ts`))),
     () => msEach(BATCH * 2, transaction),
@@ -78,12 +78,12 @@ async function rate(folder: string): Promise<Figure> {
     name: 'A reserve or a release, through the library',
     value: (pair / 2) * 1000,
     unit: 'µs',
-    yardstick: { name: "bare SQLite's one-row transaction", value: theirs * 1000 },
+    baseline: { name: "bare SQLite's one-row transaction", value: theirs * 1000 },
     target: atMostTimes(5),
   };
 }
 
-async function amongMany(folder: string): Promise<Figure[]> {
+async function withManyReservations(folder: string): Promise<Figure[]> {
   const stores = [await storeWith(folder, 10_000), await storeWith(folder, 100)];
   return Object.entries({ file: 'src/m#/new.ts', glob: 'lib/q#/**/*.ts', suffix: '**/*.new#.go' }).map(
     ([kind, shape]) => {
@@ -97,12 +97,12 @@ async function amongMany(folder: string): Promise<Figure[]> {
         });
         return samples.reduce((sum, ms) => sum + ms) / samples.length;
       });
-      const [value, theirs] = inTurns(31, many!, few!);
+      const [value, theirs] = interleaved(31, many!, few!);
       return {
-        name: `Reserve a ${kind} among 10,000 holds`,
+        name: `Reserve a ${kind} among 10,000 reservations`,
         value: value * 1000,
         unit: 'µs',
-        yardstick: { name: 'among 100', value: theirs * 1000 },
+        baseline: { name: 'among 100', value: theirs * 1000 },
         target: atMostTimes(2),
       };
     },
@@ -131,18 +131,18 @@ async function hook(bench: Bench): Promise<Figure> {
     const input = JSON.stringify({ cwd, tool_input: { file_path: join(cwd, `src/${(edits += 1)}.ts`) } });
     execFileSync('sh', ['-c', command], { cwd, env, input });
   };
-  const [value, theirs] = inTurns(
+  const [value, theirs] = interleaved(
     41,
     () => msEach(1, edit),
     () => msEach(1, () => execFileSync(process.execPath, [bare, database], { cwd, env })),
   );
   const held = listReservations(await openStore(database), { active: true }).length;
-  if (held !== edits) throw new Error(`${edits} edits left ${held} holds.`);
+  if (held !== edits) throw new Error(`${edits} edits left ${held} reservations.`);
   return {
     name: 'The pre-edit hook, as a whole process',
     value,
     unit: 'ms',
-    yardstick: { name: 'the same runtime opening SQLite', value: theirs },
+    baseline: { name: 'the same runtime opening SQLite', value: theirs },
     target: atMostTimes(1.5),
   };
 }
@@ -154,7 +154,7 @@ async function underKills({ note }: Bench, folder: string): Promise<Figure> {
   note(`${result.operations} operations, ${result.grants} grants, ${result.kills} SIGKILLs`);
   wrong.slice(0, 10).forEach(note);
   return {
-    name: 'Double grants and lost holds, 16 processes under SIGKILL',
+    name: 'Double grants and lost reservations, 16 processes under SIGKILL',
     value: wrong.length,
     unit: 'in 100,000 operations',
     target: atMost(0),

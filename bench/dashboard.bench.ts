@@ -47,7 +47,7 @@ async function framesDuring(page: Page, work: () => Promise<unknown>): Promise<n
   return stamps.slice(1).map((stamp, index) => stamp - stamps[index]!);
 }
 
-/** Each jump must find its rows drawn, so that an empty list cannot pass for a fast one. */
+/** Each jump must find its rows drawn, so that an empty list is not mistaken for a fast one. */
 const JUMP_THROUGH = `(async () => {
   const list = document.querySelector('[role=listbox]');
   for (let jump = 1; jump <= ${JUMPS}; jump++) {
@@ -99,7 +99,7 @@ export default (async (bench) => {
     name: `Dashboard of 100,000 records, ${name}`,
     value: pick(many),
     unit: 'ms',
-    yardstick: { name: '1,000 records', value: pick(few) },
+    baseline: { name: '1,000 records', value: pick(few) },
   });
   return [
     { ...figure('longest frame while scrolling', ({ frames }) => Math.max(...frames)), target: atMost(50) },

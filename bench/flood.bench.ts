@@ -17,7 +17,7 @@ const INDEXES = { [MAGENTA]: 201, [CYAN]: 51 };
 
 const bar = (colour: keyof typeof INDEXES) => `\x1b[48;5;${INDEXES[colour]}m${' '.repeat(40)}\x1b[0m`;
 
-/** Ends with a magenta bar, which is how the last line is seen. */
+/** Ends with a magenta bar, which makes the last line detectable. */
 function buildLog(lineStart = ''): string {
   let log = '';
   for (let n = 0; log.length < LOG_BYTES; n++) {
@@ -39,7 +39,7 @@ function waitForColour({ desktop }: Bench, bounds: Rect, colour: string, isShown
 
 async function activate({ desktop }: Bench, id: number) {
   desktop.outside.activate(id);
-  await until('the window to have the keyboard', () => desktop.screen.foreground() === id);
+  await until('the window to have focus', () => desktop.screen.foreground() === id);
 }
 
 async function timeCat(bench: Bench, app: App, window: number): Promise<number> {
@@ -58,7 +58,7 @@ async function timeCat(bench: Bench, app: App, window: number): Promise<number> 
 /** tmux with its default settings, on a socket of its own. The app's clean-up ends both programs. */
 async function openTmuxInXterm(bench: Bench, app: App, geometry: string): Promise<number> {
   const tmux = ['tmux', '-2', '-f', '/dev/null', '-S', join(app.home, 'tmux.sock')];
-  const xterm = spawn('xterm', ['-T', 'yardstick', '-geometry', `${geometry}+1960+40`, '-e', ...tmux], {
+  const xterm = spawn('xterm', ['-T', 'baseline', '-geometry', `${geometry}+1960+40`, '-e', ...tmux], {
     cwd: app.userHome,
     env: app.env,
     stdio: 'ignore',
@@ -66,7 +66,7 @@ async function openTmuxInXterm(bench: Bench, app: App, geometry: string): Promis
   bench.defer(() => xterm.kill());
   const { screen } = bench.desktop;
   return until('xterm to open', () =>
-    screen.stacking().find((id) => screen.window(id)?.title === 'yardstick'),
+    screen.stacking().find((id) => screen.window(id)?.title === 'baseline'),
   );
 }
 
@@ -88,13 +88,13 @@ async function catFigure(bench: Bench, app: App): Promise<Figure> {
     name: 'cat of a 33 MB coloured log, last line shown',
     value: median(runs.map((run) => run.ours)),
     unit: 'ms',
-    yardstick: { name: 'tmux in xterm', value: median(runs.map((run) => run.tmux)) },
+    baseline: { name: 'tmux in xterm', value: median(runs.map((run) => run.tmux)) },
     target: atMostTimes(2),
   };
 }
 
-/** Opens a window whose program answers `a` and `b` with two colours. Returns what measures its echo. */
-async function openTypist(bench: Bench, app: App): Promise<() => Promise<number>> {
+/** Opens a window whose program answers `a` and `b` with two colours. Returns a function that measures its echo latency. */
+async function openEchoWindow(bench: Bench, app: App): Promise<() => Promise<number>> {
   const script = `echo up; while read -rsn1 k; do [ $k = a ] && echo -n '\r${bar(MAGENTA)}' || echo -n '\r${bar(CYAN)}'; done`;
   const { tab, pane } = await app.run('tab.new', { command: ['bash', '-c', script] });
   await app.run('tab.tear-off', { id: tab, x: 1960, y: 40 });
@@ -124,10 +124,10 @@ async function memoryMb(pids: number[]): Promise<number> {
 
 async function endlessFigures(bench: Bench, app: App): Promise<Figure[]> {
   const pane = (await app.pane()).id;
-  const measureEcho = await openTypist(bench, app);
+  const measureEcho = await openEchoWindow(bench, app);
   const pids = app.processes();
   await settle(pids);
-  const yardstick = { name: 'no flood', value: await measureEcho() };
+  const baseline = { name: 'no flood', value: await measureEcho() };
 
   const figures: Figure[] = [];
   for (const [kind, step] of [
@@ -151,14 +151,14 @@ async function endlessFigures(bench: Bench, app: App): Promise<Figure[]> {
         name: `Echo p95 beside an endless flood of ${kind}`,
         value: echo,
         unit: 'ms',
-        yardstick,
+        baseline,
         target: atMost(50),
       },
       {
         name: `Memory late in that flood`,
         value: late,
         unit: 'MB',
-        yardstick: { name: 'early in it', value: early },
+        baseline: { name: 'early in it', value: early },
         target: atMostTimes(1.1),
       },
     );

@@ -6,7 +6,7 @@ import { BARE, bareElectron } from './support/bare-electron';
 const TABS = 5;
 const SPLITS = ['right', 'down', 'down'];
 const WINDOW_MS = 20_000;
-// Chromium and V8 tidy up for some seconds after the last work.
+// Chromium and V8 collect garbage for some seconds after the last work.
 const WIND_DOWN_MS = 10_000;
 
 export default (async (bench) => {
@@ -38,7 +38,7 @@ export default (async (bench) => {
       name,
       value: ours,
       unit: '% of a core',
-      yardstick: { name: BARE, value: theirs },
+      baseline: { name: BARE, value: theirs },
       target: under(1),
     };
   };

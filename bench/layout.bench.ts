@@ -28,7 +28,7 @@ const LAYOUT = {
 
 const TARGET: Target = {
   text: 'at most 2x plus 1 s',
-  isMet: ({ value, yardstick }) => value <= 2 * (yardstick?.value ?? NaN) + 1000,
+  isMet: ({ value, baseline }) => value <= 2 * (baseline?.value ?? NaN) + 1000,
 };
 
 async function timeBare({ env, userHome }: App): Promise<number> {
@@ -47,7 +47,7 @@ async function timeBare({ env, userHome }: App): Promise<number> {
 
 async function round({ startApp, desktop }: Bench) {
   const app = await startApp();
-  const name = join(app.userHome, 'desk.json');
+  const name = join(app.userHome, 'layout.json');
   writeFileSync(name, JSON.stringify(LAYOUT));
   await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
   await settle(app.processes());
@@ -77,7 +77,7 @@ export default (async (bench) => {
       name: `A layout of ${PANES_IN_WINDOWS.length} windows and ${PANES} panes`,
       value: median(rounds.map(({ ours }) => ours)),
       unit: 'ms',
-      yardstick: { name: 'the shells in bare ptys', value: median(rounds.map(({ bare }) => bare)) },
+      baseline: { name: 'the shells in bare ptys', value: median(rounds.map(({ bare }) => bare)) },
       target: TARGET,
     },
   ];

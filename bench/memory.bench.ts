@@ -49,14 +49,14 @@ export default (async (bench) => {
       name: 'Each extra window, PSS',
       value: (many - one) / EXTRA,
       unit: 'MB',
-      yardstick: { name: BARE, value: (bareMany - bareOne) / EXTRA },
+      baseline: { name: BARE, value: (bareMany - bareOne) / EXTRA },
       target: atMost(15),
     },
     {
       name: `One window and ${1 + EXTRA} shells, PSS`,
       value: one,
       unit: 'MB',
-      yardstick: { name: `${BARE}, no shell`, value: bareOne },
+      baseline: { name: `${BARE}, no shell`, value: bareOne },
     },
   ];
 }) satisfies Benchmark;

@@ -29,14 +29,14 @@ export default (async (bench) => {
 
   const overlay = async () => (await app.state()).windows.find(({ owner }) => owner.kind === 'overlay');
   const dismiss = async () => {
-    await app.until('the overlay to have the keyboard', ({ windows, focus }) =>
+    await app.until('the overlay to have focus', ({ windows, focus }) =>
       windows.some(({ id, owner, painted }) => owner.kind === 'overlay' && painted && id === focus.window),
     );
     await input.key('Escape');
     await until('the overlay to go', async () => !(await overlay()));
   };
 
-  // Once without the clock, to learn where its first entry's title is. Only drawn text has that many shades.
+  // Once untimed, to learn where its first entry's title is. Only drawn text has that many shades.
   await input.move(POINTER);
   await input.key('Control+Alt+Space');
   const { bounds } = await until('the overlay', overlay);
@@ -73,7 +73,7 @@ export default (async (bench) => {
       name: 'Shortcut to a painted quick launcher, median',
       value: median(ours),
       unit: 'ms',
-      yardstick: { name: 'a tear-off', value: median(tearOffs) },
+      baseline: { name: 'a tear-off', value: median(tearOffs) },
       target: atMostTimes(1),
     },
   ];

@@ -79,7 +79,7 @@ export default (async (bench) => {
       name: 'Killed renderer to 3 repainted windows',
       value: median(ours),
       unit: 'ms',
-      yardstick: { name: `${BARE} reloading`, value: median(theirs) },
+      baseline: { name: `${BARE} reloading`, value: median(theirs) },
       target: under(2000),
     },
   ];

@@ -29,13 +29,13 @@ async function startScene({ startApp, desktop }: Bench): Promise<{ scene: Scene;
 
 async function timeRepair(scene: Scene, window: string, kind: DriftKind): Promise<number> {
   await scene.untilPoolIsFull();
-  await scene.agreed();
-  const trap = await FAULTS[kind](scene, window);
+  await scene.untilConsistent();
+  const fault = await FAULTS[kind](scene, window);
   const started = performance.now();
-  await trap.spring();
-  await trap.repaired();
-  const elapsed = performance.now() - (trap.beganAt?.() ?? started);
-  await trap.clear?.();
+  await fault.inject();
+  await fault.repaired();
+  const elapsed = performance.now() - (fault.beganAt?.() ?? started);
+  await fault.restore?.();
   return elapsed;
 }
 
@@ -62,7 +62,7 @@ async function repairFigures(bench: Bench): Promise<Figure[]> {
 }
 
 /** Times a command over and over until the work is done. */
-async function answerTimes({ app }: Scene, work: Promise<unknown>): Promise<number[]> {
+async function responseTimes({ app }: Scene, work: Promise<unknown>): Promise<number[]> {
   const samples: number[] = [];
   let done = false;
   for (void work.finally(() => (done = true)); !done; await sleep(20))
@@ -75,7 +75,7 @@ async function stormFigures(bench: Bench, pinned: boolean): Promise<Figure[]> {
   if (pinned) await scene.app.run('window.pin', { id: window });
   await scene.untilPoolIsFull();
   const id = await scene.nativeId(window);
-  const calm = await answerTimes(scene, sleep(1000));
+  const atRest = await responseTimes(scene, sleep(1000));
   const linesBefore = scene.log().length;
 
   // The pause is a little short of its share, since each move takes time too.
@@ -91,11 +91,14 @@ async function stormFigures(bench: Bench, pinned: boolean): Promise<Figure[]> {
   ]);
   const started = performance.now();
   const env = { ...process.env, ...bench.desktop.env };
-  const stormy = await answerTimes(scene, promisify(execFile)('xdotool', script.flat().map(String), { env }));
+  const duringStorm = await responseTimes(
+    scene,
+    promisify(execFile)('xdotool', script.flat().map(String), { env }),
+  );
   bench.note(`${MOVES} moves took ${Math.round(performance.now() - started)} ms`);
 
   await scene.untilAt(window, pinned ? PLACE : { ...PLACE, ...spot(MOVES - 1) });
-  await scene.agreed();
+  await scene.untilConsistent();
   await until('the record of it', () =>
     scene
       .log()
@@ -108,9 +111,9 @@ async function stormFigures(bench: Bench, pinned: boolean): Promise<Figure[]> {
   return [
     {
       name: `${storm}: answer to a command, p95`,
-      value: percentile(stormy, 95),
+      value: percentile(duringStorm, 95),
       unit: 'ms',
-      yardstick: { name: 'at rest', value: percentile(calm, 95) },
+      baseline: { name: 'at rest', value: percentile(atRest, 95) },
       target: atMost(50),
     },
     { name: `${storm}: log growth`, value: lines, unit: 'lines', target: atMost(20) },

@@ -65,7 +65,7 @@ export default (async (bench) => {
     name: `Search over 10,000 entries, ${name}`,
     value,
     unit: 'ms',
-    yardstick: FRAME,
+    baseline: FRAME,
   });
   return [
     { ...figure('median key', median(costs)), target: atMostTimes(1) },

@@ -66,7 +66,7 @@ export default (async (bench) => {
       name: 'Start to a painted prompt',
       value: median(ours),
       unit: 'ms',
-      yardstick: { name: BARE, value: median(theirs) },
+      baseline: { name: BARE, value: median(theirs) },
       target: atMostTimes(2),
     },
   ];

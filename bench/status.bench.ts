@@ -1,4 +1,4 @@
-// From a program's report to the pixels of its row, on a desk where fifteen agents are at work.
+// From a program's report to the pixels of its row, in a session where fifteen agents are at work.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -21,7 +21,7 @@ import {
 
 const ROUNDS = 40;
 const OTHERS = 15;
-const REST_MS = 130;
+const PAUSE_MS = 130;
 /** The dark theme's colour for a task that is blocked. */
 const NEEDS_YOU = '#e9b963';
 const SPINNER = String.raw`printf '\033]7501;state=working\a'; while sleep 0.1; do printf '\rThinking %s' $((n += 1)); done`;
@@ -40,7 +40,7 @@ export default (async (bench) => {
     return { name, pane, window, pid: (await app.pane(pane)).pid! };
   };
   const [reporting, hooked] = [await start('Reports', ['cat']), await start('Has hooks', ['cat'])];
-  const plugged = await start('Has the plugin', ['cat']);
+  const withPlugin = await start('Has the plugin', ['cat']);
   const shown = await start('Shown', ['cat'], { window: undefined, newWindow: true });
   await app.run('window.move', { id: shown.window, x: 1150, y: 20, width: 700, height: 500 });
   for (let other = 0; other < OTHERS; other++) await start(`Agent ${other}`, ['bash', '-c', SPINNER]);
@@ -56,10 +56,10 @@ export default (async (bench) => {
     return once(hook, 'close');
   };
   // The plugin runs in this process, as it would in OpenCode's.
-  process.env.MULLION_PANE = plugged.pane;
+  process.env.MULLION_PANE = withPlugin.pane;
   const { Mullion } = await import(join(project, '.opencode', 'plugins', 'mullion.js'));
   const plugin = await Mullion({ directory: project });
-  const tellPlugin = (type: string) =>
+  const notifyPlugin = (type: string) =>
     plugin.event({ event: { type, properties: { id: '1', requestID: '1', patterns: [] } } });
 
   async function timeReports(name: string, report: (isBlocked: boolean) => unknown): Promise<number[]> {
@@ -70,7 +70,7 @@ export default (async (bench) => {
     return repeat(ROUNDS, async () => {
       await report(false);
       await until('the badge to go', () => !showsBadge());
-      await sleep(REST_MS);
+      await sleep(PAUSE_MS);
       return timeMs(() => {
         void report(true);
         return until('the badge', showsBadge, { intervalMs: 1 });
@@ -81,8 +81,8 @@ export default (async (bench) => {
   const byProtocol = await timeReports(reporting.name, (isBlocked) =>
     print(reporting.pid, `\x1b]7501;state=${isBlocked ? 'blocked' : 'working'}\x07`),
   );
-  const byPlugin = await timeReports(plugged.name, (isBlocked) =>
-    tellPlugin(isBlocked ? 'permission.asked' : 'permission.replied'),
+  const byPlugin = await timeReports(withPlugin.name, (isBlocked) =>
+    notifyPlugin(isBlocked ? 'permission.asked' : 'permission.replied'),
   );
   delete process.env.MULLION_PANE;
   const byHook = await timeReports(hooked.name, (isBlocked) =>
@@ -91,7 +91,7 @@ export default (async (bench) => {
   let colour = CYAN;
   const plain = await repeat(ROUNDS, async () => {
     colour = colour === CYAN ? MAGENTA : CYAN;
-    await sleep(REST_MS);
+    await sleep(PAUSE_MS);
     return timeMs(() => {
       print(shown.pid, `${background(colour)}\x1b[2J`);
       return untilShown(screen, [{ x: 1400, y: 250 }], colour);
@@ -102,7 +102,7 @@ export default (async (bench) => {
     name,
     value: percentile(samples, 95),
     unit: 'ms',
-    yardstick: { name: 'plain output to a visible pane', value: percentile(plain, 95) },
+    baseline: { name: 'plain output to a visible pane', value: percentile(plain, 95) },
     target: atMost(200),
   });
   return [

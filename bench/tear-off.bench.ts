@@ -21,18 +21,18 @@ export default (async (bench) => {
   const { tab, pane, window } = await openMagentaTab(app);
   await app.run('window.move', { id: window, x: 40, y: 100, ...SIZE });
 
-  // The first frame may be a still. Output that is printed after the throw can show only in the live terminal.
+  // The first frame may be a drag preview. Output printed after the pointer jumps can show only in the live terminal.
   const paint = (colour: string) => app.send(pane, `${background(colour)}\x1b[H\x1b[J`);
   const timeLive = async () => {
     const elapsed = await timeMullionTearOff(bench.desktop, app, tab, {
       colour: CYAN,
-      onThrow: () => void paint(CYAN),
+      onJump: () => void paint(CYAN),
     });
     await paint(MAGENTA);
     return elapsed;
   };
 
-  // They take turns, so that whatever else the machine is doing weighs on both.
+  // Interleaved, so that other load on the machine affects both.
   const rounds = await repeat(ROUNDS, async () => ({
     ours: await timeMullionTearOff(bench.desktop, app, tab),
     theirs: await timeChromium(),
@@ -47,11 +47,11 @@ export default (async (bench) => {
     name,
     value: pick(ours),
     unit: 'ms',
-    yardstick: { name: 'Chromium', value: pick(theirs) },
+    baseline: { name: 'Chromium', value: pick(theirs) },
   });
   return [
     { ...figure('Tear-off, median', median), target: timesFaster(4) },
     figure('Tear-off, the first after start', (samples) => samples[0]!),
-    { ...figure('Tear-off, to output printed after the throw', median), value: median(live) },
+    { ...figure('Tear-off, to output printed after the pointer jumps', median), value: median(live) },
   ];
 }) satisfies Benchmark;

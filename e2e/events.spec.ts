@@ -9,7 +9,7 @@ import { expect, test, until } from './support';
 /** More than the ring, the socket and the pipe hold together. */
 const FLOOD = 12_000;
 
-test('a reader of events that stalls holds nothing up, and is told how many it missed', async ({ app }) => {
+test('a reader of events that stalls blocks nothing, and is told how many it missed', async ({ app }) => {
   const { id } = await app.pane();
   const stall = 'read -r first; echo "$first"; echo "stalled:$?" >&2; read -r go < /dev/tty; cat';
   await app.send(id, `mullion events --follow | { ${stall}; } > events`);

@@ -29,15 +29,15 @@ async function threeWindows(scene: Scene) {
   return { left, wide, tall };
 }
 
-/** Runs SQL on the saved layout, on Electron's Node, since the tests' own may be too old for SQLite. */
-async function editLayout(app: App, sql: string) {
+/** Runs SQL on the saved session, on Electron's Node, since the tests' own may be too old for SQLite. */
+async function editSavedSession(app: App, sql: string) {
   const script = `new (require('better-sqlite3'))(process.argv[1]).exec(process.argv[2])`;
   execFileSync((await appInvocation(CHECKOUT)).file, ['-e', script, join(app.home, 'layout.db'), sql], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
   });
 }
 
-test('windows keep a place for each set of monitors', async ({ stoppedApp: app, desktop }) => {
+test('windows keep a position for each set of monitors', async ({ stoppedApp: app, desktop }) => {
   const { monitors, outside } = desktop;
   monitors.arrange(DOCKED);
   await app.start();
@@ -48,14 +48,14 @@ test('windows keep a place for each set of monitors', async ({ stoppedApp: app, 
     await scene.untilAt(left, ON_LEFT);
     await scene.untilAt(wide, ON_WIDE);
     await scene.untilAt(tall, ON_PORTRAIT);
-    await scene.agreed();
+    await scene.untilConsistent();
   };
 
   await test.step('unplugged, every window is wholly on the monitor that is left', async () => {
     monitors.arrange([LEFT]);
     for (const window of [wide, tall]) await scene.untilAt(window, inside(LEFT));
     await scene.untilAt(left, ON_LEFT);
-    await scene.agreed();
+    await scene.untilConsistent();
   });
 
   await test.step('replugged, each returns exactly, at its old size', dock);
@@ -76,20 +76,20 @@ test('windows keep a place for each set of monitors', async ({ stoppedApp: app, 
       monitors.arrange(layout);
     }
     await dock();
-    await scene.linger();
+    await scene.waitForReconciler();
     await dock();
   });
 
-  await test.step('a window that hangs off the left edge stays there, and none of it was a fight', async () => {
+  await test.step('a window that hangs off the left edge stays there, and no repair gave up', async () => {
     outside.move(await scene.nativeId(left), { x: -300, y: 200 });
     await app.run('window.move', { id: left, x: -300, y: 200 });
-    await scene.linger();
+    await scene.waitForReconciler();
     await scene.untilAt(left, { ...ON_LEFT, x: -300, y: 200 });
     expect(await scene.drifts({ outcome: 'gave-up' })).toEqual([]);
   });
 });
 
-test('a restart finds each window its monitor, and leaves the keyboard alone', async ({
+test('a restart finds each window its monitor, and leaves focus alone', async ({
   stoppedApp: app,
   desktop,
 }) => {
@@ -101,7 +101,7 @@ test('a restart finds each window its monitor, and leaves the keyboard alone', a
 
   // Where Windows parks a minimised window.
   const parked = ['$.bounds', '$.placements[0].rect'].map((at) => `'${at}.x', -32000, '${at}.y', -32000`);
-  await editLayout(
+  await editSavedSession(
     app,
     `UPDATE layout SET body = json_set(body, ${parked}) WHERE list = 'windows' AND body ->> 'id' = '${left}'`,
   );
@@ -114,7 +114,7 @@ test('a restart finds each window its monitor, and leaves the keyboard alone', a
   await scene.untilAt(tall, shifted(ON_PORTRAIT, -PORTRAIT.x));
   await scene.untilAt(left, (bounds) => desktop.monitors.list().some((monitor) => contains(monitor, bounds)));
   await scene.untilPoolIsFull();
-  await scene.linger();
+  await scene.waitForReconciler();
   expect(desktop.screen.foreground()).toBe(other.id);
   expect(await scene.alarms()).toEqual([]);
 });

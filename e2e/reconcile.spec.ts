@@ -1,15 +1,15 @@
 import { DRIFT_KINDS } from '../src-main/model/drift';
-import { expectNoAlarm, handleWindow, tearOffAndMerge } from './reconcile/healthy-day';
-import { commandAround, timesFocused } from './reconcile/keyboard';
+import { expectNoAlarm, useWindowControls, tearOffAndMerge } from './reconcile/normal-use';
+import { expectCommandsKeepFocus, timesFocused } from './reconcile/focus';
 import { Scene } from './reconcile/scene';
-import { suffer } from './reconcile/suffer';
+import { expectRepairs } from './reconcile/repairs';
 import { expect, test } from './support';
 
 test.skip(process.platform !== 'linux', "These cause their faults with X's own tools.");
 
 const PLACE = { x: 2200, y: 200, width: 800, height: 500 };
 
-test('every kind of drift is repaired, and none takes the keyboard from another program', async ({
+test('every kind of drift is repaired, and none takes focus from another program', async ({
   app,
   desktop,
 }) => {
@@ -18,18 +18,18 @@ test('every kind of drift is repaired, and none takes the keyboard from another 
   const { window, pane } = await scene.openWindow(PLACE);
   const { pid } = await app.pane(pane);
   const other = await desktop.openOtherProgram();
-  await scene.agreed();
+  await scene.untilConsistent();
   const since = scene.log().length;
 
-  await suffer(
+  await expectRepairs(
     scene,
     window,
     DRIFT_KINDS.filter((kind) => kind !== 'FocusDiverged'),
   );
 
   expect(timesFocused(scene, since)).toBe(0);
-  await commandAround(scene, other);
-  await suffer(scene, window, ['FocusDiverged']);
+  await expectCommandsKeepFocus(scene, other);
+  await expectRepairs(scene, window, ['FocusDiverged']);
 
   await test.step('the window is where it was, and its shell takes keys', async () => {
     await scene.untilAt(window, PLACE);
@@ -54,32 +54,32 @@ test('a window that loses only its page gets it back, and takes keys', async ({ 
   await expect
     .poll(() => scene.drifts({ faults: true }))
     .toMatchObject([{ kind: 'HwndWithoutBrowser', outcome: 'repaired' }]);
-  // A slow renderer loses the window as well, and the new one gets the keyboard a moment later.
+  // A slow renderer loses the window as well, and the new one gets focus a moment later.
   await app.until('it to have focus', ({ focus }) => focus.window === window);
-  await scene.agreed();
+  await scene.untilConsistent();
   await desktop.input.type('echo same-$$\n');
   await app.waitForText(pane, `same-${pid}`);
 });
 
-test('a healthy day logs nothing above info', async ({ app, desktop }) => {
+test('normal use logs nothing above info', async ({ app, desktop }) => {
   const scene = new Scene(app, desktop);
   await tearOffAndMerge(scene);
-  await handleWindow(scene);
+  await useWindowControls(scene);
   await expectNoAlarm(scene);
   const checks = await app.run('app.check');
   expect(checks).toContainEqual({ name: 'probe', status: 'ok', detail: 'x11, under Openbox' });
 });
 
-test('without the probe it still runs, and doctor says what it cannot see', async ({
+test('without the probe it still runs, and doctor says what it cannot observe', async ({
   stoppedApp: app,
   desktop,
 }) => {
   await app.start({ env: { MULLION_NO_PROBE: '1' } });
   const scene = new Scene(app, desktop);
   await tearOffAndMerge(scene);
-  await handleWindow(scene);
+  await useWindowControls(scene);
   await expectNoAlarm(scene);
-  await suffer(scene, (await scene.openWindow(PLACE)).window, ['BoundsDiverged']);
+  await expectRepairs(scene, (await scene.openWindow(PLACE)).window, ['BoundsDiverged']);
   const doctor = await app.cli('doctor');
   expect(doctor.stdout).toMatch(
     /limited +probe +MULLION_NO_PROBE=1 .* cannot see a window hidden or destroyed/,

@@ -45,7 +45,7 @@ test('a page is isolated, runs and loads nothing foreign, and opens no window', 
     expect(await loads('"/..%2f..%2fbin%2fmullion.js"')).toBe(false);
   });
 
-  await test.step('only the preload script can hand the host a line to main', async () => {
+  await test.step('only the preload script can give the host a port to main', async () => {
     await page.evaluate(`opener.postMessage('control', '*', [new MessageChannel().port1])`);
     const { tab } = await app.run('tab.new', { title: '<img src=x>' });
     // A locator would wait for ever for the navigation that was refused.

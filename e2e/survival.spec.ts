@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, isAlive, panesOf, test, until, type State } from './support';
 import { expectPainted, openPainter } from './support/painter';
 
-const deskOf = ({ windows }: State) =>
+const sessionOf = ({ windows }: State) =>
   windows.map(({ id, bounds, activeTab, tabs }) => ({
     id,
     bounds,
@@ -15,7 +15,7 @@ const deskOf = ({ windows }: State) =>
     })),
   }));
 
-test('the desk comes back whole after a killed renderer, a killed main and a quit', async ({
+test('the session is restored after a killed renderer, a killed main and a quit', async ({
   app,
   desktop,
 }) => {
@@ -25,18 +25,18 @@ test('the desk comes back whole after a killed renderer, a killed main and a qui
   const { tab, pane } = await openPainter(app, 'ff00ff', { task: 'paint' });
   const { window } = await app.run('tab.tear-off', { id: tab, x: 2100, y: 200, focus: true });
   await app.run('window.move', { id: window, width: 701, height: 403 });
-  const desk = deskOf(await app.state());
+  const session = sessionOf(await app.state());
 
-  const expectWhole = async (before: string, after: string) => {
+  const expectRestored = async (before: string, after: string) => {
     const state = await app.until(
       'every window to paint',
       (now) => now.windows.every(({ painted }) => painted) && now,
     );
-    expect(deskOf(state)).toEqual(desk);
+    expect(sessionOf(state)).toEqual(session);
     for (const { nativeId, bounds } of state.windows)
       expect(screen.window(nativeId!)).toMatchObject({ mapped: true, bounds });
     await expectPainted(app, desktop, pane, before);
-    await app.until('the keyboard to be where it was', ({ focus }) => focus.window === window);
+    await app.until('focus to be where it was', ({ focus }) => focus.window === window);
     await input.type(`${after}\n`);
     await expectPainted(app, desktop, pane, after);
     await expect.poll(() => screen.taskbar().length).toBe(2);
@@ -45,22 +45,22 @@ test('the desk comes back whole after a killed renderer, a killed main and a qui
   const { main } = (await app.state()).pids;
   const dead = await app.kill('renderer');
   await app.until('a new renderer', ({ pids }) => pids.renderer && pids.renderer !== dead);
-  await expectWhole('ff00ff', '00ffff');
+  await expectRestored('ff00ff', '00ffff');
   expect((await app.state()).pids.main).toBe(main);
 
   await app.kill('main');
   await app.start();
-  await expectWhole('00ffff', 'ffff00');
+  await expectRestored('00ffff', 'ffff00');
 
   await app.quit();
   await app.start();
-  await expectWhole('ffff00', '00ff00');
+  await expectRestored('ffff00', '00ff00');
 
   const { keeper } = (await app.state()).pids;
   await app.quit({ endPanes: true });
   const pids = [
     keeper!,
-    ...desk.flatMap(({ tabs }) => tabs.flatMap(({ panes }) => panes.map(({ pid }) => pid!))),
+    ...session.flatMap(({ tabs }) => tabs.flatMap(({ panes }) => panes.map(({ pid }) => pid!))),
   ];
   await until('the panes and the keeper to end', () => !pids.some(isAlive));
 });

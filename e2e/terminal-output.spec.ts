@@ -67,7 +67,7 @@ test('bells, notifications and failures mark their panes, also while the app is 
   app,
   desktop,
 }) => {
-  const calls = [
+  const scripts = [
     String.raw`for i in $(seq 2000); do printf '\a'; done`,
     String.raw`printf '\033]9;nine\a'`,
     String.raw`printf '\033]99;;kitty\033\\'`,
@@ -75,8 +75,8 @@ test('bells, notifications and failures mark their panes, also while the app is 
     'echo broken; exit 3',
   ];
   const panes: string[] = [];
-  for (const [index, call] of calls.entries()) {
-    const script = `until [ -e go ]; do sleep 0.05; done; trap 'touch done-${index}' EXIT; ${call}; touch done-${index}; read; printf '\\a'; read`;
+  for (const [index, alert] of scripts.entries()) {
+    const script = `until [ -e go ]; do sleep 0.05; done; trap 'touch done-${index}' EXIT; ${alert}; touch done-${index}; read; printf '\\a'; read`;
     panes.push((await app.run('tab.new', { command: ['bash', '-c', script] })).pane);
   }
   const marked = async () => panesOf(await app.state()).flatMap(({ id, attention }) => (attention ? id : []));
@@ -84,15 +84,17 @@ test('bells, notifications and failures mark their panes, also while the app is 
 
   await app.quit();
   writeFileSync(join(app.userHome, 'go'), '');
-  await until('every call', () => calls.map((_, index) => readFileSync(join(app.userHome, `done-${index}`))));
+  await until('every script', () =>
+    scripts.map((_, index) => readFileSync(join(app.userHome, `done-${index}`))),
+  );
   await app.start();
   await expect.poll(marked).toEqual(panes);
   const window = await app.window();
   expect(window).toMatchObject({ attention: true, activeTab: window.tabs[0]!.id });
   const notices = () => readFileSync(join(app.home, 'launcher-events.log'), 'utf8').match(/pane\.attention/g);
-  await expect.poll(notices).toHaveLength(calls.length);
+  await expect.poll(notices).toHaveLength(scripts.length);
 
-  await test.step('a look clears the mark, and the next bell brings it back', async () => {
+  await test.step('selecting the tab clears the mark, and the next bell brings it back', async () => {
     await desktop.input.click(centre(window.tabs[1]!.rect));
     await expect.poll(marked).toEqual(panes.slice(1));
     await desktop.input.click(centre(window.tabs[5]!.rect));

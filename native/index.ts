@@ -14,7 +14,7 @@ export function openProbe(display: string | undefined = process.env.DISPLAY): Pr
   return openX11Probe(loadKoffi(), display);
 }
 
-// Loaded on demand, so that a missing binary costs the probe and not the app.
+// Loaded on demand, so that a missing binary disables only the probe.
 function loadKoffi(): Koffi {
   try {
     return createRequire(__filename)('koffi') as Koffi;

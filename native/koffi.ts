@@ -2,7 +2,7 @@ import type * as koffi from 'koffi';
 
 export type Koffi = typeof koffi;
 
-/** A C pointer, as koffi hands it over. */
+/** A C pointer, as koffi represents it. */
 export type Pointer = bigint;
 
 export function loadLibrary(ffi: Koffi, name: string): koffi.LibraryHandle {

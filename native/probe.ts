@@ -6,7 +6,7 @@ export interface PixelRect {
   height: number;
 }
 
-/** What the window system itself says about one window. */
+/** What the window system itself reports about one window. */
 export interface NativeWindow {
   /** On screen as far as the system is concerned. A minimised window may or may not be mapped. */
   mapped: boolean;
@@ -23,7 +23,7 @@ export interface NativeWindow {
 export interface WindowSnapshot {
   /** The windows asked about. One that no longer exists is absent. */
   windows: Map<number, NativeWindow>;
-  /** The top-level window that has the keyboard, ours or not; null when none does. */
+  /** The top-level window that has focus, ours or not; null when none does. */
   foreground: number | null;
   /** Every program's top-level windows, front first. */
   stacking: number[];
@@ -42,14 +42,14 @@ export interface Probe {
   readonly backend: 'x11' | 'win32';
   /** The window manager's name, such as `Openbox` or `i3`; null when there is none. */
   windowManager(): string | null;
-  /** One batched round of questions. Never throws for a window that has gone, only when the server has. */
+  /** One batched round trip. It never throws for a destroyed window, only when the server has gone. */
   survey(ids: readonly number[]): WindowSnapshot;
   /**
    * Calls back soon after any of these windows moves, maps, unmaps, changes state or is destroyed, or the
    * foreground or virtual desktop changes. Each call replaces the one before.
    */
   watch(ids: readonly number[], onChange: () => void): void;
-  /** In pixels. Only X11 has it, because only there does Electron answer from the last event that it saw. */
+  /** In pixels. Only X11 has it, because only there does Electron answer from the last event that it received. */
   pointer?(): { x: number; y: number } | null;
   /**
    * What the system itself fills a window with as it appears, before its program has drawn: a picture, or

@@ -12,21 +12,21 @@ export async function test(): Promise<void> {
     announce(job.title);
     await run(job).catch(() => failed.push(job.title));
   }
-  conclude(failed);
+  reportResult(failed);
 }
 
 export async function lint(): Promise<void> {
-  conclude(await failedChecks());
+  reportResult(await failedChecks());
 }
 
 /** ESLint takes about as long as the rest together, so it has one core and they share the other. */
 async function failedChecks(): Promise<string[]> {
   announce('Checking format, lint, import cycles and types');
-  const lanes = [
+  const queues = [
     [tools.eslint()],
     [tools.prettier('--check'), tools.importCycles(), tools.tsc('.'), tools.tsc('src-renderer')],
   ];
-  return (await Promise.all(lanes.map(failuresAmong))).flat();
+  return (await Promise.all(queues.map(failuresAmong))).flat();
 }
 
 async function failuresAmong(jobs: Job[]): Promise<string[]> {
@@ -39,7 +39,7 @@ async function failuresAmong(jobs: Job[]): Promise<string[]> {
   return failed;
 }
 
-function conclude(failed: string[]): void {
+function reportResult(failed: string[]): void {
   if (failed.length > 0) throw new MullionError('failed', `Failed: ${failed.join(', ')}.`);
   announce(`All passed in ${Math.round(process.uptime())} s`);
 }

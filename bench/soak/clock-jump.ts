@@ -1,24 +1,24 @@
-// libfaketime moves the wall clock of this instance's processes alone, and leaves the monotonic one be.
+// libfaketime moves the wall clock of this instance's processes alone, and not the monotonic clock.
 import assert from 'node:assert/strict';
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findFaketime } from '../../scripts/support/dev-packages';
 import { centre, MAGENTA, openMagentaTab, untilShown } from '../support';
-import { carryOut, drop } from './gestures';
+import { dragOut, drop } from './gestures';
 import {
   assertPanesKept,
   assertShellAnswers,
   count,
-  heldPatterns,
+  reservedPatterns,
   inRound,
   reserve,
-  type Trial,
-} from './trial';
+  type Scenario,
+} from './scenario';
 
 const HOUR = 3600;
 const OFFSETS = [-HOUR, 26 * HOUR, -400 * 24 * HOUR, 400 * 24 * HOUR, 0];
 
-export const clockJump: Trial = async ({ createApp, desktop }) => {
+export const clockJump: Scenario = async ({ createApp, desktop }) => {
   const app = createApp();
   const file = join(app.userHome, 'clock');
   const setClock = (seconds: number) => {
@@ -50,13 +50,13 @@ export const clockJump: Trial = async ({ createApp, desktop }) => {
       });
       assert(Math.abs(lock.created_at - Date.now() / 1000 - seconds) < 60, "The app's clock did not move.");
 
-      await carryOut(desktop, app, tab, { x: 2500, y: 200 });
+      await dragOut(desktop, app, tab, { x: 2500, y: 200 });
       await drop(desktop, app);
       await untilShown(desktop.screen, [centre((await app.windowOf(tab)).bounds)], MAGENTA);
       await app.run('tab.move', { id: tab, window });
       await assertShellAnswers(app, shell);
       await assertPanesKept(app, before);
-      assert.deepEqual(await heldPatterns(app), ['for-ever.ts']);
+      assert.deepEqual(await reservedPatterns(app), ['for-ever.ts']);
       assert.deepEqual((await app.state()).problems, []);
     });
   }

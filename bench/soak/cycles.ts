@@ -14,15 +14,15 @@ import {
   until,
   untilShown,
 } from '../support';
-import { assertUnderPointer, bringForward, carryOut, carryOver, drop, grab } from './gestures';
-import { assertPanesKept, count, inRound, type Soak, type Trial } from './trial';
+import { assertUnderPointer, raiseWindow, dragOut, dragOver, drop, grab } from './gestures';
+import { assertPanesKept, count, inRound, type Soak, type Scenario } from './scenario';
 
 const CYCLES = 1000;
 const SAMPLES = 40;
 const HOME = { x: 40, y: 100, width: 1000, height: 600 };
 /** Each tab has its own, so the pixels say which terminal is where. */
 const COLOURS = ['#ff00ff', '#00ffff', '#ffff00'];
-/** Fills the scrollback at once, so that it does not pass for a leak, and then counts on for ever. */
+/** Fills the scrollback at once, so that it is not mistaken for a leak, and then counts on for ever. */
 const COUNTER = `n=11000; printf %s "$1"; seq -f '%g\x1b[K' $n; while :; do echo "$((++n))\x1b[K"; read -t 0.05; done`;
 
 interface Subject {
@@ -31,28 +31,28 @@ interface Subject {
   colour: string;
 }
 
-function waysToCycle({ desktop, dice }: Soak, app: App, home: string) {
-  const somewhere = () => ({ x: dice.between(1200, 2900), y: dice.between(40, 400) });
+function cycleVariants({ desktop, random }: Soak, app: App, home: string) {
+  const somewhere = () => ({ x: random.between(1200, 2900), y: random.between(40, 400) });
   const isDrawn = ({ tab, colour }: Subject) =>
     until(`${colour} in its window`, async () =>
       shows(desktop.screen, centre((await app.windowOf(tab)).bounds), colour),
     );
-  const dragOut = async (subject: Subject) => {
-    await carryOut(desktop, app, subject.tab, somewhere());
+  const dragOutAndShow = async (subject: Subject) => {
+    await dragOut(desktop, app, subject.tab, somewhere());
     await isDrawn(subject);
   };
   const dropHome = async () => {
-    await carryOver(desktop, app, home, dice.between(20, 700));
+    await dragOver(desktop, app, home, random.between(20, 700));
     await drop(desktop, app);
   };
   const sendHome = async ({ tab }: Subject) => {
-    await app.run('tab.move', { id: tab, window: home, index: dice.between(0, COLOURS.length) });
+    await app.run('tab.move', { id: tab, window: home, index: random.between(0, COLOURS.length) });
     await app.run('tab.select', { id: tab });
   };
   return {
     async 'dragged out, dropped, and dragged back'(subject: Subject) {
-      await dragOut(subject);
-      // Let go in full flight, while the window is still catching up.
+      await dragOutAndShow(subject);
+      // Release in mid-move, while the window still lags the pointer.
       const landing = offset(desktop.input.position(), -120, 90);
       await desktop.input.move(landing, { steps: 3 });
       await drop(desktop, app);
@@ -61,18 +61,18 @@ function waysToCycle({ desktop, dice }: Soak, app: App, home: string) {
       await dropHome();
     },
     async 'dragged out and back in one gesture'(subject: Subject) {
-      await dragOut(subject);
+      await dragOutAndShow(subject);
       await dropHome();
     },
     async 'dragged out, and put back by Escape'(subject: Subject) {
-      await dragOut(subject);
+      await dragOutAndShow(subject);
       await desktop.input.key('Escape');
       await app.until('Escape to end the drag', ({ drag }) => !drag);
       await desktop.input.release();
     },
-    async 'flicked out while the renderer stood still'(subject: Subject) {
+    async 'flicked out while the renderer was stopped'(subject: Subject) {
       const { renderer } = (await app.state()).pids;
-      await bringForward(desktop, app, subject.tab);
+      await raiseWindow(desktop, app, subject.tab);
       const from = centre((await app.tab(subject.tab)).rect);
       process.kill(renderer!, 'SIGSTOP');
       await desktop.input.drag(from, somewhere(), { steps: 3 });
@@ -97,8 +97,8 @@ async function linesPrinted(app: App, pane: string): Promise<number> {
   return numbers.at(-1)! - 11_000;
 }
 
-export const cycles: Trial = async (soak) => {
-  const { desktop, dice, note } = soak;
+export const cycles: Scenario = async (soak) => {
+  const { desktop, random, note } = soak;
   const app = await soak.startApp();
   const home = (await app.window()).id;
   await app.run('window.move', { id: home, ...HOME });
@@ -123,11 +123,11 @@ export const cycles: Trial = async (soak) => {
   };
 
   const total = soak.scaled(CYCLES);
-  const ways = Object.entries(waysToCycle(soak, app, home));
-  const done = new Map(ways.map(([name]) => [name, 0]));
+  const variants = Object.entries(cycleVariants(soak, app, home));
+  const done = new Map(variants.map(([name]) => [name, 0]));
   const samples = [];
   for (let cycle = 1; cycle <= total; cycle++) {
-    const [[name, run], subject] = [dice.pick(ways), dice.pick(subjects)];
+    const [[name, run], subject] = [random.pick(variants), random.pick(subjects)];
     await inRound(`Cycle ${cycle}, ${name},`, async () => {
       await run(subject);
       await app.until('one window', ({ windows }) => windows.length === 1);
@@ -154,13 +154,13 @@ export const cycles: Trial = async (soak) => {
     name: '  memory in the last quarter',
     value: median(late.map(({ megabytes }) => megabytes)),
     unit: 'MB',
-    yardstick: { name: 'second quarter', value: median(early.map(({ megabytes }) => megabytes)) },
+    baseline: { name: 'second quarter', value: median(early.map(({ megabytes }) => megabytes)) },
     target: atMostTimes(1.05),
   };
-  // A tooltip comes and goes, so the count wavers by one.
+  // A tooltip comes and goes, so the count varies by one.
   const natives = {
     ...count('  X windows in the last quarter', median(late.map(({ natives }) => natives))),
-    yardstick: { name: 'most in the second', value: Math.max(...early.map(({ natives }) => natives)) },
+    baseline: { name: 'most in the second', value: Math.max(...early.map(({ natives }) => natives)) },
     target: atMostTimes(1),
   };
   const printed = await Promise.all(subjects.map(({ pane }) => linesPrinted(app, pane)));

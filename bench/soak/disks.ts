@@ -5,20 +5,20 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { App } from '../../e2e/support/app';
 import {
-  assertDatabasesSound,
+  assertDatabasesIntact,
   assertPanesKept,
   assertShellAnswers,
   count,
-  heldPatterns,
+  reservedPatterns,
   reserve,
-} from './trial';
-import type { Soak, Trial } from './trial';
+} from './scenario';
+import type { Soak, Scenario } from './scenario';
 
 const DISK_MB = 24;
 
-/** Returns what takes it away again. */
+/** Returns a function that unmounts it. */
 function mountOverHome({ defer }: Soak, app: App, ...how: string[]): () => void {
-  assert.equal(process.getuid?.(), 0, 'This trial mounts a file system, which needs root.');
+  assert.equal(process.getuid?.(), 0, 'This scenario mounts a file system, which needs root.');
   execFileSync('mount', [...how, app.home]);
   let isMounted = true;
   const unmount = () => {
@@ -37,15 +37,15 @@ async function startWithWork(app: App) {
   return { tab, pane, before: await app.state() };
 }
 
-export const fullDisk: Trial = async (soak) => {
+export const fullDisk: Scenario = async (soak) => {
   const app = soak.createApp();
   const settings = readFileSync(join(app.home, 'settings.json'));
   mountOverHome(soak, app, '-t', 'tmpfs', '-o', `size=${DISK_MB}m,mode=700`, 'tmpfs');
   writeFileSync(join(app.home, 'settings.json'), settings);
   const { tab, pane, before } = await startWithWork(app);
-  const ballast = join(app.home, 'ballast');
+  const filler = join(app.home, 'ballast');
   const fill = () =>
-    assert.throws(() => writeFileSync(ballast, Buffer.alloc(DISK_MB * 2 ** 20)), { code: 'ENOSPC' });
+    assert.throws(() => writeFileSync(filler, Buffer.alloc(DISK_MB * 2 ** 20)), { code: 'ENOSPC' });
 
   fill();
   const refused = await reserve(app, 'refused.ts');
@@ -60,27 +60,27 @@ export const fullDisk: Trial = async (soak) => {
   await assertShellAnswers(app, pane);
 
   // What it could not write, it must write by itself once there is room.
-  rmSync(ballast);
+  rmSync(filler);
   await app.until('the problem to clear', ({ problems }) => !problems.some((text) => /is full/.test(text)));
   await app.kill('main');
 
-  // It may start on a full disk or refuse to, but must not take what it finds for damage.
+  // It may start on a full disk or refuse to, but must not treat its files as damaged.
   fill();
   const started = await app.cli('start');
   if (started.code !== 0) assert.match(started.stderr, /is full|no space/i);
   soak.note((started.stderr || started.stdout).trim());
-  rmSync(ballast);
+  rmSync(filler);
   assert.equal((await app.cli('start')).code, 0);
 
   assert.equal((await app.tab(tab)).title, 'while full');
   assert.equal((await app.state()).windows.length, 2);
   await assertPanesKept(app, before);
-  assert.deepEqual(await heldPatterns(app), ['before.ts']);
-  assertDatabasesSound(app);
-  return [count('Full disks outlasted', 2)];
+  assert.deepEqual(await reservedPatterns(app), ['before.ts']);
+  assertDatabasesIntact(app);
+  return [count('Full disks survived', 2)];
 };
 
-export const readOnlyHome: Trial = async (soak) => {
+export const readOnlyHome: Scenario = async (soak) => {
   const app = soak.createApp();
   const { tab, pane, before } = await startWithWork(app);
   await app.quit();
@@ -99,7 +99,7 @@ export const readOnlyHome: Trial = async (soak) => {
   assert.equal((await app.tab(tab)).title, 'before');
   await assertPanesKept(app, before);
   await assertShellAnswers(app, pane);
-  assert.deepEqual(await heldPatterns(app), ['before.ts']);
-  assertDatabasesSound(app);
+  assert.deepEqual(await reservedPatterns(app), ['before.ts']);
+  assertDatabasesIntact(app);
   return [count('Clear refusals in a read-only home', refusals.length)];
 };

@@ -5,7 +5,7 @@ import type { App } from '../../e2e/support/app';
 import type { Desktop } from '../../e2e/support/desktop';
 import { centre, contains, offset, type Point, until } from '../support';
 
-export async function bringForward({ screen, outside }: Desktop, app: App, tab: string): Promise<void> {
+export async function raiseWindow({ screen, outside }: Desktop, app: App, tab: string): Promise<void> {
   const { nativeId } = await app.windowOf(tab);
   const isInFront = () => screen.foreground() === nativeId && screen.stacking()[0] === nativeId;
   if (isInFront()) return;
@@ -14,7 +14,7 @@ export async function bringForward({ screen, outside }: Desktop, app: App, tab: 
 }
 
 export async function grab(desktop: Desktop, app: App, tab: string): Promise<void> {
-  await bringForward(desktop, app, tab);
+  await raiseWindow(desktop, app, tab);
   const from = centre((await app.tab(tab)).rect);
   await desktop.input.drag(from, offset(from, 0, 14), { hold: true, steps: 2 });
   const drag = await app.until('the drag to start', (state) => state.drag);
@@ -22,7 +22,7 @@ export async function grab(desktop: Desktop, app: App, tab: string): Promise<voi
     throw new Error(`The pointer took tab ${drag.tab}, which was drawn where ${tab} belongs.`);
 }
 
-export async function carryOut(desktop: Desktop, app: App, tab: string, to: Point): Promise<void> {
+export async function dragOut(desktop: Desktop, app: App, tab: string, to: Point): Promise<void> {
   const source = await app.windowOf(tab);
   await grab(desktop, app, tab);
   await desktop.input.move(to, { steps: 3 });
@@ -30,7 +30,7 @@ export async function carryOut(desktop: Desktop, app: App, tab: string, to: Poin
   await assertUnderPointer(app, tab, to);
 }
 
-/** It was taken by about its middle, and must still hang from there. */
+/** The tab was grabbed near its middle, and must still be under the pointer. */
 export async function assertUnderPointer(app: App, tab: string, pointer: Point): Promise<void> {
   await until('the tab to be under the pointer', async () => {
     const { rect } = await app.tab(tab);
@@ -39,7 +39,7 @@ export async function assertUnderPointer(app: App, tab: string, pointer: Point):
   });
 }
 
-export async function carryOver({ input }: Desktop, app: App, window: string, along: number): Promise<void> {
+export async function dragOver({ input }: Desktop, app: App, window: string, along: number): Promise<void> {
   await input.move(offset((await app.window(window)).bounds, along, 18), { steps: 3 });
   await app.until('the strip to mark a place', ({ drag }) => drag?.target?.window === window);
 }

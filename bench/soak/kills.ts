@@ -1,4 +1,4 @@
-// SIGKILLs main, the renderer and the server while the layout and the holds are being written.
+// SIGKILLs main, the renderer and the server while the session and reservations are being written.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,19 +8,19 @@ import { resolvePaths } from '../../src-main/shared/paths';
 import { dial } from '../../src-main/shared/sockets';
 import { centre, MAGENTA, openMagentaTab, repeat, until, untilShown } from '../support';
 import { drop, grab } from './gestures';
-import { Ledger } from './ledger';
+import { WriteLog } from './write-log';
 import {
-  assertDatabasesSound,
+  assertDatabasesIntact,
   assertPanesKept,
   assertShellAnswers,
   count,
   inRound,
-  type Trial,
-} from './trial';
+  type Scenario,
+} from './scenario';
 
 const KILLS = 100;
 const VICTIMS = ['main', 'renderer', 'server'] as const;
-/** The first window is for dragging from. The ledger moves tabs between the other two. */
+/** The first window is for dragging from. The write log moves tabs between the other two. */
 const PLACES = [40, 740, 1300].map((x) => ({ x, y: 60, width: 540, height: 400 }));
 
 function serverOf(app: App): Promise<number> {
@@ -34,7 +34,7 @@ function serverOf(app: App): Promise<number> {
   });
 }
 
-export const kills: Trial = async ({ desktop, dice, note, scaled, startApp }) => {
+export const kills: Scenario = async ({ desktop, random, note, scaled, startApp }) => {
   const app = await startApp();
   const shell = (await app.pane()).id;
   const dragged = await openMagentaTab(app);
@@ -44,7 +44,7 @@ export const kills: Trial = async ({ desktop, dice, note, scaled, startApp }) =>
   const tabs = await repeat(4, async () => (await app.run('tab.new', { window: others[0] })).tab);
   await untilShown(desktop.screen, [centre(PLACES[0])], MAGENTA);
   const before = await app.state();
-  const ledger = new Ledger(app, dice, tabs, others);
+  const writes = new WriteLog(app, random, tabs, others);
 
   async function killDuringWrites(
     victim: number,
@@ -57,9 +57,9 @@ export const kills: Trial = async ({ desktop, dice, note, scaled, startApp }) =>
     };
     // All must end before a failure goes on to close the desktop.
     const outcomes = await Promise.allSettled([
-      keepOn(() => ledger.changeLayout()),
-      keepOn(() => ledger.holdThroughApp()),
-      keepOn(() => ledger.holdThroughServer()),
+      keepOn(() => writes.changeSession()),
+      keepOn(() => writes.reserveThroughApp()),
+      keepOn(() => writes.reserveThroughServer()),
       meanwhile(),
       sleep(afterMs)
         .then(() => killAll([victim]))
@@ -68,12 +68,12 @@ export const kills: Trial = async ({ desktop, dice, note, scaled, startApp }) =>
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
-  // Drawn beforehand, since how many changes fit before a kill depends on the machine.
+  // Generated beforehand, since how many changes fit before a kill depends on the machine.
   const plans = Array.from({ length: scaled(KILLS) }, (_, index) => ({
     victim: VICTIMS[index % VICTIMS.length],
-    midDrag: dice.chance(0.5),
-    afterMs: dice.between(0, 250),
-    to: { x: dice.between(2100, 3200), y: dice.between(40, 500) },
+    midDrag: random.chance(0.5),
+    afterMs: random.between(0, 250),
+    to: { x: random.between(2100, 3200), y: random.between(40, 500) },
   }));
   for (const [index, { victim, midDrag, afterMs, to }] of plans.entries()) {
     await inRound(
@@ -94,7 +94,7 @@ export const kills: Trial = async ({ desktop, dice, note, scaled, startApp }) =>
         );
         if (midDrag) await drop(desktop, app);
 
-        // A drag that was cut off may have left its tab on either side.
+        // A drag that was interrupted may have left its tab on either side.
         await app.run('tab.move', { id: dragged.tab, window: dragged.window });
         await app.run('tab.select', { id: dragged.tab });
         await untilShown(desktop.screen, [centre(PLACES[0])], MAGENTA);
@@ -104,23 +104,23 @@ export const kills: Trial = async ({ desktop, dice, note, scaled, startApp }) =>
           windows.map((id) => state.windows.find((window) => window.id === id)?.bounds),
           PLACES,
         );
-        await ledger.assertKept(state);
+        await writes.assertKept(state);
         await assertPanesKept(app, before);
         await assertShellAnswers(app, shell);
-        assertDatabasesSound(app);
+        assertDatabasesIntact(app);
       },
     );
     if ((index + 1) % 20 === 0) note(`${index + 1} kills`);
   }
 
   return [
-    count('SIGKILLs with every pid, change and hold kept', plans.length),
+    count('SIGKILLs with every pid, change and reservation kept', plans.length),
     ...VICTIMS.map((name) =>
       count(`  of the ${name} process`, plans.filter(({ victim }) => victim === name).length),
     ),
     count('  during a drag', plans.filter(({ midDrag }) => midDrag).length),
-    count('  layout changes acknowledged', ledger.changes),
-    count('  holds acknowledged', ledger.holds.length),
-    count('  calls cut off', ledger.cutOff),
+    count('  session changes acknowledged', writes.changes),
+    count('  reservations acknowledged', writes.reservations.length),
+    count('  calls interrupted', writes.interrupted),
   ];
 };

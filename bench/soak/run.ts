@@ -1,4 +1,4 @@
-// Wears the real app down and prints what it counted: `npm run soak -- [--scale 0.1] [--seed 7] [NAME…]`.
+// Soak-tests the real app and prints what it counted: `npm run soak -- [--scale 0.1] [--seed 7] [NAME…]`.
 import { parseArgs } from 'node:util';
 import { Clock } from '../../test/model/support/clock';
 import { refuse, runAll } from '../support/runner';
@@ -6,14 +6,14 @@ import { clockJump } from './clock-jump';
 import { cycles } from './cycles';
 import { fullDisk, readOnlyHome } from './disks';
 import { kills } from './kills';
-import { largeDesk } from './large-desk';
-import { hungKeeper, staleSockets, twoLaunches } from './mishaps';
-import type { Trial } from './trial';
+import { largeSession } from './large-session';
+import { hungKeeper, staleSockets, twoLaunches } from './process-faults';
+import type { Scenario } from './scenario';
 
-const TRIALS: Record<string, Trial> = {
+const SCENARIOS: Record<string, Scenario> = {
   cycles,
   kills,
-  'large-desk': largeDesk,
+  'large-session': largeSession,
   'full-disk': fullDisk,
   'read-only-home': readOnlyHome,
   'clock-jump': clockJump,
@@ -31,7 +31,7 @@ if (!Number.isSafeInteger(seed)) refuse(`--seed must be a whole number, not ${va
 if (!(scale > 0 && scale <= 1)) refuse(`--scale must be above 0 and at most 1, not ${values.scale}.`);
 
 console.error(`> Seed ${seed}, scale ${scale}`);
-await runAll(Object.keys(TRIALS), positionals, (name, bench) =>
-  // Each has dice of its own, so that it does the same when it is run alone.
-  TRIALS[name]({ ...bench, dice: new Clock(seed), scaled: (count) => Math.ceil(count * scale) }),
+await runAll(Object.keys(SCENARIOS), positionals, (name, bench) =>
+  // Each has its own random generator, so that it behaves the same when run alone.
+  SCENARIOS[name]({ ...bench, random: new Clock(seed), scaled: (count) => Math.ceil(count * scale) }),
 );

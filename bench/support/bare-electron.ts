@@ -3,7 +3,7 @@ import { offset, type Point, type Rect } from '../../e2e/support/geometry';
 import { findElectron } from '../../src-main/runtime/electron';
 import { sandboxFlags } from '../../src-main/runtime/sandbox';
 import type { Bench } from './bench';
-import { type Program, yardstickHome } from './yardstick';
+import { type Program, baselineHome } from './baseline';
 
 const MAIN = fileURLToPath(new URL('bare-electron/main.js', import.meta.url));
 
@@ -16,7 +16,7 @@ export function cascade(count: number, from: Point, size = { width: 900, height:
 
 /** Returns a way to start our Electron with a magenta xterm at each place. Its starts share one profile. */
 export function bareElectron(bench: Bench): (places: Rect[]) => Program {
-  const { start } = yardstickHome(bench);
+  const { start } = baselineHome(bench);
   const { executable } = findElectron()!;
   const flags = sandboxFlags(executable);
   return (places) => start(executable, [MAIN, ...flags, `--places=${JSON.stringify(places)}`]);

@@ -4,9 +4,9 @@ import { offset, type Rect } from '../../e2e/support/geometry';
 import { until } from '../../e2e/support/wait';
 import type { Bench } from './bench';
 import { LOG_LINES, MAGENTA, untilShown } from './pixels';
-import { timeTearOff } from './tear-off-clock';
+import { timeTearOff } from './tear-off-timer';
 import { settle } from './usage';
-import { yardstickHome } from './yardstick';
+import { baselineHome } from './baseline';
 
 const FLAGS = [
   ...['--no-first-run', '--no-default-browser-check', '--password-store=basic'],
@@ -25,7 +25,7 @@ const SECOND_TAB = { x: 380, y: 20 };
 /** Starts Chromium, and returns a function that times one tear-off of its own tab with 5,000 lines. */
 export async function startChromium(bench: Bench, bounds: Rect): Promise<() => Promise<number>> {
   const { screen, outside } = bench.desktop;
-  const { home, start } = yardstickHome(bench);
+  const { home, start } = baselineHome(bench);
   const page = join(home, 'log.html');
   writeFileSync(
     page,

@@ -4,8 +4,8 @@ export interface Figure {
   value: number;
   unit: string;
   /** What the same work cost something else, in the same run. */
-  yardstick?: { name: string; value: number };
-  /** Without one the figure only informs. */
+  baseline?: { name: string; value: number };
+  /** Without a target the figure is informational. */
   target?: Target;
 }
 
@@ -14,9 +14,9 @@ export interface Target {
   isMet(figure: Figure): boolean;
 }
 
-/** The figure over its yardstick. NaN without one, which meets no target. */
-export function ratio({ value, yardstick }: Figure): number {
-  return value / (yardstick?.value ?? NaN);
+/** The figure over its baseline. NaN without one, which meets no target. */
+export function ratio({ value, baseline }: Figure): number {
+  return value / (baseline?.value ?? NaN);
 }
 
 export const atMost = (limit: number): Target => ({
@@ -39,12 +39,12 @@ export const timesFaster = (factor: number): Target => ({
   isMet: (figure) => ratio(figure) <= 1 / factor,
 });
 
-export function isShort(figure: Figure): boolean {
+export function missesTarget(figure: Figure): boolean {
   return figure.target !== undefined && !figure.target.isMet(figure);
 }
 
 export function formatTable(figures: Figure[]): string {
-  const rows = [['Figure', 'Measured', 'Yardstick', 'Ratio', 'Target', 'Result'], ...figures.map(toRow)];
+  const rows = [['Figure', 'Measured', 'Baseline', 'Ratio', 'Target', 'Result'], ...figures.map(toRow)];
   const width = (column: number) => Math.max(...rows.map((row) => row[column]!.length));
   return rows
     .map((row) =>
@@ -57,15 +57,15 @@ export function formatTable(figures: Figure[]): string {
 }
 
 function toRow(figure: Figure): string[] {
-  const { name, value, unit, yardstick, target } = figure;
+  const { name, value, unit, baseline, target } = figure;
   const amount = (number: number) =>
     `${Number(number.toFixed(number >= 100 ? 0 : number >= 10 ? 1 : 2))} ${unit}`.trimEnd();
   return [
     name,
     amount(value),
-    yardstick ? `${amount(yardstick.value)}, ${yardstick.name}` : '',
-    yardstick?.value ? `${ratio(figure).toFixed(2)}x` : '',
+    baseline ? `${amount(baseline.value)}, ${baseline.name}` : '',
+    baseline?.value ? `${ratio(figure).toFixed(2)}x` : '',
     target?.text ?? '',
-    target ? (isShort(figure) ? 'SHORT' : 'pass') : '',
+    target ? (missesTarget(figure) ? 'SHORT' : 'pass') : '',
   ];
 }

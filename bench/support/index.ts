@@ -6,4 +6,4 @@ export * from './figure';
 export * from './statistics';
 export * from './usage';
 export * from './pixels';
-export * from './tear-off-clock';
+export * from './tear-off-timer';

@@ -1,6 +1,6 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { type Bench, withBench } from './bench';
-import { type Figure, formatTable, isShort } from './figure';
+import { type Figure, formatTable, missesTarget } from './figure';
 
 /** Runs each of `names` that starts with a `wanted` word, or all of them, prints one table, and exits. */
 export async function runAll(
@@ -28,7 +28,7 @@ export async function runAll(
 
   console.log(`\n${formatTable(figures)}\n\n${machine}; ${Math.round(process.uptime())} s in all.`);
   if (failed.length > 0) console.log(`Did not finish: ${failed.join(', ')}.`);
-  process.exit(failed.length > 0 || figures.some(isShort) ? 1 : 0);
+  process.exit(failed.length > 0 || figures.some(missesTarget) ? 1 : 0);
 }
 
 export function refuse(message: string): never {

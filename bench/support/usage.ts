@@ -17,11 +17,11 @@ export function allocatedMb(pids: number[]): number {
 }
 
 /** Processor time so far, that of finished children included. */
-export function cpuMs(pids: number[]): number {
+function cpuMs(pids: number[]): number {
   return sum(pids.flatMap((pid) => statFields(pid).slice(11, 15).map(Number))) * TICK_MS;
 }
 
-/** Percent of one core that these processes use over the next while. */
+/** Percent of one core that these processes use over the next `durationMs`. */
 export async function cpuPercent(pids: number[], durationMs: number): Promise<number> {
   const [before, started] = [cpuMs(pids), performance.now()];
   await sleep(durationMs);

@@ -1,8 +1,8 @@
 import { REPAIR_BUDGET } from '../../src-main/model/reconcile/incidents';
-import { expectNoAlarm, handleWindow, tearOffAndMerge } from '../reconcile/healthy-day';
-import { commandAround } from '../reconcile/keyboard';
+import { expectNoAlarm, useWindowControls, tearOffAndMerge } from '../reconcile/normal-use';
+import { expectCommandsKeepFocus } from '../reconcile/focus';
 import { Scene } from '../reconcile/scene';
-import { suffer } from '../reconcile/suffer';
+import { expectRepairs } from '../reconcile/repairs';
 import { expect, test, until } from '../support';
 import { toolsFor } from '../support/x11/tools';
 
@@ -14,7 +14,7 @@ test.beforeEach(({ desktop }) => void toolsFor(desktop.env.DISPLAY!)('i3-msg', '
 test('i3: tiling is no fault', async ({ app, desktop }) => {
   const scene = new Scene(app, desktop, { tiles: true });
   await tearOffAndMerge(scene);
-  await handleWindow(scene);
+  await useWindowControls(scene);
 
   const { window } = await scene.openWindow();
   const id = await scene.nativeId(window);
@@ -30,8 +30,8 @@ test('i3: tiling is no fault', async ({ app, desktop }) => {
   for (const command of commands) {
     await test.step(command, async () => {
       scene.x('i3-msg', `[id=${id}] focus; ${command}`);
-      await scene.linger();
-      await scene.agreed();
+      await scene.waitForReconciler();
+      await scene.untilConsistent();
     });
   }
 
@@ -42,8 +42,8 @@ test('i3: tiling is no fault', async ({ app, desktop }) => {
 
   await test.step('a window in the scratchpad is left there', async () => {
     scene.x('i3-msg', `[id=${id}] move scratchpad`);
-    await scene.agreed();
-    await scene.linger();
+    await scene.untilConsistent();
+    await scene.waitForReconciler();
     expect(desktop.screen.window(id)!.mapped).toBe(false);
   });
   await expectNoAlarm(scene);
@@ -51,12 +51,12 @@ test('i3: tiling is no fault', async ({ app, desktop }) => {
 
 test('i3: a pinned window yields, and says so once', async ({ app, desktop }) => {
   const scene = new Scene(app, desktop, { tiles: true });
-  const { windows } = await scene.agreed();
+  const { windows } = await scene.untilConsistent();
   await app.run('window.pin', { id: windows[0]!.id });
   await scene.openWindow();
   await until('it to give up', async () => (await scene.drifts({ outcome: 'gave-up' })).length);
-  await scene.agreed();
-  await scene.linger();
+  await scene.untilConsistent();
+  await scene.waitForReconciler();
   expect(await scene.drifts({ faults: true })).toMatchObject([
     { kind: 'BoundsDiverged', severity: 'error', count: REPAIR_BUDGET },
   ]);
@@ -64,7 +64,7 @@ test('i3: a pinned window yields, and says so once', async ({ app, desktop }) =>
 
 test('i3: faults are repaired', async ({ app, desktop }) => {
   const scene = new Scene(app, desktop, { tiles: true });
-  await suffer(scene, (await app.window()).id, [
+  await expectRepairs(scene, (await app.window()).id, [
     'Unmapped',
     'OrphanDestroy',
     'PoolStale',
@@ -77,17 +77,17 @@ test('i3: an unplugged monitor is left to i3', async ({ app, desktop }) => {
   const { window } = await scene.openWindow();
   scene.x('i3-msg', `[id=${await scene.nativeId(window)}] move to output DUMMY1, focus`);
   await scene.untilAt(window, ({ x }) => x >= 1920);
-  await scene.agreed();
+  await scene.untilConsistent();
   desktop.monitors.unplug(1);
   await scene.untilAt(window, ({ x }) => x < 1920);
   await until('every repair to end', async () => {
     const records = await scene.drifts({ faults: true });
     return records.length > 0 && records.every(({ outcome }) => outcome !== 'pending');
   });
-  await scene.linger();
+  await scene.waitForReconciler();
   expect(await scene.drifts({ outcome: 'gave-up' })).toEqual([]);
 });
 
-test('i3: the keyboard stays with another program', async ({ app, desktop }) => {
-  await commandAround(new Scene(app, desktop, { tiles: true }), await desktop.openOtherProgram());
+test('i3: focus stays with another program', async ({ app, desktop }) => {
+  await expectCommandsKeepFocus(new Scene(app, desktop, { tiles: true }), await desktop.openOtherProgram());
 });

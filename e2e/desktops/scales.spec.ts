@@ -2,9 +2,9 @@ import type { ChildProcess } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sameRect } from '../../src-main/model/geometry';
-import { expectNoAlarm, handleWindow, tearOffAndMerge } from '../reconcile/healthy-day';
+import { expectNoAlarm, useWindowControls, tearOffAndMerge } from '../reconcile/normal-use';
 import { Scene } from '../reconcile/scene';
-import { suffer, UNDER_ANY_STACKING_MANAGER } from '../reconcile/suffer';
+import { expectRepairs, UNDER_ANY_STACKING_MANAGER } from '../reconcile/repairs';
 import { expect, test as base, until } from '../support';
 import { endChild } from '../support/processes';
 import { spawnTied } from '../support/x11/tools';
@@ -19,9 +19,9 @@ const test = base.extend<{ setScale(scale: number): Promise<void>; startAt(scale
       if (daemon) return void daemon.kill('SIGHUP');
       const env = { PATH: process.env.PATH, ...desktop.env };
       daemon = spawnTied(['xsettingsd', '--config', file], { env, stdio: ['ignore', 'ignore', 'pipe'] });
-      let said = '';
-      daemon.stderr!.on('data', (text) => (said += text));
-      await until('xsettingsd to start', () => said.includes('Took ownership'));
+      let stderr = '';
+      daemon.stderr!.on('data', (text) => (stderr += text));
+      await until('xsettingsd to start', () => stderr.includes('Took ownership'));
     });
     if (daemon) await endChild(daemon);
   },
@@ -35,18 +35,18 @@ const test = base.extend<{ setScale(scale: number): Promise<void>; startAt(scale
 });
 
 for (const scale of [1.25, 2]) {
-  test(`scale ${scale}: a healthy day raises no alarm`, async ({ stoppedApp: app, startAt }) => {
+  test(`scale ${scale}: normal use raises no alarm`, async ({ stoppedApp: app, startAt }) => {
     const scene = await startAt(scale);
     await app.run('window.move', { id: (await app.window()).id, x: 20, y: 20, width: 640, height: 300 });
     await tearOffAndMerge(scene, { x: 2300, y: 300 });
-    await handleWindow(scene);
+    await useWindowControls(scene);
     await expectNoAlarm(scene);
   });
 
   test(`scale ${scale}: faults are repaired`, async ({ startAt }) => {
     const scene = await startAt(scale);
     const { window } = await scene.openWindow({ x: 2200 / scale, y: 101, width: 641, height: 303 });
-    await suffer(scene, window, UNDER_ANY_STACKING_MANAGER);
+    await expectRepairs(scene, window, UNDER_ANY_STACKING_MANAGER);
   });
 }
 
@@ -55,7 +55,7 @@ test('scale 1.25: a window neither grows nor creeps in 20 restarts', async ({ st
   const { id } = await app.window();
   // None of these is a whole number of pixels.
   await app.run('window.move', { id, x: 101, y: 103, width: 803, height: 501 });
-  const { bounds } = (await scene.seen(id))!;
+  const { bounds } = (await scene.observed(id))!;
   for (let restart = 0; restart < 20; restart++) {
     await app.quit();
     await app.start();

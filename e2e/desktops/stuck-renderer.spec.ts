@@ -11,6 +11,6 @@ test('a renderer that cannot open a window is restarted', async ({ app, desktop 
   process.kill(renderer, 'SIGSTOP');
   await app.run('tab.new', { newWindow: true });
   await until('the renderer to be ended', () => !isAlive(renderer), { timeoutMs: 60_000, intervalMs: 250 });
-  expect((await scene.agreed()).windows).toHaveLength(2);
+  expect((await scene.untilConsistent()).windows).toHaveLength(2);
   expect((await app.pane(pane)).pid).toBe(pid);
 });

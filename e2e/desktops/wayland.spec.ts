@@ -1,14 +1,14 @@
 import { STRIP_HEIGHT } from '../../src-main/model/chrome';
-import { expectNoAlarm, handleWindow, tearOffAndMerge } from '../reconcile/healthy-day';
+import { expectNoAlarm, useWindowControls, tearOffAndMerge } from '../reconcile/normal-use';
 import { Scene } from '../reconcile/scene';
-import { suffer } from '../reconcile/suffer';
+import { expectRepairs } from '../reconcile/repairs';
 import { type App, centre, type Desktop, expect, offset, type Point, test as base, until } from '../support';
 import { x11Outside, x11Screen } from '../support/x11/screen';
 import { toolsFor } from '../support/x11/tools';
 import { Xlib } from '../support/x11/xlib';
 import { startMutter } from './mutter';
 
-/** The desktop is Mutter's: XWayland answers for windows, and the display around it gives input and pixels. */
+/** The desktop is Mutter's: windows are queried through XWayland, and the outer display provides input and pixels. */
 const test = base.extend<{ nested: boolean }>({
   nested: [true, { option: true }],
   desktop: async ({ desktop: outer, nested }, use) => {
@@ -44,11 +44,11 @@ async function start(app: App, desktop: Desktop): Promise<Scene> {
 }
 
 test.describe('XWayland, the default', () => {
-  test('a healthy day raises no alarm', async ({ stoppedApp: app, desktop }) => {
+  test('normal use raises no alarm', async ({ stoppedApp: app, desktop }) => {
     const scene = await start(app, desktop);
     await app.run('window.move', { id: (await app.window()).id, x: 40, y: 40, width: 800, height: 400 });
     await tearOffAndMerge(scene, { x: 1050, y: 550 });
-    await handleWindow(scene);
+    await useWindowControls(scene);
     await expectNoAlarm(scene);
   });
 
@@ -59,7 +59,7 @@ test.describe('XWayland, the default', () => {
       const scene = await start(app, desktop);
       expect((await app.cli('doctor')).stdout).toMatch(/ok +probe +x11, under Mutter/);
       const { window } = await scene.openWindow({ x: 900, y: 200, width: 800, height: 500 });
-      await suffer(scene, window, [
+      await expectRepairs(scene, window, [
         'BoundsDiverged',
         'Unmapped',
         'OrphanDestroy',
@@ -98,7 +98,7 @@ test.describe('native Wayland', () => {
     await cornerOfMagenta(desktop);
     await input.type('still here\n');
     await app.waitForText(pane, /still here\s+still here/);
-    await scene.linger();
+    await scene.waitForReconciler();
     expect(await scene.drifts()).toEqual([]);
   });
 
@@ -125,7 +125,7 @@ test.describe('native Wayland', () => {
       expect((await app.cli('doctor')).stdout).toMatch(
         /limited +probe +Native Wayland .* positions are unknown/,
       );
-      await scene.linger();
+      await scene.waitForReconciler();
       expect(await scene.drifts()).toEqual([]);
     });
   });

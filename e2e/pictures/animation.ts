@@ -25,7 +25,7 @@ const ARROW = [
 /** The palette's last entry stands for "as in the frame before". */
 const UNCHANGED = 255;
 
-/** Films a part of the real screen, a frame at a time. */
+/** Records a part of the real screen, a frame at a time. */
 export class Animation {
   private readonly frames: { rgba: Buffer; delay: number }[] = [];
 
@@ -34,7 +34,7 @@ export class Animation {
     private readonly region: Rect,
   ) {}
 
-  shoot(delay: number): void {
+  capture(delay: number): void {
     const { region, desktop } = this;
     const rgba = desktop.screen.capture(region).rgba();
     const tip = desktop.input.position();

@@ -20,7 +20,7 @@ async function startDark({ createApp, desktop }: Bench, prepare = async (_: App)
   return app;
 }
 
-async function filmTearOff(bench: Bench): Promise<void> {
+async function recordTearOff(bench: Bench): Promise<void> {
   const { desktop } = bench;
   const app = await startDark(bench);
   const [home, shell] = [await app.window(), await app.pane()];
@@ -34,11 +34,11 @@ async function filmTearOff(bench: Bench): Promise<void> {
   });
   await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
 
-  const film = new Animation(desktop, { x: 0, y: 0, width: 1080, height: 580 });
-  const hold = async (frames: number) => {
-    for (let frame = 0; frame < frames; frame++) await sleep(200).then(() => film.shoot(200));
+  const animation = new Animation(desktop, { x: 0, y: 0, width: 1080, height: 580 });
+  const pause = async (frames: number) => {
+    for (let frame = 0; frame < frames; frame++) await sleep(200).then(() => animation.capture(200));
   };
-  const carry = async (to: Point) => {
+  const dragTo = async (to: Point) => {
     const from = await handleOf(app, desktop, tab);
     await desktop.input.move(from);
     await desktop.input.press();
@@ -47,21 +47,21 @@ async function filmTearOff(bench: Bench): Promise<void> {
       await desktop.input.move(
         offset(from, Math.round((to.x - from.x) * share), Math.round((to.y - from.y) * share)),
       );
-      await sleep(80).then(() => film.shoot(50));
+      await sleep(80).then(() => animation.capture(50));
     }
-    await hold(3);
+    await pause(3);
     await desktop.input.release();
-    await hold(5);
+    await pause(5);
   };
   const start = await handleOf(app, desktop, tab);
   await desktop.input.move(offset(start, 0, 150));
-  await hold(4);
-  await carry({ x: 500, y: 248 });
-  await carry(offset(start, 20, 0));
-  film.save(`${FOLDER}/tear-off.gif`);
+  await pause(4);
+  await dragTo({ x: 500, y: 248 });
+  await dragTo(offset(start, 20, 0));
+  animation.save(`${FOLDER}/tear-off.gif`);
 }
 
-async function photographViews(bench: Bench): Promise<void> {
+async function captureViews(bench: Bench): Promise<void> {
   const { desktop } = bench;
   const { screen, outside, monitors, input } = desktop;
   let rig!: Rig;
@@ -73,12 +73,12 @@ async function photographViews(bench: Bench): Promise<void> {
   await app.run('tab.close', { id: first.id });
   await app.run('view.open', { view: 'launcher', focus: true });
   const { tasks } = await startFourTasks(rig, desktop, await app.page(hub.id), new Promise(() => {}));
-  const shoot = async (name: string, region = WINDOW) => {
+  const capture = async (name: string, region = WINDOW) => {
     await input.move({ x: 2, y: 1070 });
     await sleep(2000);
     screen.capture(region).save(`${FOLDER}/${name}.png`);
   };
-  await shoot('launcher');
+  await capture('launcher');
 
   const others: string[] = [];
   for (const [index, { tab }] of Object.values(tasks).entries()) {
@@ -87,18 +87,18 @@ async function photographViews(bench: Bench): Promise<void> {
     await app.run('window.move', { id: window, x, y, width: 800, height: 480 });
     others.push(window);
   }
-  await shoot('agents', { x: 1920, y: 0, width: 1600, height: 960 });
+  await capture('agents', { x: 1920, y: 0, width: 1600, height: 960 });
   await app.run('window.move', { id: others[0], x: 1220, y: 120, width: 660, height: 560 });
 
-  const photograph = async (view: string, prepare = async () => {}) => {
+  const captureView = async (view: string, prepare = async () => {}) => {
     const { tab } = await app.run('view.open', { view, window: hub.id, focus: true });
     await prepare();
-    await shoot(view);
+    await capture(view);
     await app.run('tab.close', { id: tab });
   };
-  await photograph('reservations');
+  await captureView('reservations');
   await app.run('window.pin', { id: others[0] });
-  await photograph('windows');
+  await captureView('windows');
 
   const [pinned, hidden] = await Promise.all(others.map(async (id) => (await app.window(id)).nativeId!));
   for (const fault of [
@@ -110,11 +110,11 @@ async function photographViews(bench: Bench): Promise<void> {
     fault();
     await sleep(2500);
   }
-  await photograph('drift', async () => {
+  await captureView('drift', async () => {
     const row = (await app.page(hub.id)).getByRole('option').filter({ hasText: 'BoundsDiverged' }).first();
     await row.click();
   });
 }
 
-await withBench('pictures', filmTearOff);
-await withBench('pictures', photographViews);
+await withBench('pictures', recordTearOff);
+await withBench('pictures', captureViews);

@@ -8,20 +8,20 @@ import { contains, type Rect } from '../support/geometry';
 import { until } from '../support/wait';
 import type { Scene } from './scene';
 
-/** A fault that is ready to happen to a window. */
-export interface Trap {
-  spring(): unknown;
-  /** When the fault began, if that was part of the way through `spring`. */
+/** A fault that is ready to be injected. */
+export interface Fault {
+  inject(): unknown;
+  /** When the fault began, if that was part of the way through `inject`. */
   beganAt?(): number;
   /** Resolves once the window system shows the repair. */
   repaired(): Promise<unknown>;
-  /** Puts the desk back as it was. */
-  clear?(): Promise<unknown>;
+  /** Restores the session to how it was. */
+  restore?(): Promise<unknown>;
 }
 
-type SetTrap = (scene: Scene, window: string) => Promise<Trap>;
+type PrepareFault = (scene: Scene, window: string) => Promise<Fault>;
 
-async function subject(scene: Scene, window: string): Promise<{ id: number; bounds: Rect }> {
+async function nativeWindowOf(scene: Scene, window: string): Promise<{ id: number; bounds: Rect }> {
   const id = await scene.nativeId(window);
   return { id, bounds: scene.desktop.screen.window(id)!.bounds };
 }
@@ -51,8 +51,11 @@ async function whileStopped<Result>(pid: number, work: () => Promise<Result>): P
   }
 }
 
-export const FAULTS: Record<DriftKind, SetTrap> = {
-  /** Hides a new window before the app can see it. Holding up Openbox and the app in turn makes that certain. */
+export const FAULTS: Record<DriftKind, PrepareFault> = {
+  /**
+   * Hides a new window before the app can observe it. Stopping Openbox and the app in turn makes that
+   * deterministic.
+   */
   async HiddenSinceOpen(scene) {
     const { app, desktop, x } = scene;
     const openbox = openboxPid(scene);
@@ -66,7 +69,7 @@ export const FAULTS: Record<DriftKind, SetTrap> = {
     let shownAt: number;
     let opening: Promise<{ window: string }>;
     return {
-      spring: () =>
+      inject: () =>
         whileStopped(openbox, async () => {
           opening = app.run('tab.new', { newWindow: true });
           hidden = await app.until('a window to open', ({ windows }) => windows.find(isNew)?.nativeId);
@@ -82,7 +85,7 @@ export const FAULTS: Record<DriftKind, SetTrap> = {
         }),
       beganAt: () => shownAt,
       repaired: () => until('it to be shown again', isMapped),
-      async clear() {
+      async restore() {
         await app.run('window.close', { id: (await opening).window });
         await resizePool(scene, size);
       },
@@ -90,19 +93,19 @@ export const FAULTS: Record<DriftKind, SetTrap> = {
   },
 
   async HwndWithoutBrowser(scene, window) {
-    const old = await subject(scene, window);
-    return { spring: () => scene.app.kill('renderer'), repaired: () => untilRebuilt(scene, window, old) };
+    const old = await nativeWindowOf(scene, window);
+    return { inject: () => scene.app.kill('renderer'), repaired: () => untilRebuilt(scene, window, old) };
   },
 
   /** The window must be on the second monitor. */
   async MonitorChanged(scene, window) {
-    const { bounds } = await subject(scene, window);
+    const { bounds } = await nativeWindowOf(scene, window);
     const { monitors } = scene.desktop;
     const [first] = monitors.list();
     return {
-      spring: () => monitors.unplug(1),
+      inject: () => monitors.unplug(1),
       repaired: () => scene.untilAt(window, (now) => contains(first!, now)),
-      async clear() {
+      async restore() {
         monitors.plug(1);
         await scene.untilAt(window, (now) => sameRect(now, bounds, 2));
       },
@@ -110,71 +113,71 @@ export const FAULTS: Record<DriftKind, SetTrap> = {
   },
 
   async BoundsDiverged(scene, window) {
-    const { id, bounds } = await subject(scene, window);
+    const { id, bounds } = await nativeWindowOf(scene, window);
     await scene.app.run('window.pin', { id: window });
     return {
-      spring: () => scene.x('xdotool', 'windowmove', '--sync', id, 500, 400),
+      inject: () => scene.x('xdotool', 'windowmove', '--sync', id, 500, 400),
       repaired: () => scene.untilAt(window, (now) => sameRect(now, bounds, 2)),
-      clear: () => scene.app.run('window.unpin', { id: window }),
+      restore: () => scene.app.run('window.unpin', { id: window }),
     };
   },
 
   async OffMonitor(scene, window) {
-    const { id, bounds } = await subject(scene, window);
+    const { id, bounds } = await nativeWindowOf(scene, window);
     const screens = scene.desktop.monitors.list();
     const home = (await scene.app.window(window)).bounds;
     return {
-      spring: () => scene.x('xdotool', 'windowmove', '--sync', '--', id, bounds.x, -200),
+      inject: () => scene.x('xdotool', 'windowmove', '--sync', '--', id, bounds.x, -200),
       repaired: () => scene.untilAt(window, (now) => screens.some((screen) => contains(screen, now))),
-      clear: () => scene.app.run('window.move', { id: window, ...home }),
+      restore: () => scene.app.run('window.move', { id: window, ...home }),
     };
   },
 
   async Unmapped(scene, window) {
-    const { id, bounds } = await subject(scene, window);
+    const { id, bounds } = await nativeWindowOf(scene, window);
     return {
-      spring: () => scene.x('xdotool', 'windowunmap', '--sync', id),
+      inject: () => scene.x('xdotool', 'windowunmap', '--sync', id),
       repaired: () => scene.untilAt(window, (now) => sameRect(now, bounds, 2)),
     };
   },
 
   async OrphanDestroy(scene, window) {
-    const old = await subject(scene, window);
+    const old = await nativeWindowOf(scene, window);
     return {
-      spring: () => scene.desktop.outside.destroy(old.id),
+      inject: () => scene.desktop.outside.destroy(old.id),
       repaired: () => untilRebuilt(scene, window, old),
     };
   },
 
-  /** Plays a window manager that activates a window but leaves the keyboard on its frame, unheard by Electron. */
+  /** Imitates a window manager that activates a window but leaves focus on its frame, with no event for Electron. */
   async FocusDiverged(scene, window) {
     const { app, x } = scene;
     const id = await scene.nativeId(window);
     const frame = Number(/Parent window id: (\w+)/.exec(x('xwininfo', '-children', '-id', id))![1]);
     const openbox = openboxPid(scene);
     return {
-      spring: () =>
+      inject: () =>
         whileStopped(openbox, async () => {
           x('xdotool', 'windowfocus', frame);
           x('xprop', '-root', '-f', '_NET_ACTIVE_WINDOW', '32x', '-set', '_NET_ACTIVE_WINDOW', id);
           await app.until('the model to follow', ({ focus }) => focus.window === window);
         }),
-      repaired: () =>
-        until('it to have the keyboard', () => Number(x('xdotool', 'getwindowfocus', '-f')) === id),
-      clear: async () => scene.activate((await app.state()).windows.find((other) => other.id !== window)!.id),
+      repaired: () => until('it to have focus', () => Number(x('xdotool', 'getwindowfocus', '-f')) === id),
+      restore: async () =>
+        scene.activate((await app.state()).windows.find((other) => other.id !== window)!.id),
     };
   },
 
   async PoolStale(scene) {
     const { app, desktop } = scene;
     const [spare] = await scene.untilPoolIsFull();
-    const isSound = (id: number) => desktop.screen.window(id)?.mapped === false;
+    const isHidden = (id: number) => desktop.screen.window(id)?.mapped === false;
     return {
-      spring: () => desktop.outside.destroy(spare!),
+      inject: () => desktop.outside.destroy(spare!),
       repaired: () =>
         app.until('a new spare', ({ pool }) => {
           return (
-            !pool.nativeIds.includes(spare!) && pool.ready === pool.size && pool.nativeIds.every(isSound)
+            !pool.nativeIds.includes(spare!) && pool.ready === pool.size && pool.nativeIds.every(isHidden)
           );
         }),
     };

@@ -18,7 +18,7 @@ export interface Opened {
   pane: string;
 }
 
-/** The app on a desktop, and the questions that compare the two. The app counts in DIPs, the desktop in pixels. */
+/** The app on a desktop, with checks that compare the two. The app counts in DIPs, the desktop in pixels. */
 export class Scene {
   /** Runs one of X's own tools on this desktop. */
   readonly x: RunTool;
@@ -40,8 +40,8 @@ export class Scene {
     return (await this.app.window(window)).nativeId!;
   }
 
-  /** The window system's account of whichever native window the app has for it now. */
-  async seen(window: string): Promise<SeenWindow | null> {
+  /** What the window system reports for the window's current native window. */
+  async observed(window: string): Promise<SeenWindow | null> {
     const { windows } = await this.app.state();
     const nativeId = windows.find(({ id }) => id === window)?.nativeId;
     return nativeId ? this.desktop.screen.window(nativeId) : null;
@@ -51,7 +51,7 @@ export class Scene {
   untilAt(window: string, wanted: Rect | ((bounds: Rect) => boolean)): Promise<Rect> {
     const passes = typeof wanted === 'function' ? wanted : (bounds: Rect) => sameRect(bounds, wanted);
     return until(`window ${window} to be at ${JSON.stringify(wanted) ?? 'its place'}`, async () => {
-      const seen = await this.seen(window);
+      const seen = await this.observed(window);
       if (seen?.mapped && passes(seen.bounds)) return seen.bounds;
       throw new Error(`it is ${JSON.stringify(seen)}`);
     });
@@ -93,8 +93,8 @@ export class Scene {
     return this.app.until('a full pool', ({ pool }) => pool.ready === pool.size && pool.nativeIds);
   }
 
-  /** Waits until the app and the window system tell the same story about every window on screen. */
-  agreed(): Promise<State> {
+  /** Waits until the app and the window system agree about every window on screen. */
+  untilConsistent(): Promise<State> {
     return until('the app to agree with the window system', async () => {
       const state = await this.app.state();
       for (const { id, nativeId, bounds, minimised, painted } of state.windows) {
@@ -113,7 +113,7 @@ export class Scene {
   }
 
   /** Gives the reconciler time to do something wrong. Waiting longer could only make a test stricter. */
-  async linger(): Promise<void> {
+  async waitForReconciler(): Promise<void> {
     await sleep(2 * CONFIRM_MS);
   }
 

@@ -22,7 +22,7 @@ export interface AppOptions {
   homeName?: string;
   /** More flags for Electron, such as `--force-device-scale-factor=2`. */
   args?: string[];
-  /** Whether the first window takes the keyboard. It does by default. */
+  /** Whether the first window takes focus. It does by default. */
   focus?: boolean;
   /** Whether `page` can be used. It can by default; benchmarks leave the debugging port shut. */
   pages?: boolean;
@@ -76,7 +76,7 @@ export class App {
     return painted;
   }
 
-  /** Starts main without waiting for it, and gives its pid. */
+  /** Starts main without waiting for it, and returns its pid. */
   async launch(overrides: Omit<AppOptions, 'settings'> = {}): Promise<number> {
     const { args = [], focus = true, pages = true } = { ...this.options, ...overrides };
     const invocation = PACKAGE ? packagedInvocation(PACKAGE) : await appInvocation(CHECKOUT);

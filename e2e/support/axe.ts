@@ -9,7 +9,7 @@ interface Scope {
 
 const STANDARDS = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];
 
-/** An element that was made in another window keeps that window's classes, and axe would not know it for one. */
+/** An element that was made in another window keeps that window's classes, and axe would not recognise it as a Node. */
 const RECOGNISE_ADOPTED_NODES = `
   Object.defineProperty(Node, Symbol.hasInstance, {
     configurable: true,
@@ -23,7 +23,7 @@ const RECOGNISE_ADOPTED_NODES = `
 
 /** Fails with each WCAG A or AA rule that the window breaks, and the elements that break it. */
 export async function expectAccessible(page: Page, { include = 'html', exclude }: Scope = {}): Promise<void> {
-  // The content security policy forbids a script tag, but does not bind the debugger.
+  // The content security policy forbids a script tag, but does not apply to the debugger.
   if (!(await page.evaluate('"axe" in window'))) {
     await page.evaluate(`${axe.source}; ${RECOGNISE_ADOPTED_NODES}`);
   }

@@ -31,7 +31,7 @@ export async function attach(endpoint: string): Promise<Browser> {
       const acknowledge = () => transport.onmessage?.({ id, sessionId, result: {} });
       if (method === 'Target.setAutoAttach' && !sessionId)
         void attachToEach().then(() => setImmediate(acknowledge));
-      // Pages must tell the truth about focus.
+      // Skip focus emulation, so that pages report real focus.
       else if (method === 'Emulation.setFocusEmulationEnabled') setImmediate(acknowledge);
       else socket.send(JSON.stringify(message));
     },

@@ -12,7 +12,7 @@ export interface SeenWindow {
   title: string;
 }
 
-/** The window system's own account, by native id. It shares no code with the probe, so it can judge it. */
+/** What the window system reports, by native id. It shares no code with the probe, so it can verify the probe. */
 export interface Screen {
   /** Null when there is no such window. */
   window(id: number): SeenWindow | null;
@@ -34,9 +34,9 @@ export interface Outside {
   minimise(id: number): void;
   maximise(id: number): void;
   unmap(id: number): void;
-  /** Asks, as the close button does. */
+  /** Sends a close request, as the close button does. */
   close(id: number): void;
-  /** Does not ask. */
+  /** Destroys it without a close request. */
   destroy(id: number): void;
   sendToDesktop(id: number, desktop: number): void;
   switchDesktop(desktop: number): void;
@@ -53,7 +53,7 @@ export interface Monitors {
   arrange(layout: (Rect | null)[]): void;
 }
 
-/** A window of some other program, which has the keyboard when it opens. */
+/** A window of some other program, which has focus when it opens. */
 export interface OtherProgram {
   id: number;
   /** The whole lines that were typed into it. */

@@ -17,7 +17,7 @@ export interface Devices {
 
 // A mouse reports at 125 Hz.
 const REPORT_MS = 8;
-const GLIDE_STEPS = 8;
+const DRAG_STEPS = 8;
 
 /** The real pointer and keyboard, in screen pixels. */
 export class Input {
@@ -30,7 +30,7 @@ export class Input {
     return this.devices.pointer();
   }
 
-  /** Jumps, or with `steps` glides there as a hand would. */
+  /** Jumps there, or with `steps` moves gradually. */
   async move(to: Point, { steps = 1 } = {}): Promise<void> {
     const from = steps > 1 ? this.position() : to;
     for (let step = 1; step <= steps; step++) {
@@ -60,8 +60,8 @@ export class Input {
     }
   }
 
-  /** With `hold` the button stays down, for a test to look around and then `release`. */
-  async drag(from: Point, to: Point, { hold = false, steps = GLIDE_STEPS } = {}): Promise<void> {
+  /** With `hold` the button stays down, so that a test can assert and then `release`. */
+  async drag(from: Point, to: Point, { hold = false, steps = DRAG_STEPS } = {}): Promise<void> {
     await this.move(from);
     await this.press();
     await this.move(to, { steps });
@@ -99,7 +99,7 @@ export class Input {
     }
   }
 
-  /** Lets go of whatever a failed test left pressed. */
+  /** Releases whatever a failed test left pressed. */
   async releaseAll(): Promise<void> {
     for (const button of this.heldButtons) await this.release(button);
     for (const key of this.heldKeys) await this.keyUp(key);

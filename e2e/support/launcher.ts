@@ -3,8 +3,8 @@ import type { Locator, Page } from '@playwright/test';
 import { createRepository, write } from '../../test/projects/repository';
 import { type App, type Desktop, expect, pointOf } from './index';
 
-/** Says how it was started, leaving out its wiring, then runs each line that is sent to it. */
-const STAND_IN = `#!/bin/sh
+/** Prints its arguments, except those that Mullion injects, then runs each line that is sent to it. */
+const FAKE_AGENT = `#!/bin/sh
 stty -echo
 printf '%s started with' "\${0##*/}"
 while [ $# -gt 0 ]; do
@@ -15,10 +15,10 @@ echo .
 while read -r line; do eval "$line"; done
 `;
 
-/** Puts stand-ins on the PATH, and keeps any real agent off it. Call it before the app starts. */
+/** Puts fake agents on the PATH, and keeps any real agent off it. Call it before the app starts. */
 export function installAgents(app: App, ...names: string[]) {
   const bin = join(app.userHome, '.local', 'bin');
-  write(bin, Object.fromEntries(names.map((name) => [name, STAND_IN])), 0o755);
+  write(bin, Object.fromEntries(names.map((name) => [name, FAKE_AGENT])), 0o755);
   app.env.PATH = [bin, '/usr/bin', '/bin'].join(delimiter);
 }
 
@@ -47,7 +47,7 @@ export async function click({ input }: Desktop, target: Locator) {
 /** Opens the quick launcher with its real key. */
 export async function summon(app: App, desktop: Desktop, key = 'Control+Alt+Space') {
   await desktop.input.key(key);
-  const overlay = await app.until('the quick launcher to have the keyboard', ({ windows, focus }) =>
+  const overlay = await app.until('the quick launcher to have focus', ({ windows, focus }) =>
     windows.find(({ id, owner, painted }) => owner.kind === 'overlay' && painted && id === focus.window),
   );
   const page = await app.page(overlay.id);
@@ -55,10 +55,10 @@ export async function summon(app: App, desktop: Desktop, key = 'Control+Alt+Spac
   return page;
 }
 
-/** Types, and presses Enter once the answer in front is the one that was meant. */
-export async function answer({ input }: Desktop, page: Page, text: string, meant: string | RegExp = text) {
+/** Types, and presses Enter once the expected option is selected. */
+export async function answer({ input }: Desktop, page: Page, text: string, expected: string | RegExp = text) {
   await input.type(text);
   await expect(page.getByRole('combobox')).toHaveValue(text);
-  await expect(page.getByRole('option', { selected: true })).toContainText(meant);
+  await expect(page.getByRole('option', { selected: true })).toContainText(expected);
   await input.key('Enter');
 }

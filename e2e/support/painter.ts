@@ -4,7 +4,7 @@ import { centre, offset, type Point } from './geometry';
 import { until } from './wait';
 
 /** Fills its terminal with each `rrggbb` line that it is given, and exits on any other. */
-const PAINTER = `
+const FILL_SCRIPT = `
   const paint = (hex) => {
     if (!/^[0-9a-f]{6}$/.test(hex)) process.exit(3);
     process.stdout.write('\\x1b[48;2;' + Buffer.from(hex, 'hex').join(';') + 'm\\x1b[H\\x1b[Jpainted ' + hex + '\\r\\n');
@@ -12,9 +12,9 @@ const PAINTER = `
   paint(process.argv[1]);
   require('readline').createInterface({ input: process.stdin, terminal: false }).on('line', paint);`;
 
-export const painter = (hex: string): string[] => [process.execPath, '-e', PAINTER, hex];
+export const painter = (hex: string): string[] => [process.execPath, '-e', FILL_SCRIPT, hex];
 
-/** Opens a tab whose colour tells it from any other on the screen. */
+/** Opens a tab whose colour identifies it on the screen. */
 export async function openPainter(app: App, hex: string, more: object = {}) {
   const opened = await app.run<{ tab: string; pane: string; window: string }>('tab.new', {
     command: painter(hex),

@@ -17,15 +17,15 @@ export function statFields(pid: number): string[] {
 
 /** These processes and all that descend from them. */
 export function processTree(...roots: number[]): number[] {
-  const family = parentage();
+  const pairs = parentPairs();
   const tree = new Set(roots);
-  for (const pid of tree) for (const [child, parent] of family) if (parent === pid) tree.add(child);
+  for (const pid of tree) for (const [child, parent] of pairs) if (parent === pid) tree.add(child);
   return [...tree].filter(isAlive);
 }
 
 /**
  * Processes of the instance with this MULLION_HOME, however they were detached. Chromium overwrites its
- * environment, so an open file in the home counts as well. Windows shows neither, and gives none.
+ * environment, so an open file in the home counts as well. Windows exposes neither, so the list is empty there.
  */
 export function processesUsing(home: string): number[] {
   if (process.platform !== 'linux') return [];
@@ -56,7 +56,7 @@ function allPids(): number[] {
   return readdirSync('/proc').map(Number).filter(Number.isInteger);
 }
 
-function parentage(): [pid: number, parent: number][] {
+function parentPairs(): [pid: number, parent: number][] {
   if (process.platform === 'linux') return allPids().map((pid) => [pid, Number(statFields(pid)[1])]);
   // Windows keeps a dead parent's id, and reuses it: a true parent is older than its child.
   const script = `$all = Get-CimInstance Win32_Process; $born = @{}
@@ -67,10 +67,10 @@ function parentage(): [pid: number, parent: number][] {
   return [...listing.matchAll(/(\d+) (\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]);
 }
 
-/** For questions about a process that may end at any moment. */
-export function orElse<Value>(ask: () => Value, fallback: Value): Value {
+/** For reads about a process that may end at any moment. */
+export function orElse<Value>(read: () => Value, fallback: Value): Value {
   try {
-    return ask();
+    return read();
   } catch {
     return fallback;
   }

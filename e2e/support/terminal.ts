@@ -44,7 +44,7 @@ export async function waitForKeyboard(
   nativeId: number | null,
 ): Promise<void> {
   desktop.outside.activate(nativeId!);
-  await until('the window to have the keyboard', () => desktop.screen.foreground() === nativeId);
+  await until('the window to have focus', () => desktop.screen.foreground() === nativeId);
   await expect(rows).toHaveClass(/xterm-focus/);
 }
 

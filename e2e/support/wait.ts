@@ -2,18 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 type Truthy<Value> = Exclude<Value, false | 0 | '' | null | undefined>;
 
-/** Asks until the answer is truthy, and returns it. An error counts as "not yet", and is shown on a timeout. */
+/** Polls until the result is truthy, and returns it. An error counts as "not yet", and is shown on a timeout. */
 export async function until<Value>(
   what: string,
-  ask: () => Value | Promise<Value>,
+  check: () => Value | Promise<Value>,
   { timeoutMs = 15_000, intervalMs = 15 } = {},
 ): Promise<Truthy<Value>> {
   const deadline = performance.now() + timeoutMs;
   let cause: unknown;
   do {
     try {
-      const answer = await ask();
-      if (answer) return answer as Truthy<Value>;
+      const result = await check();
+      if (result) return result as Truthy<Value>;
       cause = undefined;
     } catch (error) {
       cause = error;

@@ -29,7 +29,7 @@ export function openWin32Probe(koffi: Koffi): Probe {
     if (event === FOREGROUND[0] || (object === OBJID_WINDOW && watched.has(window))) notifier.notify();
   });
 
-  // Hooking only the processes that own our windows spares us every other program's carets and tooltips.
+  // Hooking only the processes that own our windows avoids events from every other program's carets and tooltips.
   const hookOnly = (pids: Set<number>): void => {
     for (const [pid, hooks] of hooksByProcess) {
       if (pids.has(pid)) continue;

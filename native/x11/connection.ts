@@ -3,12 +3,12 @@ import type { Bitmap, Picture, PixelRect } from '../probe';
 import { bindXcb, type Xcb } from './xcb';
 
 /**
- * A request that is on its way. Calling it waits for the reply, and gives null when the window has gone.
+ * A request in flight. Calling it waits for the reply, and returns null when the window has gone.
  * Send many before reading any, and they share one round trip. Read each exactly once, or XCB keeps it.
  */
 type Pending<Reply> = () => Reply | null;
 
-/** An event, reduced to what the probe looks at. `atom` is set when a property changed. */
+/** An event, reduced to what the probe needs. `atom` is set when a property changed. */
 interface XEvent {
   atom?: number;
 }
@@ -112,12 +112,12 @@ export class Connection {
     }));
   }
 
-  /** Each client has its own mask, so this disturbs nobody else. */
+  /** Each client has its own mask, so this affects no other client. */
   selectEvents(window: number, mask: number): void {
     this.xcb.changeAttributes(this.open, window, CW_EVENT_MASK, [mask]);
   }
 
-  /** `pixel` is all of it when there is no picture, and otherwise stands in for what is covered of a copied window. */
+  /** `pixel` fills the window when there is no picture. Otherwise it fills the obscured parts of a copied window. */
   setBackground(window: number, pixel: number, picture: Picture | null): void {
     const { xcb, open } = this;
     if (!picture) return void xcb.changeAttributes(open, window, CW_BACK_PIXEL, [pixel]);

@@ -11,36 +11,36 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
   const notifier = new Notifier();
   let watched = new Set<number>();
 
-  // Titles and key-press times are properties too, and change all day.
-  const { name: _name, ...telling } = atoms;
-  const tellingAtoms = new Set(Object.values(telling));
+  // Titles and key-press times are properties too, and change constantly.
+  const { name: _name, ...relevant } = atoms;
+  const relevantAtoms = new Set(Object.values(relevant));
 
   const drain = (): void => {
     const events = x.takeEvents();
-    if (events.some(({ atom }) => atom === undefined || tellingAtoms.has(atom))) notifier.notify();
+    if (events.some(({ atom }) => atom === undefined || relevantAtoms.has(atom))) notifier.notify();
     // A dead socket is readable for ever.
     if (x.broken) poll.close();
   };
   const poll = koffi.node.poll(x.descriptor, { readable: true }, drain);
   poll.unref();
 
-  const ask = <Answer>(question: () => Answer): Answer => {
-    const answer = question();
+  const query = <Result>(request: () => Result): Result => {
+    const result = request();
     // Waiting for a reply also reads events off the socket, where the poll will never see them.
     drain();
-    // Every window would look destroyed, which is not something to act on.
+    // Every window would look destroyed, which the caller must not act on.
     if (x.broken) throw new Error(`The connection to the X server at DISPLAY=${display} was lost.`);
-    return answer;
+    return result;
   };
 
   return {
     backend: 'x11',
-    windowManager: () => ask(() => readManager(x, atoms)?.name ?? null),
-    survey: (ids) => ask(() => snapshotWindows(x, atoms, ids)),
-    pointer: () => ask(x.pointer()),
-    isMapped: (id) => ask(x.viewable(id)) === true,
+    windowManager: () => query(() => readManager(x, atoms)?.name ?? null),
+    survey: (ids) => query(() => snapshotWindows(x, atoms, ids)),
+    pointer: () => query(x.pointer()),
+    isMapped: (id) => query(x.viewable(id)) === true,
     setBackdrop: (id, colour, picture) =>
-      ask(() => x.setBackground(id, Number(`0xff${colour.slice(1)}`), picture)),
+      query(() => x.setBackground(id, Number(`0xff${colour.slice(1)}`), picture)),
     watch(ids, onChange) {
       const wanted = new Set(ids);
       notifier.listen(onChange);

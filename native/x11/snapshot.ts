@@ -20,8 +20,7 @@ interface Manager {
   showingDesktop: boolean;
 }
 
-/** One window's raw answers. */
-interface Facts {
+interface RawWindow {
   id: number;
   mapped: boolean;
   bounds: PixelRect;
@@ -31,24 +30,24 @@ interface Facts {
 }
 
 export function snapshotWindows(x: Connection, atoms: Atoms, ids: readonly number[]): WindowSnapshot {
-  const pending = ids.map((id) => askAbout(x, atoms, id));
+  const pending = ids.map((id) => requestWindow(x, atoms, id));
   const focus = x.inputFocus();
   const manager = readManager(x, atoms);
 
   const windows = new Map<number, NativeWindow>();
-  for (const facts of pending.map((read) => read())) {
-    if (facts) windows.set(facts.id, interpret(facts, manager, atoms));
+  for (const raw of pending.map((read) => read())) {
+    if (raw) windows.set(raw.id, interpret(raw, manager, atoms));
   }
   const stacking = (manager?.clients ?? x.tree(x.root)()?.children ?? []).toReversed();
   const focused = focus() ?? 0;
-  // The input focus is the truth, and the manager's word trails it; but it may rest on a frame or a child.
+  // The input focus is authoritative and _NET_ACTIVE_WINDOW lags it, but the focus may be on a frame or a child.
   if (stacking.includes(focused)) return { windows, foreground: focused, stacking };
   // Openbox parks the focus on its own window when no client has it, and may still name the last one.
   if (focused === manager?.check) return { windows, foreground: null, stacking };
   return { windows, foreground: manager ? activeWindow(x, manager) : topLevelOf(x, focused), stacking };
 }
 
-/** A manager may go on naming a window that has gone, and the server gives its id to the next program. */
+/** _NET_ACTIVE_WINDOW may name a destroyed window, whose id the server then reuses for the next program. */
 function activeWindow(x: Connection, { active }: Manager): number | null {
   return active !== null && x.viewable(active)() ? active : null;
 }
@@ -76,7 +75,7 @@ export function readManager(x: Connection, atoms: Atoms): Manager | null {
   };
 }
 
-function askAbout(x: Connection, atoms: Atoms, id: number): () => Facts | null {
+function requestWindow(x: Connection, atoms: Atoms, id: number): () => RawWindow | null {
   const properties = [atoms.icccmState, atoms.state, atoms.desktop, atoms.shadow].map((atom) =>
     x.numbers(id, atom),
   );
@@ -105,26 +104,26 @@ function withoutShadow(outer: PixelRect, [left = 0, right = 0, top = 0, bottom =
  * settle it: Openbox calls a window on another desktop iconic, and i3 calls it withdrawn. What holds
  * everywhere is that a manager drops a withdrawn window from its client list.
  */
-function interpret(facts: Facts, manager: Manager | null, atoms: Atoms): NativeWindow {
-  const { mapped, bounds, icccmState, states } = facts;
+function interpret(raw: RawWindow, manager: Manager | null, atoms: Atoms): NativeWindow {
+  const { mapped, bounds, icccmState, states } = raw;
   const shape = {
     mapped,
     bounds,
     maximised: states.includes(atoms.maximisedAcross) && states.includes(atoms.maximisedDown),
     fullscreen: states.includes(atoms.fullscreen),
   };
-  if (!manager?.clients.includes(facts.id)) {
+  if (!manager?.clients.includes(raw.id)) {
     // A manager too old to keep a client list still follows the ICCCM.
     return { ...shape, minimised: !manager && icccmState === ICONIC, desktop: null, onCurrentDesktop: true };
   }
 
-  const desktop = facts.desktop === undefined || facts.desktop === ALL_DESKTOPS ? null : facts.desktop;
+  const desktop = raw.desktop === undefined || raw.desktop === ALL_DESKTOPS ? null : raw.desktop;
   // A tiling manager shows one desktop on each monitor, and calls only one of them current.
-  const onShow = mapped && icccmState === NORMAL;
-  const onCurrentDesktop = onShow || desktop === null || desktop === manager.currentDesktop;
-  // Openbox lists a window that it is about to map before giving it any state, and that one is not put away.
-  const putAway = icccmState === ICONIC || (!mapped && (icccmState === WITHDRAWN || manager.showingDesktop));
-  const minimised = states.includes(atoms.hidden) || (onCurrentDesktop && putAway);
+  const isShown = mapped && icccmState === NORMAL;
+  const onCurrentDesktop = isShown || desktop === null || desktop === manager.currentDesktop;
+  // Openbox lists a window that it is about to map before giving it any state, and that one is not minimised.
+  const isHidden = icccmState === ICONIC || (!mapped && (icccmState === WITHDRAWN || manager.showingDesktop));
+  const minimised = states.includes(atoms.hidden) || (onCurrentDesktop && isHidden);
   return { ...shape, minimised, desktop, onCurrentDesktop };
 }
 

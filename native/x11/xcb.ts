@@ -3,7 +3,7 @@ import { type Koffi, loadLibrary, type Pointer } from '../koffi';
 
 type Call<Result> = (...args: unknown[]) => Result;
 
-/** Each takes the connection and then the fields of its X11 request, and gives a cookie for the reply. */
+/** Each takes the connection and then the fields of its X11 request, and returns a cookie for the reply. */
 type Request =
   | 'internAtom'
   | 'getProperty'

@@ -23,17 +23,17 @@ export async function dist(args: string[]): Promise<void> {
   const made = [folder, ...(onLinux ? await Promise.all([makeTarball(folder), makeDeb(folder)]) : [])];
 
   // The rest download their tools from where Electron comes from, so there is no use trying if that failed.
-  let leftOut = values.offline || electron.source === 'conda-forge';
+  let skipped = values.offline || electron.source === 'conda-forge';
   try {
-    if (!leftOut && onLinux) made.push(...(await appImage(folder, electron)));
-    if (!leftOut) made.push(...(await windows(onLinux ? await packageFolder('win32', electron) : folder)));
+    if (!skipped && onLinux) made.push(...(await appImage(folder, electron)));
+    if (!skipped) made.push(...(await windows(onLinux ? await packageFolder('win32', electron) : folder)));
   } catch (error) {
     if (!NO_NETWORK.test(inspect(error))) throw error;
-    leftOut = true;
+    skipped = true;
   }
   rmSync('release/stage', { recursive: true });
   announce(`Made:\n${made.map((path) => `  ${relative('.', path)}`).join('\n')}`);
-  if (leftOut) announce('The AppImage and the Windows installer and zip need the internet.');
+  if (skipped) announce('The AppImage and the Windows installer and zip need the internet.');
 }
 
 async function appImage(folder: string, electron: Electron): Promise<string[]> {

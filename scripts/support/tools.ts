@@ -53,7 +53,7 @@ export async function run({ title, file, args, env }: Job): Promise<void> {
   if (child.exitCode !== 0) throw new MullionError('failed', `${title} failed.`);
 }
 
-/** Runs a job and returns what it printed, so that two can run at once without mixing their lines. */
+/** Runs a job and returns what it printed, so that two can run at once without interleaving their output. */
 export async function capture({ file, args, env }: Job): Promise<{ passed: boolean; output: string }> {
   const child = spawn(file, args, { stdio: ['ignore', 'pipe', 'pipe'], env: { ...process.env, ...env } });
   let output = '';

@@ -2,28 +2,28 @@ import { watch } from 'node:fs';
 import { gitFolderOf } from './project-identity';
 
 /** One git command writes several files. */
-const SETTLE_MS = 80;
-/** After a reading it rests this many times as long, so a huge repository never keeps a core busy. */
-const REST_FACTOR = 10;
+const DEBOUNCE_MS = 80;
+/** After a read it waits this many times as long, so a huge repository never keeps a core busy. */
+const COOLDOWN_FACTOR = 10;
 
 /**
- * Keeps one reading of a working tree fresh, and runs nothing while nothing happens. It watches only the top
- * folder and git's own, as a watch on every folder would cost one for each in `node_modules`. Whoever knows
- * of deeper changes calls `poke`.
+ * Caches a value read from a working tree, and refreshes it on changes, without polling. It watches only the
+ * top folder and the git folder, as a recursive watch would cost one for each folder in `node_modules`.
+ * Callers report deeper changes themselves.
  */
-export class CheckoutWatcher<Reading> {
-  /** Null until the first reading, and while git cannot give one. */
-  reading: Reading | null = null;
+export class CheckoutWatcher<Value> {
+  /** Null until the first read, and while git fails. */
+  reading: Value | null = null;
   private readonly closed = new AbortController();
   private timer: NodeJS.Timeout | undefined;
   private busy = true;
   private stale = false;
-  private restedAt = 0;
+  private cooldownEndsAt = 0;
 
   constructor(
     private readonly checkout: string,
-    private readonly read: (checkout: string, signal: AbortSignal) => Promise<Reading>,
-    private readonly onReading: () => void,
+    private readonly read: (checkout: string, signal: AbortSignal) => Promise<Value>,
+    private readonly onRefresh: () => void,
   ) {
     for (const folder of [checkout, gitFolderOf(checkout)]) if (folder) this.watch(folder);
     void this.refresh();
@@ -35,7 +35,7 @@ export class CheckoutWatcher<Reading> {
     this.busy = true;
     this.timer = setTimeout(
       () => void this.refresh(),
-      Math.max(SETTLE_MS, this.restedAt - performance.now()),
+      Math.max(DEBOUNCE_MS, this.cooldownEndsAt - performance.now()),
     );
   }
 
@@ -48,7 +48,7 @@ export class CheckoutWatcher<Reading> {
     try {
       watch(folder, { signal: this.closed.signal }, () => this.poke()).on('error', () => this.poke());
     } catch {
-      // The folder has gone, or the system has run out of watches. Pokes still work.
+      // The folder has gone, or the system has run out of watches. Callers can still report changes.
     }
   }
 
@@ -56,9 +56,9 @@ export class CheckoutWatcher<Reading> {
     this.stale = false;
     const startedAt = performance.now();
     this.reading = await this.read(this.checkout, this.closed.signal).catch(() => null);
-    this.restedAt = performance.now() + REST_FACTOR * (performance.now() - startedAt);
+    this.cooldownEndsAt = performance.now() + COOLDOWN_FACTOR * (performance.now() - startedAt);
     this.busy = false;
-    this.onReading();
+    this.onRefresh();
     if (this.stale) this.poke();
   }
 }

@@ -38,7 +38,7 @@ export function identifyProject(directory: string): ProjectIdentity {
   return { root: start, name: basename(start) || start, checkout: start, isRepository: false };
 }
 
-/** Names one root without ambiguity, in characters that need no quoting in a URL or a shell. */
+/** A unique key for a root, in characters that need no quoting in a URL or a shell. */
 export function projectKey(root: string): string {
   const digest = createHash('sha256').update(root).digest('hex').slice(0, 10);
   return `${basename(root).replace(/[^\w.-]+/g, '-')}--${digest}`;
@@ -61,7 +61,7 @@ export function checkoutsOf(root: string): string[] {
   return [...(bare ? [] : [root]), ...linked].filter((checkout) => existsSync(checkout));
 }
 
-/** An absolute path as seen from the top of whichever of the project's working trees it is in, or null. */
+/** Makes an absolute path relative to the project's working tree that contains it. Null if none does. */
 export function pathInProject(path: string, { root, checkout }: Location): string | null {
   if (root !== null && isRemote(root)) {
     const inside = posix.relative(root.replace(/^ssh:\/\/[^/]*/, ''), path);
@@ -77,7 +77,7 @@ export function pathInProject(path: string, { root, checkout }: Location): strin
   return null;
 }
 
-/** Whether the volume under a root takes `a` and `A` for one name. */
+/** Whether the volume under a root is case-insensitive. */
 export function volumeFoldsCase(root: string | null): boolean {
   if (root !== null && isRemote(root)) return false;
   for (const path of root === null ? [] : [join(root, '.git'), root]) {

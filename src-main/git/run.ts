@@ -3,14 +3,14 @@ import { MullionError, systemCode } from '../shared/errors';
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
-/** Runs git in a folder, and resolves to what it prints. */
+/** Runs git in a folder, and returns its stdout. */
 export function git(cwd: string, args: string[], signal?: AbortSignal): Promise<string> {
   // A status that refreshed the index could make an agent's own `git add` fail on the index lock.
-  const words = ['--no-optional-locks', '-C', cwd, ...args];
+  const argv = ['--no-optional-locks', '-C', cwd, ...args];
   return new Promise((resolve, reject) => {
     execFile(
       'git',
-      words,
+      argv,
       { signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true },
       (cause, stdout, stderr) => {
         if (!cause) return resolve(stdout);

@@ -8,7 +8,7 @@ export interface FileChange {
   status: 'added' | 'deleted' | 'modified' | 'conflicted';
 }
 
-/** The branch, or the commit where there is none. */
+/** The branch, or the short commit hash when HEAD is detached. */
 export async function branchOf(checkout: string, signal?: AbortSignal): Promise<string> {
   // Starting a process stalls main, and every window asks this as it opens. With reftables HEAD names `.invalid`.
   const head = await readFile(join(gitFolderOf(checkout) ?? checkout, 'HEAD'), 'utf8');
@@ -18,7 +18,7 @@ export async function branchOf(checkout: string, signal?: AbortSignal): Promise<
   return branch || (await git(checkout, ['rev-parse', '--short', 'HEAD'], signal)).trim();
 }
 
-/** All that is not committed. The flags overrule any setting that would hide some of it. */
+/** Every uncommitted change. The flags override any git config that would hide some. */
 export async function changesIn(checkout: string, signal?: AbortSignal): Promise<FileChange[]> {
   const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none'];
   return entriesOf(await git(checkout, ['status', ...flags], signal)).map((entry) => ({

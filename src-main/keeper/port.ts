@@ -6,7 +6,7 @@ export interface Keeper {
   readonly pid: number;
   /** Of its protocol. It is below the app's when the keeper has outlived an upgrade. */
   readonly version: number;
-  /** Every pane it holds, running or ended. Panes that had ended when the last keeper left are among them. */
+  /** Every pane it holds, running or ended. Panes that had ended when the last keeper exited are among them. */
   list(): Promise<PaneReport[]>;
   /** Starts a pane. An ended pane starts again below its old text; a running one is returned as it is. */
   spawn(spec: SpawnSpec): Promise<PaneReport>;
@@ -16,7 +16,7 @@ export interface Keeper {
   close(pane: string): Promise<void>;
   /** Resolves once the text is written to that pane's pty; rejects when the pane is unknown or has ended. */
   send(pane: string, text: string, options?: { enter?: boolean }): Promise<void>;
-  /** Waits a few seconds at most for an agent that is starting to be ready for a paste, and says whether it is. */
+  /** Waits a few seconds at most for a starting agent to be ready for a paste, and returns whether it is. */
   settle(pane: string, sign?: ReadySign): Promise<boolean>;
   /** Pastes a prompt and presses Enter once. Rejects while the program is blocked. */
   submit(pane: string, text: string): Promise<void>;
@@ -24,12 +24,12 @@ export interface Keeper {
   press(pane: string, key: string): Promise<void>;
   /** Plain text, scrollback included, with wrapped lines joined; `lines` keeps only the last ones. */
   read(pane: string, lines?: number): Promise<string>;
-  /** Looks again at what is running in the pane, and where. */
+  /** Re-reads the pane's foreground program and working directory. */
   inspect(pane: string): Promise<PaneReport>;
   clearAttention(pane: string): void;
   /** The operator has seen the result that has this `since`. */
   markSeen(pane: string, since: number): void;
-  /** Says which pane has focus, for programs that ask to be told. None has once the app is gone. */
+  /** Sets the focused pane, for programs that enable focus reporting. It is cleared when the app disconnects. */
   focus(pane: string | null): void;
   configure(options: KeeperOptions): void;
   /** Opens a channel for one renderer. Main relays its messages without acting on them. */
@@ -64,7 +64,7 @@ export interface SpawnSpec {
   env: Record<string, string>;
   cols: number;
   rows: number;
-  /** Kept as it is and reported back, so that a pane can be adopted when the layout is lost. */
+  /** Opaque recovery info that is reported back, so that a pane can be adopted when the saved session is lost. */
   memo: string;
   /** The agent's session id, where the command line sets it. */
   session?: string;

@@ -34,7 +34,7 @@ export const viewerRequest = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('attach'),
     pane: paneId,
-    // Comes back in each event, so that events still on their way from an earlier attach can be told apart.
+    // Echoed in each event, so that stale events from an earlier attach can be ignored.
     ticket: count,
     size: z.nullable(size),
     from: z.nullable(position),
@@ -43,7 +43,7 @@ export const viewerRequest = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resize'), pane: paneId, size }),
   // `binary` text holds one byte in each character, as the oldest mouse encoding needs.
   z.object({ type: z.literal('input'), pane: paneId, text: z.string(), binary: z.optional(z.boolean()) }),
-  // Returns the `receipt` of an event once it is parsed.
+  // Acknowledges an event, by its `receipt`, once it is parsed.
   z.object({ type: z.literal('ack'), pane: paneId, receipt: count }),
 ]);
 

@@ -8,14 +8,14 @@ export class Throttle {
     private readonly action: () => void,
   ) {}
 
-  /** Acts at once, unless it has just done so. */
+  /** Runs at once, or at the end of the interval if it has just run. */
   now(): void {
     if (this.timer) return this.later();
     this.wait();
     this.action();
   }
 
-  /** Acts when the interval is over. */
+  /** Runs at the end of the interval. */
   later(): void {
     this.isRequested = true;
     if (!this.timer) this.wait();

@@ -1,4 +1,4 @@
-// What a layout would run, spelled so that nothing can hide in it.
+// The commands that a layout would run, escaped so that nothing can be hidden from the operator.
 import { createHash } from 'node:crypto';
 import { slotsOf, type NamedLayout } from '../model/named-layout';
 import { isElsewhere } from './folders';
@@ -10,25 +10,25 @@ export interface Run {
 }
 
 /** Quoted unless plain, with control, invisible and direction-changing characters written out. */
-function visible(word: string): string {
+function escapeWord(word: string): string {
   if (/^[\w@%+=:,./\\~-]+$/.test(word)) return word;
   const escape = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
   return JSON.stringify(word).replace(/(?! )[\p{C}\p{Z}]/gu, escape);
 }
 
-/** All but the operator's own shell on this machine. A program that is merely called `bash` could be anything. */
+/** Every pane but a default local shell. A program that is merely called `bash` could be anything. */
 export function runsOf(namedLayout: NamedLayout): Run[] {
-  const line = (words: string[]): string => words.map(visible).join(' ');
+  const line = (words: string[]): string => words.map(escapeWord).join(' ');
   return slotsOf(namedLayout)
     .filter(({ slot }) => slot.command ?? slot.resume ?? isElsewhere(slot.cwd))
     .map(({ slot: { command, resume, cwd } }) => ({
       command: command ? line(command) : '(a shell)',
       resume: resume && line(resume),
-      cwd: visible(cwd),
+      cwd: escapeWord(cwd),
     }));
 }
 
-/** Moving windows and tabs about in the file leaves this as it is. */
+/** Independent of the order of windows and tabs in the file. */
 export function fingerprintOf(runs: Run[]): string {
   const distinct = [...new Set(runs.map((run) => JSON.stringify(run)))].sort();
   return createHash('sha256').update(distinct.join('\n')).digest('hex');

@@ -1,21 +1,21 @@
-// How a layout file spells folders, so that it means the same in another checkout, home or system.
+// Parses and formats the folders in a layout file, so that it is portable to another checkout, home or system.
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { identifyProject } from '../git/project-identity';
 import { isRemote } from '../shared/is-remote';
 import { isFolder, pathFrom } from '../shared/typed-paths';
 
-/** A folder on another machine, which is not so much as looked at before the layout is trusted. */
+/** A folder on another machine, which must not be accessed before the layout is trusted. */
 export function isElsewhere(folder: string): boolean {
   return isRemote(folder) || folder.startsWith('\\\\');
 }
 
-/** `spelled` may start with `~`, be relative to `base`, and use either kind of slash. */
-export function folderFrom(spelled: string, base: string): string {
-  if (isRemote(spelled)) return spelled;
-  const literal = pathFrom(spelled, base);
+/** `written` may start with `~`, be relative to `base`, and use either kind of slash. */
+export function folderFrom(written: string, base: string): string {
+  if (isRemote(written)) return written;
+  const literal = pathFrom(written, base);
   // Off Windows a backslash can be part of a name, but nearly always it is a separator.
-  return sep === '\\' || isFolder(literal) ? literal : pathFrom(spelled.replaceAll('\\', '/'), base);
+  return sep === '\\' || isFolder(literal) ? literal : pathFrom(written.replaceAll('\\', '/'), base);
 }
 
 function within(top: string, folder: string): string | null {
@@ -23,7 +23,7 @@ function within(top: string, folder: string): string | null {
   return path.split(sep)[0] === '..' || isAbsolute(path) ? null : path.replaceAll(sep, '/');
 }
 
-/** Spells folders for a file in `base`: relative to it within its checkout, and from `~` within the home. */
+/** Formats folders for a file in `base`: relative to it within its checkout, and from `~` within the home. */
 export function folderFormatterFor(base: string | null): (folder: string) => string {
   const checkout = base === null ? null : identifyProject(base).checkout;
   return (folder) => {

@@ -1,4 +1,4 @@
-// From a layout file to a namedLayout, and back.
+// Parses and serializes layout files.
 import { identifyProject } from '../git/project-identity';
 import type { NamedLayout, PlannedTab, Slot } from '../model/named-layout';
 import { clamp } from '../model/geometry';
@@ -8,7 +8,7 @@ import { folderFrom, isElsewhere, folderFormatterFor } from './folders';
 import { VERSION, layoutFileSchema, type FileNode, type FileTab, type LayoutFile } from './schema';
 
 const MAX_BYTES = 1024 * 1024;
-const SMALLEST_RATIO = 0.01;
+const MIN_RATIO = 0.01;
 const LINE_WIDTH = 100;
 
 /** Relative folders start at `base`. */
@@ -41,9 +41,9 @@ function readTab({ view, task: name, project, title, ...node }: FileTab, base: s
 function readNode(
   { cwd, command, resume, split = 'right', sizes, panes }: FileNode,
   base: string,
-  usual: string,
+  defaultCwd: string,
 ): Tree<Slot> {
-  const folder = cwd ?? usual;
+  const folder = cwd ?? defaultCwd;
   if (!panes)
     return { leaf: { command: command ?? null, resume: resume ?? null, cwd: folderFrom(folder, base) } };
   const parts = panes.map((pane, index) => ({
@@ -51,14 +51,14 @@ function readNode(
     size: sizes?.[index] ?? 1,
   }));
   return parts.reduceRight((rest, { tree, size }) => {
-    const ratio = clamp(size / (size + rest.size), SMALLEST_RATIO, 1 - SMALLEST_RATIO);
+    const ratio = clamp(size / (size + rest.size), MIN_RATIO, 1 - MIN_RATIO);
     return { tree: { direction: split, ratio, first: tree, second: rest.tree }, size: size + rest.size };
   }).tree;
 }
 
-/** The text of a file in the folder `base`, or with null of one that may be put anywhere. */
+/** The text of a file in the folder `base`, or with null of a file that may be put anywhere. */
 export function layoutText({ monitors, windows }: NamedLayout, base: string | null): string {
-  const spell = folderFormatterFor(base);
+  const formatFolder = folderFormatterFor(base);
   const file: LayoutFile = {
     mullionLayout: VERSION,
     monitors: monitors.map(({ label, width, height }) => ({ label: label || undefined, width, height })),
@@ -69,14 +69,14 @@ export function layoutText({ monitors, windows }: NamedLayout, base: string | nu
       pinned: pinned || undefined,
       tabs: tabs.map((tab, index) => ({
         active: (index > 0 && index === active) || undefined,
-        ...writeTab(tab, spell),
+        ...writeTab(tab, formatFolder),
       })),
     })),
   };
-  return `${laidOut(file)}\n`;
+  return `${formatJson(file)}\n`;
 }
 
-function writeTab(tab: PlannedTab, spell: (folder: string) => string): FileTab {
+function writeTab(tab: PlannedTab, formatFolder: (folder: string) => string): FileTab {
   const title = tab.title ?? undefined;
   if ('view' in tab) return { view: tab.view as FileTab['view'], title };
   const { cwd } = leavesOf(tab.splits)[0] as Slot;
@@ -84,30 +84,30 @@ function writeTab(tab: PlannedTab, spell: (folder: string) => string): FileTab {
   const isImplied = !project || (!isElsewhere(cwd) && project === identifyProject(cwd).root);
   return {
     task: tab.task?.name,
-    project: isImplied ? undefined : spell(project),
+    project: isImplied ? undefined : formatFolder(project),
     title,
-    ...writeNode(tab.splits, spell),
+    ...writeNode(tab.splits, formatFolder),
   };
 }
 
-function writeNode(tree: Tree<Slot>, spell: (folder: string) => string): FileNode {
+function writeNode(tree: Tree<Slot>, formatFolder: (folder: string) => string): FileNode {
   if ('leaf' in tree) {
     const { cwd, command, resume } = tree.leaf;
-    return { cwd: spell(cwd), command: command ?? undefined, resume: resume ?? undefined };
+    return { cwd: formatFolder(cwd), command: command ?? undefined, resume: resume ?? undefined };
   }
   const percents = [tree.ratio, 1 - tree.ratio].map((share) => Number((share * 100).toFixed(2)));
-  const panes = [writeNode(tree.first, spell), writeNode(tree.second, spell)];
+  const panes = [writeNode(tree.first, formatFolder), writeNode(tree.second, formatFolder)];
   return { split: tree.direction, sizes: tree.ratio === 0.5 ? undefined : percents, panes };
 }
 
 /** JSON with whatever fits on one line kept there: JSON.stringify would give each word of a command its own. */
-function laidOut(value: unknown, indent = ''): string {
+function formatJson(value: unknown, indent = ''): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const inner = `${indent}  `;
   const [open, close, gap] = Array.isArray(value) ? ['[', ']', ''] : ['{', '}', ' '];
   const parts = Object.entries(value)
     .filter(([, part]) => part !== undefined)
-    .map(([key, part]) => `${Array.isArray(value) ? '' : `"${key}": `}${laidOut(part, inner)}`);
+    .map(([key, part]) => `${Array.isArray(value) ? '' : `"${key}": `}${formatJson(part, inner)}`);
   const line = `${open}${gap}${parts.join(', ')}${gap}${close}`;
   const fits = !line.includes('\n') && indent.length + line.length <= LINE_WIDTH;
   return fits ? line : `${open}\n${parts.map((part) => inner + part).join(',\n')}\n${indent}${close}`;

@@ -1,4 +1,4 @@
-// The operator's layouts, one file each, and what Mullion remembers about any layout file that it has used.
+// The operator's named layouts, one file each, and the notes kept on any layout file that has been used.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -37,7 +37,7 @@ export interface LayoutSource {
   base: string;
 }
 
-/** Kept apart from the layout, so that a file from elsewhere cannot vouch for itself. */
+/** Stored outside the layout file, so that a file from elsewhere cannot mark itself as trusted. */
 export interface LayoutNotes {
   /** The fingerprint of the commands that the operator saved or agreed to. */
   trusted: string | null;

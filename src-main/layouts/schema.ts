@@ -5,8 +5,8 @@ import { VIEWS } from '../model/state';
 import { label, systemText } from '../shared/text-schemas';
 
 export const VERSION = 1;
-const MOST_MONITORS = 32;
-const MOST_IN_A_TAB = LIMITS['panes in a tab'];
+const MAX_MONITORS = 32;
+const MAX_PANES_IN_TAB = LIMITS['panes in a tab'];
 
 const folder = systemText.min(1).max(4096);
 const words = z.array(systemText, 'must be a list of words, such as ["npm", "run", "dev"]').min(1);
@@ -31,10 +31,10 @@ const nodeShape = {
   resume: words.optional(),
   split: oneOf(['right', 'down']).optional(),
   sizes: z.array(z.number().min(0.001).max(100_000)).optional(),
-  panes: z.lazy((): z.ZodType<FileNode[]> => z.array(node).min(1).max(MOST_IN_A_TAB)).optional(),
+  panes: z.lazy((): z.ZodType<FileNode[]> => z.array(node).min(1).max(MAX_PANES_IN_TAB)).optional(),
 };
 
-function complain(context: z.RefinementCtx, path: (string | number)[], message: string): void {
+function addIssue(context: z.RefinementCtx, path: (string | number)[], message: string): void {
   context.addIssue({ code: 'custom', path, message });
 }
 
@@ -43,9 +43,9 @@ function checkNode(given: FileNode, context: z.RefinementCtx): void {
     (key) => given[key],
   );
   if (misplaced)
-    complain(context, [misplaced], given.panes ? 'belongs in one of the "panes"' : 'needs a list of "panes"');
+    addIssue(context, [misplaced], given.panes ? 'belongs in one of the "panes"' : 'needs a list of "panes"');
   if (given.panes && given.sizes && given.sizes.length !== given.panes.length) {
-    complain(context, ['sizes'], 'must have one number for each of the "panes"');
+    addIssue(context, ['sizes'], 'must have one number for each of the "panes"');
   }
 }
 
@@ -66,14 +66,14 @@ const tab = z
   })
   .superRefine((given, context) => {
     checkNode(given, context);
-    const stray = Object.keys(given).find((key) => !['view', 'title', 'active'].includes(key));
-    if (given.view && stray) complain(context, [stray], 'does not go with "view"');
-    if (paneCount(given) > MOST_IN_A_TAB)
-      complain(context, ['panes'], `a tab holds at most ${MOST_IN_A_TAB} panes`);
+    const extraKey = Object.keys(given).find((key) => !['view', 'title', 'active'].includes(key));
+    if (given.view && extraKey) addIssue(context, [extraKey], 'does not go with "view"');
+    if (paneCount(given) > MAX_PANES_IN_TAB)
+      addIssue(context, ['panes'], `a tab holds at most ${MAX_PANES_IN_TAB} panes`);
   });
 
 const window = z.strictObject({
-  monitor: z.int().min(1).max(MOST_MONITORS).optional(),
+  monitor: z.int().min(1).max(MAX_MONITORS).optional(),
   bounds: z.strictObject({ x: coordinate, y: coordinate, width: extent, height: extent }).optional(),
   maximised: z.boolean().optional(),
   pinned: z.boolean().optional(),
@@ -90,7 +90,7 @@ export const layoutFileSchema = z
     }),
     monitors: z
       .array(z.strictObject({ label: z.string().optional(), width: extent, height: extent }))
-      .max(MOST_MONITORS)
+      .max(MAX_MONITORS)
       .optional(),
     windows: z
       .array(window, 'must be a list of windows')
@@ -104,10 +104,10 @@ export const layoutFileSchema = z
       for (const [place, each] of tabs.entries()) {
         if (!each.view) panes += paneCount(each);
         else if (!views.has(each.view)) views.add(each.view);
-        else complain(context, ['windows', index, 'tabs', place, 'view'], 'each view can be shown only once');
+        else addIssue(context, ['windows', index, 'tabs', place, 'view'], 'each view can be shown only once');
       }
     }
-    if (panes > LIMITS.panes) complain(context, ['windows'], `a layout holds at most ${LIMITS.panes} panes`);
+    if (panes > LIMITS.panes) addIssue(context, ['windows'], `a layout holds at most ${LIMITS.panes} panes`);
   });
 
 export type LayoutFile = z.output<typeof layoutFileSchema>;

@@ -6,12 +6,12 @@ import { MullionError } from '../shared/errors';
 import { existingFolder } from '../shared/typed-paths';
 
 export interface LocatedProject extends ProjectIdentity {
-  /** The very folder that was named, which may be inside the project. */
+  /** The exact folder that was named, which may be inside the project. */
   folder: string;
 }
 
 /** A path as file managers copy it: in quotes, or as a `file:` address. */
-function unwrapped(typed: string): string {
+function unwrapPath(typed: string): string {
   const bare = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
   if (/^file:\/\//i.test(bare)) return fileURLToPath(bare);
   if (/^[a-z][a-z\d+]+:\/\//i.test(bare) && !isRemote(bare)) {
@@ -22,9 +22,9 @@ function unwrapped(typed: string): string {
 
 /** The project of a folder as people type it. Every spelling of one folder gives the same answer. */
 export function locateProject(typed: string, from: string): LocatedProject {
-  const place = unwrapped(typed);
-  // The root folds the host's case, which ssh's own config tells apart.
-  if (isRemote(place)) return { ...identifyProject(place), checkout: place, folder: place };
-  const folder = realpathSync.native(existingFolder(place, from));
+  const path = unwrapPath(typed);
+  // The root lower-cases the host, but ssh's config is case-sensitive, so keep what was typed.
+  if (isRemote(path)) return { ...identifyProject(path), checkout: path, folder: path };
+  const folder = realpathSync.native(existingFolder(path, from));
   return { ...identifyProject(folder), folder };
 }

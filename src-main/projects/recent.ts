@@ -6,7 +6,7 @@ import { ensurePrivateFolder, type Paths } from '../shared/paths';
 import { replaceFile } from '../shared/replace-file';
 import type { LocatedProject } from './locate';
 
-const REMEMBERED = 30;
+const MAX_RECENT = 30;
 
 const entries = z.array(
   z.object({
@@ -40,7 +40,7 @@ export class RecentProjects {
     try {
       this.list = entries.parse(JSON.parse(readFileSync(this.file, 'utf8')));
     } catch {
-      // Only a convenience is lost with this file.
+      // The list is only a convenience, so a missing or damaged file starts it empty.
       this.list = [];
     }
   }
@@ -65,7 +65,7 @@ export class RecentProjects {
   }
 
   private save(list: RecentProject[]): void {
-    const kept = list.slice(0, REMEMBERED);
+    const kept = list.slice(0, MAX_RECENT);
     replaceFile(this.file, JSON.stringify(kept));
     this.list = kept;
     for (const listener of this.listeners) listener();

@@ -3,10 +3,10 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { pathFrom } from '../shared/typed-paths';
 
-const MOST = 50;
-/** A huge folder is not worth a look into each of its children. */
-const LOOKED_INTO = 300;
-const WHERE_CODE_LIVES = /^(code|dev|development|git|github|projects?|repos?|source|src|work|workspaces?)$/i;
+const MAX_SUGGESTIONS = 50;
+/** Bounds the stat calls in a huge folder. */
+const MAX_SCANNED = 300;
+const CODE_FOLDER_NAME = /^(code|dev|development|git|github|projects?|repos?|source|src|work|workspaces?)$/i;
 
 export interface Suggestion {
   path: string;
@@ -18,7 +18,7 @@ async function foldersIn(parent: string, prefix = ''): Promise<Suggestion[]> {
   const candidates = entries
     .filter((entry) => !entry.isFile() && entry.name.toLowerCase().startsWith(prefix.toLowerCase()))
     .filter(({ name }) => prefix !== '' || !name.startsWith('.'))
-    .slice(0, LOOKED_INTO);
+    .slice(0, MAX_SCANNED);
   const found = await Promise.all(
     candidates.map(async ({ name }) => {
       const path = join(parent, name);
@@ -35,10 +35,10 @@ async function foldersIn(parent: string, prefix = ''): Promise<Suggestion[]> {
 
 async function repositoriesUnder(parent: string, depth: number): Promise<Suggestion[]> {
   const folders = await foldersIn(parent);
-  const nests = folders.filter(
-    ({ path, isRepository }) => depth > 0 && !isRepository && WHERE_CODE_LIVES.test(basename(path)),
+  const parents = folders.filter(
+    ({ path, isRepository }) => depth > 0 && !isRepository && CODE_FOLDER_NAME.test(basename(path)),
   );
-  const deeper = await Promise.all(nests.map(({ path }) => repositoriesUnder(path, depth - 1)));
+  const deeper = await Promise.all(parents.map(({ path }) => repositoriesUnder(path, depth - 1)));
   return [...folders.filter(({ isRepository }) => isRepository), ...deeper.flat()];
 }
 
@@ -49,9 +49,12 @@ export async function suggestFolders(typed: string, home = homedir()): Promise<S
     const repositories = await repositoriesUnder(home, 2);
     return repositories
       .filter(({ path }) => basename(path).toLowerCase().includes(text.toLowerCase()))
-      .slice(0, MOST);
+      .slice(0, MAX_SUGGESTIONS);
   }
   const path = pathFrom(text, home, home);
-  const isWhole = /^~$|[\\/]$/.test(text);
-  return (await (isWhole ? foldersIn(path) : foldersIn(dirname(path), basename(path)))).slice(0, MOST);
+  const listsChildren = /^~$|[\\/]$/.test(text);
+  return (await (listsChildren ? foldersIn(path) : foldersIn(dirname(path), basename(path)))).slice(
+    0,
+    MAX_SUGGESTIONS,
+  );
 }

@@ -22,7 +22,7 @@ export function runBundle(file: string): void {
       cachedData,
     },
   );
-  // On exit the cache also holds every function that was compiled on the way.
+  // On exit the cache also holds every function that was compiled lazily.
   if (!cachedData || script.cachedDataRejected)
     process.once('exit', () => writeCache(cacheFile, source, script));
 

@@ -12,7 +12,7 @@ export interface Electron {
   executable: string;
   version: string;
   source: 'official' | 'conda-forge' | 'override';
-  /** Which runtime this is and why, for people. */
+  /** Which runtime this is and why, for display. */
   description: string;
 }
 
@@ -77,7 +77,7 @@ function store(source: 'official' | 'conda-forge', fetch: (scratch: string) => s
     if (existsSync(folder) && !inspect(folder, source)) renameSync(folder, join(scratch, 'damaged'));
     renameSync(fetched, folder);
   } catch (error) {
-    // Another process may have finished first, which is as good.
+    // Another process may have finished first, which is fine.
     if (!inspect(folder, source)) throw error;
   } finally {
     rmSync(scratch, { recursive: true, force: true });

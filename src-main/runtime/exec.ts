@@ -3,7 +3,7 @@ import { MullionError } from '../shared/errors';
 
 const F_SETFD = 2;
 
-/** Hands this process's arguments, streams and exit code over to another program. */
+/** Replaces this process with another program, which takes over its streams and exit code. */
 export async function execProgram(file: string, args: string[], env: NodeJS.ProcessEnv): Promise<never> {
   if (process.platform === 'win32') {
     // Windows has no exec, but Node's job object ends the child whenever this process ends.

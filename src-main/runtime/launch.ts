@@ -4,7 +4,7 @@ import { sandboxFlags } from './sandbox';
 interface AppInvocation {
   file: string;
   args: string[];
-  /** This process's environment, less what would turn the app into plain Node. */
+  /** This process's environment, without the variables that would turn the app into plain Node. */
   env: Record<string, string | undefined>;
 }
 

@@ -1,7 +1,7 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { MullionError, systemCode } from '../shared/errors';
 
-/** Runs a program to its end and returns its stdout. A failure is described by its most telling line. */
+/** Runs a program to its end and returns its stdout. On failure it throws the most relevant line of stderr. */
 export function outputOf(file: string, args: string[], options: SpawnSyncOptions = {}): string {
   const { error, status, stdout, stderr } = spawnSync(file, args, {
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -17,7 +17,7 @@ export function outputOf(file: string, args: string[], options: SpawnSyncOptions
   throw new MullionError('program-failed', reason || `${file} exited with status ${status}`);
 }
 
-/** What a program prints, or nothing when it is missing or fails. */
+/** A program's stdout, or '' when it is missing or fails. */
 export function outputOrNothing(file: string, args: string[]): string {
   try {
     return outputOf(file, args);

@@ -1,4 +1,4 @@
-/** Says what set-up is doing. It goes to stderr, because stdout may be carrying JSON or MCP. */
+/** Prints set-up progress to stderr, because stdout may be carrying JSON or MCP. */
 export function announce(text: string): void {
   process.stderr.write(`> ${text}\n`);
 }

@@ -10,7 +10,7 @@ import { VIRTUAL_DISPLAY_PACKAGES, ensureSystemPackages } from './system-package
 export interface VirtualDisplay {
   /** The value for DISPLAY. */
   display: string;
-  /** Hands the display to a process. Until then it ends with this one. */
+  /** Ties the display's lifetime to a process. Until then it ends with this one. */
   endWith(pid: number): void;
   stop(): void;
 }
@@ -25,7 +25,7 @@ const WATCHDOG = `
   done
   kill "$1"`;
 
-/** Starts Xvfb with a window manager, open to this user only. Both outlive this process if handed on. */
+/** Starts Xvfb with a window manager, open to this user only. Both outlive this process after `endWith`. */
 export async function startVirtualDisplay(): Promise<VirtualDisplay> {
   ensureSystemPackages(VIRTUAL_DISPLAY_PACKAGES);
   const scratch = mkdtempSync(join(tmpdir(), 'mullion-display-'));

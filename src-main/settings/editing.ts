@@ -1,4 +1,4 @@
-// Writing the settings file, which is the operator's: their comments stay, and a broken file is left alone.
+// Edits the operator's settings file. Comments are preserved, and a broken file is left alone.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
@@ -75,7 +75,7 @@ function tryEdit(text: string, path: JSONPath, value: unknown): { edited: string
   } catch (error) {
     if (!(error instanceof MullionError))
       throw new MullionError('bad-setting', `${path.join('.')}: is not a known key`);
-    // The line would be one of a file that was never written.
+    // Drop the line number, which refers to text that was never written.
     throw new MullionError('bad-setting', error.message.replace(/^, line \d+: /, ''));
   }
 }

@@ -9,7 +9,7 @@ import { settingsSchema, type Settings } from './schema';
 
 export const MAX_SETTINGS_BYTES = 1024 * 1024;
 /** Editors save in several steps. */
-const SETTLE_MS = 60;
+const DEBOUNCE_MS = 60;
 const POLL_MS = 1000;
 
 export function settingsFileIn({ config }: Paths): string {
@@ -32,7 +32,7 @@ export class SettingsFile {
   private readonly lastGoodFile: string;
   private readonly listeners = new Set<() => void>();
   private readonly watched = new Set<string>();
-  private settling: NodeJS.Timeout | undefined;
+  private debounce: NodeJS.Timeout | undefined;
 
   constructor(private readonly paths: Paths) {
     this.file = settingsFileIn(paths);
@@ -57,28 +57,28 @@ export class SettingsFile {
   }
 
   watch(): void {
-    const keepCopy = (): void => {
+    const saveLastGood = (): void => {
       if (!this.problem) bestEffort(() => replaceFile(this.lastGoodFile, JSON.stringify(this.current)));
     };
-    keepCopy();
-    this.onChange(keepCopy);
+    saveLastGood();
+    this.onChange(saveLastGood);
     ensurePrivateFolder(this.paths.config);
-    this.follow();
+    this.watchTargets();
   }
 
   /** The file may be a link into a dotfiles repository, or become one at any time. */
-  private follow(): void {
+  private watchTargets(): void {
     const files = [this.file];
     bestEffort(() => files.push(realpathSync(this.file)));
     for (const file of files) {
       if (this.watched.has(file)) continue;
       this.watched.add(file);
       onSave(file, () => {
-        clearTimeout(this.settling);
-        this.settling = setTimeout(() => {
-          this.follow();
+        clearTimeout(this.debounce);
+        this.debounce = setTimeout(() => {
+          this.watchTargets();
           this.reload();
-        }, SETTLE_MS);
+        }, DEBOUNCE_MS);
       });
     }
   }
@@ -97,7 +97,7 @@ function onSave(file: string, listener: () => void): void {
   }
 }
 
-/** Without the copy a broken file means the defaults, and a file that is missing has no link to follow. */
+/** For optional steps: without the last good copy the defaults apply, and a missing file has no link to resolve. */
 function bestEffort(work: () => unknown): void {
   try {
     work();

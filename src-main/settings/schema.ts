@@ -45,7 +45,10 @@ export const settingsSchema = z.strictObject({
     .describe('Programs that the Launcher offers besides those it finds.'),
   poolSize: z.int().min(0).max(8).default(2).describe('Hidden windows kept ready for a tear-off.'),
   notifications: z.boolean().default(true).describe('Show a desktop notification when a pane needs you.'),
-  welcome: z.boolean().default(true).describe('Show the Launcher when Mullion starts with an empty desk.'),
+  welcome: z
+    .boolean()
+    .default(true)
+    .describe('Show the Launcher when Mullion starts with no tabs to restore.'),
   wayland: choice('xwayland', 'native')
     .default('xwayland')
     .describe('How to run in a Wayland session. Takes a restart.'),

@@ -1,21 +1,21 @@
-/** Lets readers sleep until the writer has something new. The writer never waits for them. */
+/** Lets readers wait until the writer has something new. The writer never waits for them. */
 export class AsyncSignal {
-  private readonly sleepers = new Set<() => void>();
+  private readonly waiters = new Set<() => void>();
 
   notify(): void {
-    for (const wake of this.sleepers) wake();
+    for (const wake of this.waiters) wake();
   }
 
-  /** Resolves at the next ring, or when the signal fires. */
+  /** Resolves at the next `notify`, or on abort. */
   next(signal: AbortSignal): Promise<void> {
     if (signal.aborted) return Promise.resolve();
     return new Promise((resolve) => {
       const wake = (): void => {
-        this.sleepers.delete(wake);
+        this.waiters.delete(wake);
         signal.removeEventListener('abort', wake);
         resolve();
       };
-      this.sleepers.add(wake);
+      this.waiters.add(wake);
       signal.addEventListener('abort', wake);
     });
   }

@@ -8,11 +8,11 @@ import { ensurePrivateFolder } from './paths';
 
 /** Starts one of our entries so that it outlives this process. */
 export function startDetached(entry: string, args: string[], log: string, env = process.env): ChildProcess {
-  const nothing = openSync(devNull, 'r+');
+  const nullDescriptor = openSync(devNull, 'r+');
   const errors = openLog(log);
-  const stdio: (number | 'ignore')[] = [nothing, nothing, errors];
-  // Electron leaves descriptors open across exec. Covering them stops the child from holding its pipes.
-  for (const descriptor of inheritableDescriptors()) stdio[descriptor] = nothing;
+  const stdio: (number | 'ignore')[] = [nullDescriptor, nullDescriptor, errors];
+  // Electron leaves descriptors open across exec. Redirecting them to the null device stops the child from holding its pipes.
+  for (const descriptor of inheritableDescriptors()) stdio[descriptor] = nullDescriptor;
 
   const program = nodeInvocation(entry);
   try {
@@ -26,7 +26,7 @@ export function startDetached(entry: string, args: string[], log: string, env = 
     child.unref();
     return child;
   } finally {
-    closeSync(nothing);
+    closeSync(nullDescriptor);
     closeSync(errors);
   }
 }

@@ -15,7 +15,7 @@ interface Parser {
 }
 
 interface Core {
-  /** The public parser hands out copies of the parameters, which cannot be corrected. */
+  /** The public parser passes copies of the parameters, so a handler cannot clamp them. */
   _inputHandler: { _parser: Parser };
   _oscLinkService: {
     registerLink(link: Link): number;
@@ -44,10 +44,10 @@ function limitLinks(terminal: Emulator): void {
 /** xterm loops once per count, so one `CSI 2000000000 L` would stop every pane for minutes. */
 function limitRepeatCounts(terminal: Emulator): void {
   const parser = coreOf(terminal)._inputHandler._parser;
-  const limit = (finals: string, most: () => number): void => {
+  const limit = (finals: string, max: () => number): void => {
     for (const final of finals) {
       parser.registerCsiHandler({ final }, ({ params }) => {
-        params[0] = Math.min(params[0] ?? 0, most());
+        params[0] = Math.min(params[0] ?? 0, max());
         return false;
       });
     }

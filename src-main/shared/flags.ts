@@ -1,6 +1,6 @@
 /** The app's own command-line flags. */
 export const FLAGS = {
-  /** Show the windows without taking the keyboard. */
+  /** Show the windows without taking focus. */
   background: '--background',
   /** Somebody is reading stderr, so a failure to start needs no dialog. */
   fromCli: '--from-cli',

@@ -7,7 +7,7 @@ export function entryFile(name: string): string {
   return join(__dirname, `${name}.cjs`);
 }
 
-/** Names the code of an entry as it is on disk now. */
+/** A hash of an entry's bundle as it is on disk now. */
 export function buildOf(name: string): string {
   return createHash('sha256')
     .update(readFileSync(entryFile(name)))

@@ -1,4 +1,4 @@
-// jsonc-parser's own edits delete the comments around a removed entry, and hand the last line's comment to a new one.
+// jsonc-parser's own edits delete the comments around a removed entry, and move the last line's comment to a new one.
 import {
   applyEdits,
   createScanner,
@@ -28,32 +28,32 @@ function commaAfter(text: string, entry: Node | undefined): number | undefined {
 export function editJson(text: string, path: JSONPath, value: unknown): string {
   const plain = text.replaceAll('\r\n', '\n');
   const single = path.reduce(
-    (rest: string, _, depth) => withoutRepeats(rest, path.slice(0, depth + 1)),
+    (rest: string, _, depth) => withoutDuplicates(rest, path.slice(0, depth + 1)),
     plain,
   );
   const edited = value === undefined ? withoutValue(single, path) : withValue(single, path, value);
   return plain === text ? edited : edited.replaceAll('\n', '\r\n');
 }
 
-/** Of a key that is set twice the last counts, while an edit would find the first. */
-function withoutRepeats(text: string, path: JSONPath): string {
+/** With a duplicate key the last one wins, but an edit would find the first. */
+function withoutDuplicates(text: string, path: JSONPath): string {
   const parent = nodeAt(text, path.slice(0, -1));
   const entries = parent?.type === 'object' ? (parent.children ?? []) : [];
-  const isRepeated = entries.filter((entry) => entry.children?.[0]?.value === path.at(-1)).length > 1;
-  return isRepeated ? withoutRepeats(withoutValue(text, path), path) : text;
+  const isDuplicated = entries.filter((entry) => entry.children?.[0]?.value === path.at(-1)).length > 1;
+  return isDuplicated ? withoutDuplicates(withoutValue(text, path), path) : text;
 }
 
 function withValue(text: string, wanted: JSONPath, value: unknown): string {
   const list = wanted.slice(0, -1);
   const path = wanted.at(-1) === -1 ? [...list, nodeAt(text, list)?.children?.length ?? 0] : wanted;
-  const roomy = withRoomFor(text, path);
+  const prepared = withPlaceholder(text, path);
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
-  return applyEdits(roomy, modify(roomy, path, value, { formattingOptions }));
+  return applyEdits(prepared, modify(prepared, path, value, { formattingOptions }));
 }
 
-/** Gives the first missing step of a path a line of its own, below the last entry and its comment. */
-function withRoomFor(text: string, path: JSONPath): string {
+/** Inserts the first missing key of a path on its own line, below the last entry and its comment. */
+function withPlaceholder(text: string, path: JSONPath): string {
   const depth = path.findIndex((_, index) => !nodeAt(text, path.slice(0, index + 1)));
   const parent = depth < 0 ? undefined : nodeAt(text, path.slice(0, depth));
   const last = parent?.children?.at(-1);

@@ -8,11 +8,11 @@ const MAX_LINKS = 10_000;
 const MAX_TOTAL_LENGTH = 2 * 1024 * 1024;
 
 /**
- * The targets of a terminal's OSC 8 links, by the number that its cells hold. It stands in for xterm's own
+ * The targets of a terminal's OSC 8 links, by the number that its cells hold. It replaces xterm's own
  * table, which grows for ever while a program redraws a link in place, and visits every link on every scroll.
  */
 export class LinkTable {
-  /** In the order of their last use. */
+  /** Least recently used first. */
   private readonly numbers = new Map<string, number>();
   private readonly links = new Map<number, string>();
   private totalLength = 0;
@@ -28,7 +28,7 @@ export class LinkTable {
     else this.totalLength += json.length;
     this.numbers.set(json, number);
     this.links.set(number, json);
-    if (this.numbers.size > MAX_LINKS || this.totalLength > MAX_TOTAL_LENGTH) this.forgetOldest();
+    if (this.numbers.size > MAX_LINKS || this.totalLength > MAX_TOTAL_LENGTH) this.evictOldest();
     return number;
   }
 
@@ -38,7 +38,7 @@ export class LinkTable {
   }
 
   /** A tenth at a time, as finding the start of a Map gets slower with each entry deleted there. */
-  private forgetOldest(): void {
+  private evictOldest(): void {
     for (const [json, number] of this.numbers) {
       if (this.numbers.size <= MAX_LINKS * 0.9 && this.totalLength <= MAX_TOTAL_LENGTH * 0.9) return;
       this.numbers.delete(json);

@@ -1,6 +1,6 @@
 import type { Conversation, ProgramStatus } from './program-status';
 
-/** What the keeper says about a pane, and the model hears. */
+/** What the keeper reports about a pane to the model. */
 export interface PaneStatus {
   id: string;
   /** Null when nothing is running. */
@@ -17,7 +17,7 @@ export interface PaneStatus {
   active: boolean;
   /** The first bell or notification since `clearAttention`, with the newest one's text. `at` is in Unix ms. */
   attention: { at: number; message: string } | null;
-  /** Null for a program that says nothing about itself. A keeper of protocol 1 sends none of these three. */
+  /** Null for a program that reports no status. A keeper of protocol 1 sends none of these three. */
   programStatus?: ProgramStatus | null;
   conversation?: Conversation;
   /** The program has reported a status since it was started. */

@@ -5,7 +5,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { MullionError, messageOf } from './errors';
 import { pathFrom } from './typed-paths';
 
-/** Where one instance keeps its things. Instances with different homes share nothing. */
+/** Where one instance keeps its files. Instances with different homes share nothing. */
 export interface Paths {
   /** Files the operator edits. */
   config: string;
@@ -34,7 +34,7 @@ export function resolvePaths(env = process.env): Paths {
   };
 }
 
-/** MULLION_HOME for a program that runs elsewhere. No shell expands a tilde that a settings file holds. */
+/** MULLION_HOME for a program that runs elsewhere. Expands a tilde, as no shell does for a value in a settings file. */
 export function absoluteHome(home: string): string {
   return pathFrom(home, '.');
 }

@@ -1,4 +1,4 @@
-// What a program says that it is doing. The words are those of OSC 7501, the Program Status Protocol.
+// The status that a program reports. The terms are those of OSC 7501, the Program Status Protocol.
 
 export const PROGRAM_STATES = ['idle', 'working', 'done', 'blocked', 'error'] as const;
 export const BLOCKED_KINDS = ['permission', 'question', 'auth'] as const;
@@ -18,11 +18,11 @@ export interface StatusReport {
 
 /** `done` and `error` become `idle`, with the same message, once the operator has seen them. */
 export interface ProgramStatus extends StatusReport {
-  /** Unix milliseconds. No two statuses of a pane have the same, so it also names this one. */
+  /** Unix milliseconds. Unique within a pane, so it also identifies this status. */
   since: number;
 }
 
-/** What an agent's hook tells the keeper. */
+/** What an agent's hook sends to the keeper. */
 export interface AgentSignal {
   status: StatusReport;
   session?: string;

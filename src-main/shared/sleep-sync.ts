@@ -1,4 +1,4 @@
-/** Stops this thread, for a short wait in code that cannot await. */
+/** Blocks this thread, for a short wait in code that cannot await. */
 export function sleepSync(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

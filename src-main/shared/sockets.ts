@@ -29,9 +29,9 @@ export async function listenPrivately(server: Server, address: string): Promise<
     await listen();
   } catch (error) {
     if (systemCode(error) !== 'EADDRINUSE') throw error;
-    const occupant = await dial(address);
-    occupant?.destroy();
-    if (occupant) throw new MullionError('address-in-use', `Another process is listening on ${address}.`);
+    const existing = await dial(address);
+    existing?.destroy();
+    if (existing) throw new MullionError('address-in-use', `Another process is listening on ${address}.`);
     rmSync(address, { force: true });
     await listen();
   }

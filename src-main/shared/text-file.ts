@@ -22,7 +22,7 @@ export function readTextFile(file: string, maxBytes: number, options?: ReadOptio
   return readTextAsSaved(file, maxBytes, options).replace(/\r\n?/g, '\n');
 }
 
-/** With its own line ends, for a file that is to be written back. */
+/** Keeps the line ends, for a file that is to be written back. */
 export function readTextAsSaved(file: string, maxBytes: number, options: ReadOptions = {}): string {
   try {
     return decodeText(readAtMost(file, maxBytes, options));

@@ -1,4 +1,4 @@
-// Paths as people type them. No shell stands behind the palette, a file or an MCP call to expand a `~`.
+// Paths as people type them. No shell expands a `~` that comes from the palette, a file or an MCP call.
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';

@@ -10,7 +10,7 @@ const KINDS: Record<string, string> = {
   record: 'an object',
 };
 
-/** Zod's complaints in plain words, to follow the name of a flag or a key. A schema's own message wins. */
+/** Zod's issues in plain words, to follow the name of a flag or a key. A schema's own message wins. */
 export function zodErrorMessage(issue: z.core.$ZodRawIssue): string | undefined {
   const { input } = issue;
   if (input === undefined) return 'is required';

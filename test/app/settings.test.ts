@@ -145,7 +145,7 @@ test("PowerShell's $false is false", async () => {
   expect(new SettingsFile(paths).current.welcome).toBe(false);
 });
 
-test('of a key that is set twice the last counts, and an edit takes effect', () => {
+test('with a duplicate key the last one wins, and an edit takes effect', () => {
   const twice = '{ "theme": "dark", "shortcuts": {}, "theme": "light", "shortcuts": { "find": "F3" } }';
   expect(new SettingsFile(saved(twice))).toMatchObject({ problem: null, current: { theme: 'light' } });
   expect(editSetting(saved(twice), 'theme', 'dark').theme).toBe('dark');
@@ -172,7 +172,7 @@ test('changes are noticed when the system has no watch to spare', async () => {
   });
   const settings = new SettingsFile(paths);
   settings.watch();
-  // The first look at the file is made in the background, and a change before it is no change.
+  // watchFile takes its first stat in the background, and misses a change before that.
   await vi.waitUntil(() => (editSetting(paths, 'fontSize', 20), settings.current.fontSize === 20), {
     timeout: 10_000,
     interval: 200,

@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cut, newScreen } from './screens';
 
-function hear(output: string) {
-  const { screen, heard } = newScreen();
+function eventsFor(output: string) {
+  const { screen, received } = newScreen();
   for (const character of output) screen.write(character);
-  return heard;
+  return received;
 }
 
 test.each([
@@ -23,10 +23,10 @@ test.each([
   ['\x1b]11;#102030\x07\x1b]11;?\x07', '\x1b]11;rgb:1010/2020/3030\x1b\\'],
   ['\x1b]11;#102030\x07\x1b]111\x07\x1b]11;?\x07', '\x1b]11;rgb:abab/cdcd/efef\x1b\\'],
   ['\x1b]99;i=a1:p=?;\x1b\\', '\x1b]99;i=a1:p=?;o=always:p=title,body,?\x1b\\'],
-])('%j is answered once', (query, answer) => expect(hear(query).replies).toEqual([answer]));
+])('%j is answered once', (query, answer) => expect(eventsFor(query).replies).toEqual([answer]));
 
 test('the clipboard and the title are never read back', () => {
-  expect(hear('\x1b]52;c;?\x07\x1b]0;rm -rf\x07\x1b[21t\x1b[20t').replies).toEqual([]);
+  expect(eventsFor('\x1b]52;c;?\x07\x1b]0;rm -rf\x07\x1b[21t\x1b[20t').replies).toEqual([]);
 });
 
 test.each([
@@ -40,14 +40,14 @@ test.each([
   ['\x1b]99;;Hello\x1b\\', ['Hello']],
   ['\x1b]99;i=1:d=0;Agent\x1b\\\x1b]99;i=1:p=body:e=1;ZG9uZQpub3c=\x1b\\', ['Agent: done now']],
   ['\x1b]99;i=1:p=?;\x1b\\\x1b]99;i=1:p=close;\x1b\\', []],
-])('%j marks %j', (output, marks) => expect(hear(output).marks).toEqual(marks));
+])('%j marks %j', (output, marks) => expect(eventsFor(output).marks).toEqual(marks));
 
 test.runIf(process.platform === 'linux').each([
   [`\x1b]7;file://${hostname()}/tmp/caf%C3%A9%20x\x07`, ['/tmp/café x']],
   ['\x1b]9;9;"/tmp/a b"\x07', ['/tmp/a b']],
   ['\x1b]7;file://another-host.invalid/tmp\x07', []],
   ['\x1b]7;file:///tmp/%0Aa\x07\x1b]7;file:///%\x07\x1b]9;9;//server/share\x07\x1b]9;9;relative\x07', []],
-])('%j announces the directories %j', (output, cwds) => expect(hear(output).cwds).toEqual(cwds));
+])('%j reports the directories %j', (output, cwds) => expect(eventsFor(output).cwds).toEqual(cwds));
 
 test('a huge repeat count does no more than fill the screen', () => {
   const { screen } = newScreen();
@@ -99,12 +99,13 @@ test('no output throws, or gets its own text typed back with a line end or a com
       fc.array(anyPiece, { maxLength: 80, size: 'max' }),
       fc.integer({ min: 1, max: 40 }),
       (pieces, length) => {
-        const { screen, heard } = newScreen(10, 4, 6);
+        const { screen, received } = newScreen(10, 4, 6);
         for (const piece of cut(pieces.join(''), [length])) screen.write(piece);
         screen.resize({ cols: length, rows: 3 });
         screen.replace(screen.history());
-        for (const reply of heard.replies) expect(reply).toMatch(/^\x1b[^\r\n()]*$/);
-        for (const text of [...heard.titles, ...heard.marks]) expect(text).toMatch(/^[^\p{Cc}\u202e]*$/u);
+        for (const reply of received.replies) expect(reply).toMatch(/^\x1b[^\r\n()]*$/);
+        for (const text of [...received.titles, ...received.marks])
+          expect(text).toMatch(/^[^\p{Cc}\u202e]*$/u);
       },
     ),
     { seed: 3, numRuns: Number(process.env.RUNS ?? 300) },

@@ -19,7 +19,7 @@ const savedText = (folder: string) =>
     .join();
 
 describe.runIf(process.platform === 'linux')("the keeper's lifetime", () => {
-  test('panes, marks and exit codes wait for the next app; the keeper leaves when nothing runs', async () => {
+  test('panes, marks and exit codes wait for the next app; the keeper exits when nothing runs', async () => {
     const { connect, spec, paths, folder } = newHome();
     const [first, rival] = await Promise.all([connect(), connect()]);
     expect(rival.keeper.pid).toBe(first.keeper.pid);
@@ -76,7 +76,7 @@ describe.runIf(process.platform === 'linux')("the keeper's lifetime", () => {
     expect(seen.problems).toHaveLength(1);
   });
 
-  test('a hung keeper fails calls clearly, and is heard again when it recovers', async () => {
+  test('a hung keeper fails calls clearly, and works again when it recovers', async () => {
     vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
     onTestFinished(() => void vi.useRealTimers());
     const { keeper, seen } = await newHome().connect();
@@ -90,7 +90,7 @@ describe.runIf(process.platform === 'linux')("the keeper's lifetime", () => {
     expect(await keeper.list()).toEqual([]);
   });
 
-  test('a newer client is served as far as possible, and a broken one harms nobody', async () => {
+  test('a newer client is served as far as possible, and a broken one affects no other', async () => {
     const { connect, paths } = newHome();
     const { keeper } = await connect();
     const socket = (await dial(paths.socket('keeper')))!;

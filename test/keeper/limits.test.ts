@@ -17,7 +17,7 @@ test('a screen is between 2 and 1,000 cells each way', () => {
 
 test.each([
   ['bytes', 16, 1024 * 1024],
-  ['pieces', 10_000, 1],
+  ['entries', 10_000, 1],
 ])('input that waits for a pane is limited in %s', async (_, count, length) => {
   const queue = new InputQueue(() => 0);
   for (let added = 0; added < count; added++) queue.type(Buffer.alloc(length));
@@ -40,7 +40,7 @@ describe.runIf(process.platform === 'linux')('a running keeper', () => {
     await expect(revive(2000)).resolves.toMatchObject({ id: 'p2000' });
   });
 
-  test('serves its panes after any garbage on its socket, and tells a silent client nothing', async () => {
+  test('serves its panes after any garbage on its socket, and sends a silent client nothing', async () => {
     const { connect, spec, paths } = newHome();
     const { keeper, seen } = await connect();
     const silent = (await dial(paths.socket('keeper')))!.resume();

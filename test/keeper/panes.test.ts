@@ -46,7 +46,7 @@ describe.runIf(process.platform === 'linux')('panes on real ptys', () => {
     expect(await keeper.read('a', 2)).toBe('last é\nagain');
   });
 
-  test('a flood that gives way to typing loses nothing, up to its last byte', async () => {
+  test('a flood that yields to typing loses nothing, up to its last byte', async () => {
     const { keeper, spec, latest } = await start();
     const viewer = keeper.openViewer(() => undefined);
     const type = () => viewer.post({ type: 'input', pane: 'elsewhere', text: 'x' });
@@ -106,13 +106,13 @@ describe.runIf(process.platform === 'linux')('panes on real ptys', () => {
     expect(pids.map(isAlive)).toEqual([false, false, false]);
   });
 
-  test('a long text arrives whole, and a program that does not read stops nobody else', async () => {
+  test('a long text arrives whole, and a program that does not read blocks no other pane', async () => {
     const { keeper, spec } = await start();
-    await keeper.spawn(spec('deaf', 'stty raw -echo; echo ready; sleep 50'));
+    await keeper.spawn(spec('stuck', 'stty raw -echo; echo ready; sleep 50'));
     await keeper.spawn(spec('reader', 'stty raw -echo; echo ready; head -c 500000 | wc -c; sleep 50'));
-    for (const id of ['deaf', 'reader']) await eventually(() => keeper.read(id)).toBe('ready');
+    for (const id of ['stuck', 'reader']) await eventually(() => keeper.read(id)).toBe('ready');
 
-    const stuck = keeper.send('deaf', 'x'.repeat(500_000)).catch((error) => error);
+    const stuck = keeper.send('stuck', 'x'.repeat(500_000)).catch((error) => error);
     await keeper.send('reader', 'é'.repeat(250_000));
     await eventually(() => keeper.read('reader')).toContain('500000');
     expect(await stuck).toMatchObject({

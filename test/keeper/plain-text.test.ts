@@ -30,7 +30,7 @@ test('skipping plain text leaves the same screen as parsing all of it', () => {
       for (const piece of sections.flatMap((section) => cut(section, cuts))) {
         skipping.write(piece);
         parsing.write(piece);
-        // Looking at a screen parses whatever waits.
+        // Reading a screen parses all pending text.
         parsing.read(0);
       }
       const [actual, expected] = [newMirror(10, 4, 6), newMirror(10, 4, 6)];
@@ -70,7 +70,7 @@ function countingSkipper() {
   const parsed = { length: 0 };
   const skipper = new PlainTextSkipper({
     parse: (text) => (parsed.length += text.length),
-    linesToForget: () => 100,
+    linesToEvict: () => 100,
   });
   return { skipper, parsed };
 }
@@ -86,6 +86,6 @@ test('a coloured log is almost never parsed, wherever it is cut', () => {
 test('text without line ends cannot pile up', () => {
   const { skipper, parsed } = countingSkipper();
   for (let count = 0; count < 100; count++) skipper.write('x'.repeat(65_536));
-  expect(skipper.waitingLength).toBeLessThanOrEqual(4 * 1024 * 1024);
-  expect(parsed.length + skipper.waitingLength).toBe(100 * 65_536);
+  expect(skipper.pendingLength).toBeLessThanOrEqual(4 * 1024 * 1024);
+  expect(parsed.length + skipper.pendingLength).toBe(100 * 65_536);
 });

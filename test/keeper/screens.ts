@@ -6,7 +6,7 @@ import { Screen } from '../../src-main/keeper/screen/screen';
 export const COLOURS = { foreground: '#112233', background: '#abcdef', palette: ['#000000', '#cc0000'] };
 
 export function newScreen(cols = 40, rows = 6, scrollback = 100) {
-  const heard = {
+  const received = {
     replies: [] as string[],
     titles: [] as string[],
     cwds: [] as string[],
@@ -16,16 +16,16 @@ export function newScreen(cols = 40, rows = 6, scrollback = 100) {
     { cols, rows },
     { scrollback, colours: COLOURS },
     {
-      reply: (text) => heard.replies.push(text),
-      title: (title) => heard.titles.push(title),
-      cwd: (cwd) => heard.cwds.push(cwd),
-      attention: (message) => heard.marks.push(message),
+      reply: (text) => received.replies.push(text),
+      title: (title) => received.titles.push(title),
+      cwd: (cwd) => received.cwds.push(cwd),
+      attention: (message) => received.marks.push(message),
       status() {},
       programEnded() {},
       focusReportsEnabled() {},
     },
   );
-  return { screen, heard };
+  return { screen, received };
 }
 
 /** An xterm that parses everything, as the renderer's does, and can describe itself. */

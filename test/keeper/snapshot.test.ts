@@ -12,12 +12,12 @@ const anyOutput = fc
 /** Compares a viewer that saw everything with one that joined after `before`, on a dirty terminal. */
 function expectSameAfterJoining(before: string, after: string) {
   const { screen } = newScreen(10, 4, 6);
-  const [witness, joiner] = [newMirror(10, 4, 6), newMirror(10, 4, 6)];
+  const [fromStart, lateViewer] = [newMirror(10, 4, 6), newMirror(10, 4, 6)];
   screen.write(before);
-  witness.write(before + after);
-  joiner.write('\x1b[?1049h\x1b[?25l\x1b[20h\x1b[41mold text\x1b]0;unfinished');
-  joiner.write(screen.snapshot() + after);
-  expect(joiner.describe()).toEqual(witness.describe());
+  fromStart.write(before + after);
+  lateViewer.write('\x1b[?1049h\x1b[?25l\x1b[20h\x1b[41mold text\x1b]0;unfinished');
+  lateViewer.write(screen.snapshot() + after);
+  expect(lateViewer.describe()).toEqual(fromStart.describe());
 }
 
 test('a snapshot restores every cell, both screens, the cursor and the modes', () => {
@@ -66,7 +66,7 @@ test('reading joins wrapped lines, keeps their spaces, and can keep only the las
 });
 
 test.each(['漢', '😀', '🫠', '❤️', '👩‍👩‍👧', '🇳🇴', '👍🏽', 'e\u0301\u200bx'])('%s takes two cells', (character) => {
-  const { screen, heard } = newScreen();
+  const { screen, received } = newScreen();
   screen.write(`${character}\x1b[6n`);
-  expect(heard.replies).toEqual(['\x1b[1;3R']);
+  expect(received.replies).toEqual(['\x1b[1;3R']);
 });

@@ -24,9 +24,9 @@ function newTracker() {
 
 describe('OSC 7501', () => {
   test('the query is answered ahead of the device attributes that follow it', () => {
-    const { screen, heard } = newScreen();
+    const { screen, received } = newScreen();
     screen.write('\x1b]7501;?\x07\x1b[c');
-    expect(heard.replies).toEqual([
+    expect(received.replies).toEqual([
       '\x1b]7501;?:states=idle,working,done,blocked,error:kinds=permission,question,auth\x1b\\',
       expect.stringMatching(/^\x1b\[\?.*c$/),
     ]);
@@ -68,7 +68,7 @@ describe('OSC 7501', () => {
 });
 
 describe('the sources of a status', () => {
-  test('hooks add words to the protocol, and never its state', () => {
+  test('hooks supply the message for OSC 7501, and never the state', () => {
     const { report, hook, shown, tracker } = newTracker();
     report('state=working');
     hook('working', 'Fix it', 's1');
@@ -76,7 +76,7 @@ describe('the sources of a status', () => {
     expect(shown()).toBe('working Fix it');
     report('state=done');
     expect(shown()).toBe('done Fixed it');
-    tracker.seen(tracker.status!.since);
+    tracker.markSeen(tracker.status!.since);
     expect(shown()).toBe('idle Fixed it');
     report('state=working');
     hook('working', 'More', 's2');
@@ -107,7 +107,7 @@ describe('the sources of a status', () => {
     expect([shown(), tracker.conversation.session]).toEqual(['working Outer', 'outer']);
   });
 
-  test('whatever was said, nothing works or is blocked once the program has ended', () => {
+  test('whatever was reported, nothing works or is blocked once the program has ended', () => {
     const state = fc.constantFrom('idle', 'working', 'blocked', 'done', 'error');
     const event = fc.tuple(fc.constantFrom('record', 'part', 'hook', 'title', 'seen'), state);
     const titles = {
@@ -119,11 +119,11 @@ describe('the sources of a status', () => {
     };
     const property = fc.property(fc.array(event, { maxLength: 20 }), (events) => {
       const { tracker, report, hook } = newTracker();
-      for (const [source, said] of events) {
-        if (source === 'hook') hook(said, said, 's');
-        else if (source === 'title') tracker.title(titles[said]);
-        else if (source === 'seen') tracker.seen(tracker.status?.since ?? 0);
-        else report(`state=${said}${source === 'part' ? ':id=a' : ''}`);
+      for (const [source, reported] of events) {
+        if (source === 'hook') hook(reported, reported, 's');
+        else if (source === 'title') tracker.title(titles[reported]);
+        else if (source === 'seen') tracker.markSeen(tracker.status?.since ?? 0);
+        else report(`state=${reported}${source === 'part' ? ':id=a' : ''}`);
       }
       const before = tracker.status;
       tracker.programEnded();

@@ -68,10 +68,10 @@ test('an export into a repository works in another checkout of it', async () => 
   bureau.write('repo/.mullion/file', '');
   const file = bureau.write('a.json', withTabs({ cwd: 'repo/src' }, { cwd: '~/notes' }));
   await bureau.run('import', { file });
-  await bureau.run('export', { name: 'a', file: 'repo/.mullion/desk.json' });
+  await bureau.run('export', { name: 'a', file: 'repo/.mullion/work.json' });
   const clone = scratch();
   cpSync(join(bureau.folder, 'repo'), clone, { recursive: true });
-  const folders = slotsOf(readLayout(join(clone, '.mullion/desk.json'), join(clone, '.mullion'))).map(
+  const folders = slotsOf(readLayout(join(clone, '.mullion/work.json'), join(clone, '.mullion'))).map(
     ({ slot }) => slot.cwd,
   );
   expect(folders).toEqual([join(clone, 'src'), join(homedir(), 'notes')]);
@@ -79,25 +79,25 @@ test('an export into a repository works in another checkout of it', async () => 
 
 test('nothing is replaced unasked, and a broken layout is listed and can be deleted', async () => {
   const bureau = new Bureau();
-  const file = bureau.write('Desk.json', withTabs({}));
+  const file = bureau.write('Work.json', withTabs({}));
   const other = bureau.write('package.json', '{"name":"mine"}');
   await bureau.run('import', { file });
-  await expect(bureau.run('import', { file, name: 'desk' })).rejects.toThrow('already');
-  await expect(bureau.run('export', { name: 'desk', file: other })).rejects.toThrow('is not a layout');
-  await expect(bureau.run('export', { name: 'desk', file: 'no/such/folder.json' })).rejects.toThrow(
+  await expect(bureau.run('import', { file, name: 'work' })).rejects.toThrow('already');
+  await expect(bureau.run('export', { name: 'work', file: other })).rejects.toThrow('is not a layout');
+  await expect(bureau.run('export', { name: 'work', file: 'no/such/folder.json' })).rejects.toThrow(
     'Cannot write',
   );
   expect(readFileSync(other, 'utf8')).toBe('{"name":"mine"}');
   bureau.write('home/layouts/broken.json', '{');
   expect(await bureau.run('list')).toMatchObject([
     { name: 'broken', error: expect.stringContaining('line 1') },
-    { name: 'Desk', panes: 1 },
+    { name: 'Work', panes: 1 },
   ]);
   await bureau.run('delete', { name: 'broken' });
-  await expect(bureau.run('delete', { name: '../settings' })).rejects.toThrow('There are: Desk.');
+  await expect(bureau.run('delete', { name: '../settings' })).rejects.toThrow('There are: Work.');
 });
 
-test.each(['../up', 'a/b', 'a\\b', '.hidden', 'NUL', 'desk.json', 'x'.repeat(61), ''])(
+test.each(['../up', 'a/b', 'a\\b', '.hidden', 'NUL', 'work.json', 'x'.repeat(61), ''])(
   '%j is no name',
   async (name) => {
     await expect(new Bureau().run('save', { name })).rejects.toMatchObject({ code: 'usage' });
@@ -166,7 +166,7 @@ test.each<[string, string | object]>([
 
 test('a damaged file is refused clearly, or else fits the monitors and exports to a file that reads the same', () => {
   const bureau = new Bureau();
-  const sound = JSON.parse(readFileSync(FIXTURE, 'utf8'));
+  const valid = JSON.parse(readFileSync(FIXTURE, 'utf8'));
   const junk = fc.oneof(
     fc.jsonValue({ maxDepth: 1 }),
     fc.constantFrom(undefined, 0, 1, 3, 0.5, -31_000, 31_000, '__proto__', '~', 'é "x"'),
@@ -176,7 +176,7 @@ test('a damaged file is refused clearly, or else fits the monitors and exports t
     let seen = 0;
     const file = bureau.write(
       'a.json',
-      JSON.stringify(sound, (_, value) => (seen++ === target ? replacement : value)) ?? '',
+      JSON.stringify(valid, (_, value) => (seen++ === target ? replacement : value)) ?? '',
     );
     let namedLayout;
     try {

@@ -22,14 +22,14 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
   }
   const run = (tool: string, ...args: unknown[]) =>
     execFileSync(tool, args.map(String), { env: { ...process.env, ...desktop.env } });
-  const seen = (id: number) => probe.survey([id]).windows.get(id);
+  const observed = (id: number) => probe.survey([id]).windows.get(id);
   const open = async () => (await desktop.openOtherProgram({ x: 300, y: 200 })).id;
   const WITHDRAWN = { mapped: false, minimised: false, onCurrentDesktop: true };
 
   describe('under Openbox', () => {
     under('openbox');
 
-    test('believes no stale active window while the focus is parked with the manager', async () => {
+    test('ignores a stale active window while the focus is parked with the manager', async () => {
       const id = await open();
       const [parking] = /0x\w+/.exec(String(run('xprop', '-root', '_NET_SUPPORTING_WM_CHECK')))!;
       run('xdotool', 'windowfocus', Number(parking));
@@ -65,44 +65,44 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
 
     test('leaves out a shadow that the window draws itself', async () => {
       const id = await open();
-      const { x, y, width, height } = seen(id)!.bounds;
+      const { x, y, width, height } = observed(id)!.bounds;
       run('xprop', '-id', id, '-f', '_GTK_FRAME_EXTENTS', '32c', '-set', '_GTK_FRAME_EXTENTS', '1,2,3,4');
-      expect(seen(id)!.bounds).toEqual({ x: x + 1, y: y + 3, width: width - 3, height: height - 7 });
+      expect(observed(id)!.bounds).toEqual({ x: x + 1, y: y + 3, width: width - 3, height: height - 7 });
     });
 
     test('tells minimised, on another desktop, withdrawn and destroyed apart', async () => {
       const id = await open();
       desktop.outside.minimise(id);
-      await eventually(() => seen(id)).toMatchObject({
+      await eventually(() => observed(id)).toMatchObject({
         mapped: false,
         minimised: true,
         onCurrentDesktop: true,
       });
       desktop.outside.activate(id);
-      await eventually(() => seen(id)).toMatchObject({ mapped: true, minimised: false });
+      await eventually(() => observed(id)).toMatchObject({ mapped: true, minimised: false });
 
       desktop.outside.sendToDesktop(id, 2);
-      await eventually(() => seen(id)).toMatchObject({
+      await eventually(() => observed(id)).toMatchObject({
         mapped: false,
         minimised: false,
         desktop: 2,
         onCurrentDesktop: false,
       });
       desktop.outside.switchDesktop(2);
-      await eventually(() => seen(id)).toMatchObject({ mapped: true, onCurrentDesktop: true });
+      await eventually(() => observed(id)).toMatchObject({ mapped: true, onCurrentDesktop: true });
 
       run('wmctrl', '-k', 'on');
-      await eventually(() => seen(id)).toMatchObject({ mapped: false, minimised: true });
+      await eventually(() => observed(id)).toMatchObject({ mapped: false, minimised: true });
       run('wmctrl', '-k', 'off');
-      await eventually(() => seen(id)).toMatchObject({ mapped: true, minimised: false });
+      await eventually(() => observed(id)).toMatchObject({ mapped: true, minimised: false });
 
       desktop.outside.unmap(id);
-      await eventually(() => seen(id)).toMatchObject(WITHDRAWN);
+      await eventually(() => observed(id)).toMatchObject(WITHDRAWN);
       desktop.outside.destroy(id);
-      await eventually(() => seen(id)).toBeUndefined();
+      await eventually(() => observed(id)).toBeUndefined();
     });
 
-    test('does not believe a manager that calls a hidden window active', async () => {
+    test('ignores a manager that calls a hidden window active', async () => {
       const id = await open();
       desktop.outside.unmap(id);
       await eventually(() => probe.survey([]).stacking).toEqual([]);
@@ -110,23 +110,23 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
       expect(probe.survey([]).foreground).toBeNull();
     });
 
-    test('says where the pointer is', async () => {
+    test('reports where the pointer is', async () => {
       await desktop.input.move({ x: 2345, y: 678 });
       expect(probe.pointer!()).toEqual({ x: 2345, y: 678 });
     });
 
-    test('sees maximised and full screen', async () => {
+    test('observes maximised and full screen', async () => {
       const id = await open();
       desktop.outside.maximise(id);
-      await eventually(() => seen(id)).toMatchObject({ maximised: true, fullscreen: false });
+      await eventually(() => observed(id)).toMatchObject({ maximised: true, fullscreen: false });
       run('wmctrl', '-i', '-r', id, '-b', 'add,fullscreen');
-      await eventually(() => seen(id)).toMatchObject({
+      await eventually(() => observed(id)).toMatchObject({
         fullscreen: true,
         bounds: desktop.monitors.list()[0],
       });
     });
 
-    test('calls back after each kind of change, without being asked anything', async () => {
+    test('calls back after each kind of change, without polling', async () => {
       const [other, id] = [await open(), await open()];
       let latest = probe.survey([id]);
       probe.watch([id], () => (latest = probe.survey([id])));
@@ -150,20 +150,20 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
       expect(probe.windowManager()).toBe('i3');
       run('i3-msg', 'focus output right');
       await eventually(() => probe.survey([]).foreground).not.toBe(id);
-      expect(seen(id)).toMatchObject({ mapped: true, onCurrentDesktop: true });
+      expect(observed(id)).toMatchObject({ mapped: true, onCurrentDesktop: true });
 
       run('i3-msg', `[id=${id}] move to workspace 7; workspace 7; workspace 8`);
-      await eventually(() => seen(id)).toMatchObject({
+      await eventually(() => observed(id)).toMatchObject({
         mapped: false,
         minimised: false,
         onCurrentDesktop: false,
       });
       run('i3-msg', `[id=${id}] move scratchpad`);
-      await eventually(() => seen(id)).toMatchObject({ mapped: false, minimised: true });
+      await eventually(() => observed(id)).toMatchObject({ mapped: false, minimised: true });
       run('i3-msg', 'scratchpad show');
-      await eventually(() => seen(id)).toMatchObject({ mapped: true, minimised: false });
+      await eventually(() => observed(id)).toMatchObject({ mapped: true, minimised: false });
       desktop.outside.unmap(id);
-      await eventually(() => seen(id)).toMatchObject(WITHDRAWN);
+      await eventually(() => observed(id)).toMatchObject(WITHDRAWN);
     });
   });
 
@@ -176,7 +176,7 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
       expect(probe.windowManager()).toBeNull();
       expect(probe.survey([])).toMatchObject({ foreground: back, stacking: [front, back] });
       desktop.outside.unmap(front);
-      expect(seen(front)).toMatchObject(WITHDRAWN);
+      expect(observed(front)).toMatchObject(WITHDRAWN);
     });
 
     test('stays silent for a new title and for a window no longer watched', async () => {

@@ -109,19 +109,19 @@ test('spreading gives each task a window in order, is harmless twice, and is und
   model.apply({ kind: 'started', ...start }, 0);
   model.apply({ kind: 'openView', view: 'launcher' }, 0);
   for (const task of ['a', 'b', 'a']) model.apply({ kind: 'openTab', splits: { leaf: AGENT }, task }, 0);
-  const desk = () => Object.values(model.state.windows).map(({ bounds, tabs }) => ({ bounds, tabs }));
-  const before = desk();
+  const session = () => Object.values(model.state.windows).map(({ bounds, tabs }) => ({ bounds, tabs }));
+  const before = session();
   const spread = () => model.apply({ kind: 'spreadTasks', tasks: Object.keys(model.state.tasks) }, 0);
 
   spread();
-  const after = desk();
+  const after = session();
   expect(after.map(({ bounds, tabs }) => [bounds.x, tabs.length])).toEqual([
     [0, 1],
     [640, 2],
     [1280, 1],
   ]);
   spread();
-  expect(desk()).toEqual(after);
+  expect(session()).toEqual(after);
   model.apply({ kind: 'undoArrangement' }, 0);
-  expect(desk()).toEqual(before);
+  expect(session()).toEqual(before);
 });

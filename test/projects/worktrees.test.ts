@@ -72,14 +72,14 @@ describe('making a worktree', () => {
     expect(readFileSync(join(pathOf('a'), 'mine.txt'), 'utf8')).toBe('mine');
   });
 
-  test("a hook that fails takes it all back, in the hook's words", async () => {
+  test('a hook that fails is rolled back, and its output is reported', async () => {
     const { create, expectNothingMade, hook } = setUp();
     hook('echo no disk >&2; exit 1');
     await expect(create('a')).rejects.toThrow(/no disk/);
     expectNothingMade('a');
   });
 
-  test.skipIf(process.platform === 'win32')('a cancel ends a slow hook, and takes it all back', async () => {
+  test.skipIf(process.platform === 'win32')('a cancel ends a slow hook, and rolls back', async () => {
     const { create, expectNothingMade, hook, root } = setUp();
     const pidFile = join(root, '.git', 'hook-pid');
     hook('echo $$ > "$(git rev-parse --git-common-dir)/hook-pid"; exec sleep 600');
@@ -92,7 +92,7 @@ describe('making a worktree', () => {
     await eventually(() => isAlive(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
   });
 
-  test('a branch is carried on with after its folder was deleted by hand', async () => {
+  test('a branch is reused after its folder was deleted by hand', async () => {
     const { create } = setUp();
     const { path } = (await create('a')).worktree;
     commit(path, 'Work', { 'a.txt': 'a' });
@@ -101,7 +101,7 @@ describe('making a worktree', () => {
     expect(readFileSync(join(path, 'a.txt'), 'utf8')).toBe('a');
   });
 
-  test('undoing a reuse takes away nothing that was there', async () => {
+  test('undoing a reuse removes nothing that existed', async () => {
     const { create, root, expectNothingMade } = setUp();
     git(root, 'branch', 'task/old');
     await (await create('old', { reuse: true })).undo();

@@ -14,7 +14,7 @@ afterEach(() => {
 });
 
 /** Makes this process a user whose PATH holds only these programs. */
-function become(uid: number, programs: Record<string, string>): string {
+function actAs(uid: number, programs: Record<string, string>): string {
   const bin = scratch();
   for (const [name, script] of Object.entries(programs)) writeProgram(join(bin, name), script);
   vi.stubEnv('PATH', bin);
@@ -26,7 +26,7 @@ describe.runIf(onLinux)('system packages', () => {
   const programs = { 'apt-get': 'echo "$@" >> "$0.log"', openbox: '' };
 
   test('root installs only what is missing', () => {
-    const bin = become(0, programs);
+    const bin = actAs(0, programs);
     ensureSystemPackages(VIRTUAL_DISPLAY_PACKAGES);
     expect(readFileSync(join(bin, 'apt-get.log'), 'utf8')).toMatch(
       /^update\nsatisfy -y .* xvfb, x11-xserver-utils\n$/,
@@ -34,7 +34,7 @@ describe.runIf(onLinux)('system packages', () => {
   });
 
   test('anyone else is told the command', () => {
-    const bin = become(1000, programs);
+    const bin = actAs(1000, programs);
     expect(() => ensureSystemPackages(VIRTUAL_DISPLAY_PACKAGES)).toThrow(
       "sudo apt-get satisfy 'xvfb, x11-xserver-utils'",
     );
@@ -44,21 +44,21 @@ describe.runIf(onLinux)('system packages', () => {
 
 describe.runIf(onLinux)('starting the app', () => {
   test('only root goes without the sandbox', async () => {
-    become(0, {});
+    actAs(0, {});
     expect((await appInvocation('/app')).args).toEqual(['/app', '--no-sandbox']);
-    become(1000, { unshare: 'exit 0' });
+    actAs(1000, { unshare: 'exit 0' });
     expect((await appInvocation('/app')).args).toEqual(['/app']);
     expect((await appInvocation('/opt/resources/app.asar')).args).toEqual([]);
   });
 
   test('a user who cannot be sandboxed is told how to be', async () => {
-    become(1000, { unshare: 'exit 1' });
+    actAs(1000, { unshare: 'exit 1' });
     vi.spyOn(process, 'execPath', 'get').mockReturnValue('/my apps/electron');
     await expect(appInvocation('/app')).rejects.toThrow("sudo chmod 4755 '/my apps/chrome-sandbox'");
   });
 
   test('the app is not started as plain Node', async () => {
-    become(0, {});
+    actAs(0, {});
     vi.stubEnv('ELECTRON_RUN_AS_NODE', '1');
     expect((await appInvocation('/app')).env).not.toHaveProperty('ELECTRON_RUN_AS_NODE');
   });

@@ -27,7 +27,7 @@ async function serveApp(paths) {
   onTestFinished(() => void server.close());
 }
 
-test('a tab is opened and torn off over a named pipe, with its words intact', async () => {
+test('a tab is opened and torn off over a named pipe, with its arguments intact', async () => {
   const { mullion, paths, project } = newHome();
   expect(paths.socket('app')).toMatch(/^\\\\\.\\pipe\\/);
   expect(await mullion('state')).toMatchObject({ code: 2, json: { error: { code: 'not-running' } } });
@@ -67,7 +67,7 @@ test("a pane keeps the user's Path and WSLENV, and adds its own", () => {
   expect(env).not.toHaveProperty('PATH');
 });
 
-test('a hold covers every spelling of its files: case, drive letter and slashes', async () => {
+test('a reservation covers every spelling of its files: case, drive letter and slashes', async () => {
   const { mullion, project } = newHome();
   const reserve = (owner: string, scope: string, pattern: string) =>
     mullion('coordination', 'reserve', '--owner', owner, '--scope', scope, '--pattern', pattern);

@@ -1,4 +1,4 @@
-// The probe and the tests' own pointer driver, each judging the other on real windows of other processes.
+// The probe and the tests' own pointer driver, each verifying the other on real windows of other processes.
 import koffi from 'koffi';
 import { afterEach, expect, onTestFinished, test } from 'vitest';
 import { centre, offset } from '../../e2e/support/geometry';
@@ -19,10 +19,10 @@ const EVENT_SYSTEM_FOREGROUND = 3;
 function openProbe() {
   const probe = openWin32Probe(koffi);
   onTestFinished(() => probe.close());
-  return { probe, look: (id: number) => probe.survey([id]).windows.get(id) };
+  return { probe, observe: (id: number) => probe.survey([id]).windows.get(id) };
 }
 
-test('the pointer lands on the very pixel, on every monitor', async () => {
+test('the pointer lands on the exact pixel, on every monitor', async () => {
   for (const { x, y, width, height } of desktop.monitors.list()) {
     for (const [dx, dy] of [
       [0, 0],
@@ -35,7 +35,7 @@ test('the pointer lands on the very pixel, on every monitor', async () => {
   }
 });
 
-test('a click gives a window the keyboard, and typing reaches it alone', async () => {
+test('a click gives a window focus, and typing reaches it alone', async () => {
   const { probe } = openProbe();
   const first = await desktop.openOtherProgram({ x: 100, y: 100 });
   const second = await desktop.openOtherProgram({ x: 500, y: 100 });
@@ -67,26 +67,28 @@ test('a drag holds the button down all the way, and the pixels show it', async (
 });
 
 test('the probe follows a window that is moved, hidden, minimised, maximised and closed', async () => {
-  const { look } = openProbe();
+  const { observe } = openProbe();
   const { id } = await desktop.openOtherProgram({ x: 100, y: 100 });
-  const { bounds } = look(id)!;
-  expect(look(id)).toMatchObject({ mapped: true, minimised: false, maximised: false, fullscreen: false });
+  const { bounds } = observe(id)!;
+  expect(observe(id)).toMatchObject({ mapped: true, minimised: false, maximised: false, fullscreen: false });
   expect(screen.taskbar()).toContain(id);
 
   await until('the window to move', () => {
     outside.move(id, { x: 400, y: 250 });
-    return look(id)!.bounds.x === bounds.x + 300;
+    return observe(id)!.bounds.x === bounds.x + 300;
   });
-  expect(look(id)!.bounds).toEqual({ ...bounds, ...offset(bounds, 300, 150) });
+  expect(observe(id)!.bounds).toEqual({ ...bounds, ...offset(bounds, 300, 150) });
   outside.minimise(id);
-  await expect.poll(() => look(id)!.minimised).toBe(true);
+  await expect.poll(() => observe(id)!.minimised).toBe(true);
   outside.maximise(id);
-  await expect.poll(() => look(id)).toMatchObject({ maximised: true, minimised: false, fullscreen: false });
+  await expect
+    .poll(() => observe(id))
+    .toMatchObject({ maximised: true, minimised: false, fullscreen: false });
   outside.unmap(id);
-  await expect.poll(() => look(id)!.mapped).toBe(false);
+  await expect.poll(() => observe(id)!.mapped).toBe(false);
   expect(screen.taskbar()).not.toContain(id);
   outside.close(id);
-  await expect.poll(() => look(id)).toBeUndefined();
+  await expect.poll(() => observe(id)).toBeUndefined();
 });
 
 test('the probe calls back when the foreground changes', async () => {

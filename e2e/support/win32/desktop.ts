@@ -9,7 +9,7 @@ import { cannot, listMonitors, textOf, win32Outside, win32Screen } from './scree
 
 const OTHER_PROGRAM = fileURLToPath(new URL('other-program.js', import.meta.url));
 
-/** The signed-in user's own desktop: keep your hands off the mouse while tests run. */
+/** The signed-in user's own desktop: do not move the mouse while tests run. */
 export function openWin32Desktop(): Desktop {
   const input = new Input(win32Devices);
   const others: ChildProcess[] = [];
@@ -23,7 +23,7 @@ export function openWin32Desktop(): Desktop {
     let printed = '';
     program.stdout.on('data', (text) => (printed += text));
     const id = await until('the other program to open', () => Number(printed));
-    await until('the other program to have the keyboard', () => {
+    await until('the other program to have focus', () => {
       if (win32Screen.foreground() !== id) win32Outside.activate(id);
       return win32Screen.foreground() === id;
     });

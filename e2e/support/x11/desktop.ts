@@ -43,7 +43,7 @@ export async function startX11Desktop(windowManager: WindowManager): Promise<Des
     const id = await until('xterm to open', () => Number(readFileSync(join(cwd, 'id'), 'utf8')));
     await until('xterm to show', () => screen.window(id)?.mapped);
     if (manager) {
-      await until('xterm to have the keyboard', () => {
+      await until('xterm to have focus', () => {
         if (screen.foreground() !== id) outside.activate(id);
         return screen.foreground() === id;
       });

@@ -44,12 +44,12 @@ export function startXorg(folder: string): Promise<{ display: string; server: Ch
   const server = spawnTied([XORG, '-config', config, '-logfile', join(folder, 'xorg.log'), ...flags], {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  let complaints = '';
-  server.stderr?.on('data', (text) => (complaints += text));
+  let stderr = '';
+  server.stderr?.on('data', (text) => (stderr += text));
   return new Promise((resolve, reject) => {
     server.stdout?.once('data', (number) => resolve({ display: `:${String(number).trim()}`, server }));
     server.once('error', reject).once('close', () => {
-      reject(new Error(`Xorg did not start. Is xserver-xorg-video-dummy installed?\n${complaints}`));
+      reject(new Error(`Xorg did not start. Is xserver-xorg-video-dummy installed?\n${stderr}`));
     });
   });
 }

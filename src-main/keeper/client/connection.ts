@@ -28,7 +28,7 @@ export class Connection {
   private watchdog: NodeJS.Timeout | undefined;
   private silentMs = 0;
   private isHung = false;
-  private isLeaving = false;
+  private isClosed = false;
 
   constructor(
     private readonly socket: Socket,
@@ -43,7 +43,7 @@ export class Connection {
     socket.on('error', () => socket.destroy());
     socket.once('close', () => {
       this.rejectAll(lostError());
-      if (!this.isLeaving) events.lost();
+      if (!this.isClosed) events.lost();
     });
   }
 
@@ -53,23 +53,23 @@ export class Connection {
       throw new MullionError('keeper-hung', 'The keeper is not answering. Nothing was sent to it.');
     const id = this.nextId++;
     this.socket.write(encodeFrame({ id, method, params }, MAX_REQUEST_BYTES));
-    // Counting ticks, unlike reading a clock, does not blame the keeper when this process was the one stalled.
+    // Count ticks instead of reading a clock, so that a stall of this process is not blamed on the keeper.
     this.watchdog ??= setInterval(() => this.countSilence(), WATCHDOG_TICK_MS);
     return new Promise((resolve, reject) => this.pending.set(id, { resolve, reject }));
   }
 
   /** Sends a request that has no reply. */
-  tell<M extends Method>(method: M, params: Params<M>): void {
+  post<M extends Method>(method: M, params: Params<M>): void {
     if (this.socket.writable) this.socket.write(encodeFrame({ method, params }, MAX_REQUEST_BYTES));
   }
 
-  /** Makes sure that a hang would be noticed. The outcome arrives as an event. */
-  probe(): void {
+  /** Pings unless a call is pending, so that a hang is detected. The result arrives as a `hung` event. */
+  checkAlive(): void {
     if (!this.watchdog) this.call('ping', {}).catch(() => undefined);
   }
 
   close(): void {
-    this.isLeaving = true;
+    this.isClosed = true;
     this.rejectAll(lostError());
     this.socket.end().unref();
   }
@@ -84,7 +84,7 @@ export class Connection {
   }
 
   private receive(message: KeeperMessage): void {
-    if (this.isLeaving) return;
+    if (this.isClosed) return;
     if (message.type !== 'result' && message.type !== 'error') return this.events.message(message);
     const call = this.pending.get(message.id);
     this.pending.delete(message.id);
@@ -114,7 +114,7 @@ export class Connection {
   }
 
   private setHung(isHung: boolean): void {
-    if (this.isHung === isHung || this.isLeaving) return;
+    if (this.isHung === isHung || this.isClosed) return;
     this.isHung = isHung;
     this.events.hung(isHung);
   }

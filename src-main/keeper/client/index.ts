@@ -3,7 +3,7 @@ import type { Paths } from '../../shared/paths';
 import type { Keeper, KeeperEvents } from '../port';
 import { PROTOCOL_VERSION } from '../protocol';
 import { Connection } from './connection';
-import { reachKeeper } from './launch';
+import { connectOrStart } from './launch';
 import { requestOnce } from './request';
 
 const HUNG_AT_START =
@@ -15,7 +15,7 @@ export async function connectKeeper(paths: Paths, events: KeeperEvents): Promise
   try {
     return await attach(paths, events);
   } catch (error) {
-    // An idle keeper may have been on its way out as we dialled.
+    // An idle keeper may have been exiting as we connected.
     if (error instanceof MullionError && error.code === 'keeper-lost') return attach(paths, events);
     throw error;
   }
@@ -32,7 +32,7 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
   let nextViewer = 0;
   let isAttached = false;
 
-  const connection = new Connection(await reachKeeper(paths), {
+  const connection = new Connection(await connectOrStart(paths), {
     message(message) {
       if (message.type === 'view') viewers.get(message.viewer)?.(message.message);
       else if (message.type === 'changed') events.changed(message.report);
@@ -62,12 +62,12 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
     press: (pane, key) => connection.call('press', { pane, key }),
     read: (pane, lines) => connection.call('read', { pane, lines }),
     inspect: (pane) => connection.call('inspect', { pane }),
-    clearAttention: (pane) => connection.tell('clearAttention', { pane }),
-    markSeen: (pane, since) => connection.tell('markSeen', { pane, since }),
+    clearAttention: (pane) => connection.post('clearAttention', { pane }),
+    markSeen: (pane, since) => connection.post('markSeen', { pane, since }),
     focus(pane) {
-      if (version >= 2) connection.tell('focus', { pane });
+      if (version >= 2) connection.post('focus', { pane });
     },
-    configure: (options) => connection.tell('configure', options),
+    configure: (options) => connection.post('configure', options),
     disconnect: () => connection.close(),
     openViewer(onMessage) {
       const viewer = nextViewer++;
@@ -76,14 +76,14 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
         post(message) {
           if (!viewers.has(viewer)) return;
           try {
-            connection.tell('view', { viewer, message });
-            connection.probe();
+            connection.post('view', { viewer, message });
+            connection.checkAlive();
           } catch (error) {
             events.problem(`A terminal's message was not sent: ${messageOf(error)}`);
           }
         },
         close() {
-          if (viewers.delete(viewer)) connection.tell('closeViewer', { viewer });
+          if (viewers.delete(viewer)) connection.post('closeViewer', { viewer });
         },
       };
     },

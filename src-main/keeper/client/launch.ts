@@ -10,7 +10,7 @@ const START_TIMEOUT_MS = 20_000;
 const POLL_MS = 4;
 
 /** Connects to the running keeper, starting one if there is none. */
-export async function reachKeeper(paths: Paths): Promise<Socket> {
+export async function connectOrStart(paths: Paths): Promise<Socket> {
   const address = paths.socket('keeper');
   ensureSocketFolder(address);
   const running = await dial(address);
@@ -25,7 +25,7 @@ export async function reachKeeper(paths: Paths): Promise<Socket> {
   const deadline = performance.now() + START_TIMEOUT_MS;
   while (performance.now() < deadline) {
     await sleep(POLL_MS);
-    // Ours also ends when another launch won the socket, so look once more after a failure.
+    // Our keeper also exits when another one won the race for the socket, so try once more after a failure.
     const hasFailed = failure !== undefined;
     const socket = await dial(address);
     if (socket) return socket;

@@ -3,8 +3,8 @@ import type { Output, Position } from '../protocol';
 
 /** In characters. A viewer further behind than this gets a snapshot. */
 const CAPACITY = 256 * 1024;
-/** Small pieces are joined up to this length, which keeps the list short. */
-const PIECE_LENGTH = 4096;
+/** Small chunks are joined up to this length, which keeps the list short. */
+const CHUNK_LENGTH = 4096;
 
 const lengthOf = (part: Output): number => (typeof part === 'string' ? part.length : 1);
 
@@ -27,7 +27,7 @@ export class OutputLog {
 
   append(part: Output): void {
     const last = this.parts.at(-1);
-    if (typeof part === 'string' && typeof last === 'string' && last.length + part.length <= PIECE_LENGTH) {
+    if (typeof part === 'string' && typeof last === 'string' && last.length + part.length <= CHUNK_LENGTH) {
       this.parts[this.parts.length - 1] = last + part;
     } else {
       this.parts.push(part);
@@ -37,14 +37,14 @@ export class OutputLog {
     for (const listener of this.listeners) listener();
   }
 
-  /** For when the screen has changed in a way that the log does not tell. */
+  /** Forces viewers to take a snapshot, after a screen change that is not in the log. */
   invalidate(): void {
     this.parts = [];
     this.start = ++this.end;
     for (const listener of this.listeners) listener();
   }
 
-  /** Everything after `from`, or null when some of that is no longer here. */
+  /** Everything after `from`, or null when some of it has been evicted. */
   since(from: Position): Output[] | null {
     if (from.stream !== this.stream || from.offset < this.start || from.offset > this.end) return null;
     const parts: Output[] = [];

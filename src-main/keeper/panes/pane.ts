@@ -5,15 +5,15 @@ import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
 import type { Size } from '../protocol';
 import type { ResolvedProgram } from '../pty/program';
 import { Pty } from '../pty/pty';
-import { clean } from '../screen/osc-handlers';
+import { sanitise } from '../screen/osc-handlers';
 import { Screen } from '../screen/screen';
 import { StatusTracker } from '../status/tracker';
 import { Throttle } from '../throttle';
-import { pressed, typed } from './input';
+import { keyChunks, typeChunks } from './input';
 import { OutputLog } from './output-log';
 import { Prompter } from './prompter';
 import type { EndedPane, SavedPane } from './saved-text';
-import type { Typing } from './typing';
+import type { TypingTracker } from './typing-tracker';
 
 const REPORT_MS = 250;
 const ACTIVE_MS = 3000;
@@ -42,10 +42,10 @@ export class Pane {
   private readonly statusReports = new Throttle(STATUS_REPORT_MS, () => this.publish());
   private lastReport = '';
   private readonly tracker: StatusTracker;
-  /** The shell's foreground job, and whether it has been looked at for the output being parsed. */
+  /** The shell's foreground job, and whether it has been checked since the last output arrived. */
   private job = { id: null as number | null, isCurrent: false };
   private hasFocus = false;
-  /** One for each start. An earlier program may have left processes behind. */
+  /** One for each start, since an earlier program may have left processes behind. */
   private readonly ptys: Pty[] = [];
   private activeTimer: NodeJS.Timeout | undefined;
   private isDisposed = false;
@@ -54,7 +54,7 @@ export class Pane {
     spec: SpawnSpec,
     options: KeeperOptions,
     saved: SavedPane | undefined,
-    private readonly typing: Typing,
+    private readonly typing: TypingTracker,
     private readonly events: PaneEvents,
   ) {
     this.id = spec.id;
@@ -84,7 +84,7 @@ export class Pane {
       programEnded: () => this.tracker.programEnded(),
       focusReportsEnabled: () => this.hasFocus || this.type(Buffer.from(FOCUS_OUT)),
     });
-    this.prompter = new Prompter(this.screen, this.tracker, (pieces) => this.runningPty().input.send(pieces));
+    this.prompter = new Prompter(this.screen, this.tracker, (chunks) => this.runningPty().input.send(chunks));
     if (saved) this.screen.replace(saved.text);
   }
 
@@ -93,15 +93,15 @@ export class Pane {
   }
 
   get mustYield(): boolean {
-    return this.typing.isOutside(this.id);
+    return this.typing.isTypingElsewhere(this.id);
   }
 
   private get pty(): Pty | undefined {
     return this.ptys.at(-1);
   }
 
-  start(launch: ResolvedProgram, { memo, session, question }: SpawnSpec): PaneReport {
-    const pty = new Pty(launch, this.screen.size, {
+  start(resolved: ResolvedProgram, { memo, session, question }: SpawnSpec): PaneReport {
+    const pty = new Pty(resolved, this.screen.size, {
       output: (text) => this.receive(text),
       exit: (exitCode) => this.finish(exitCode),
       mustYield: () => this.mustYield,
@@ -110,7 +110,7 @@ export class Pane {
       this.screen.replace(this.screen.history());
       this.log.invalidate();
     }
-    const { cwd, name: program } = launch;
+    const { cwd, name: program } = resolved;
     Object.assign(this.state, { pid: pty.pid, exitCode: null, title: '', cwd, program, memo });
     this.job.id = null;
     this.tracker.start(session ?? null, question);
@@ -119,11 +119,11 @@ export class Pane {
 
   restoreExit({ exitCode, attention }: EndedPane): void {
     Object.assign(this.state, { exitCode, attention });
-    // It is not known, and an agent that never reported is taken to have refused its wiring.
+    // The real value is unknown, and false would mean that the agent rejected its injected configuration.
     this.tracker.hasReported = true;
   }
 
-  /** Looks at the foreground program, and tells every client what has changed. */
+  /** Re-reads the foreground program, and notifies every client of any change. */
   inspect(): PaneReport {
     if (this.isRunning) Object.assign(this.state, this.pty?.foreground(this.state.cwd));
     this.checkJob();
@@ -131,7 +131,7 @@ export class Pane {
   }
 
   notify(message: string): void {
-    this.markAttention(clean(message));
+    this.markAttention(sanitise(message));
     this.reports.now();
   }
 
@@ -151,7 +151,7 @@ export class Pane {
   }
 
   markSeen(since: number): void {
-    this.tracker.seen(since);
+    this.tracker.markSeen(since);
   }
 
   setFocus(hasFocus: boolean): void {
@@ -160,17 +160,17 @@ export class Pane {
     if (this.screen.modes.sendFocusMode) this.type(Buffer.from(hasFocus ? FOCUS_IN : FOCUS_OUT));
   }
 
-  /** Input that nobody waits for. It is dropped when nothing runs. */
+  /** Fire-and-forget input. It is dropped when no program is running. */
   type(bytes: Buffer): void {
     if (this.isRunning) this.pty?.input.type(bytes);
   }
 
   async send(text: string, enter: boolean): Promise<void> {
-    await this.runningPty().input.send(typed(text, enter));
+    await this.runningPty().input.send(typeChunks(text, enter));
   }
 
   async press(key: string): Promise<void> {
-    await this.runningPty().input.send(pressed(key, this.screen.modes));
+    await this.runningPty().input.send(keyChunks(key, this.screen.modes));
   }
 
   resize(wanted: Size): void {
@@ -201,7 +201,7 @@ export class Pane {
     throw new MullionError('pane-ended', `Pane "${this.id}" has ended.`);
   }
 
-  /** A job that has left the foreground, however it did, no longer speaks for the pane. */
+  /** Drops the status of a job that has left the foreground, for whatever reason. */
   private checkJob(): void {
     const [before, id] = [this.job.id, this.isRunning ? (this.pty?.job() ?? null) : null];
     this.job = { id, isCurrent: true };
@@ -223,7 +223,7 @@ export class Pane {
     this.job.isCurrent = false;
     this.screen.write(text);
     this.log.append(text);
-    this.prompter.noteOutput();
+    this.prompter.recordOutput();
     this.events.textChanged();
     this.state.active = true;
     this.activeTimer ??= setTimeout(() => {

@@ -1,13 +1,13 @@
 import { MullionError } from '../../shared/errors';
 import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
-import { resolveLaunch } from '../pty/program';
+import { resolveProgram } from '../pty/program';
 import { Pane } from './pane';
 import { SaveSchedule } from './save-schedule';
 import type { EndedPane, SavedText } from './saved-text';
-import { Typing } from './typing';
+import { TypingTracker } from './typing-tracker';
 
 const MAX_PANES = 2000;
-/** SIGHUP and SIGTERM, which is how panes end in a shutdown. Those come back as after any reboot. */
+/** SIGHUP and SIGTERM, which is how panes end in a shutdown. Those are restored as after any reboot. */
 const SHUTDOWN_EXIT_CODES = [129, 143];
 
 interface PanesEvents {
@@ -19,7 +19,7 @@ interface PanesEvents {
 
 /** Every pane that the keeper holds. */
 export class Panes {
-  readonly typing = new Typing();
+  readonly typing = new TypingTracker();
   private readonly panes = new Map<string, Pane>();
   private readonly saves = new SaveSchedule((pane) => this.save(pane));
   private readonly closing = new Map<Pane, Promise<void>>();
@@ -55,10 +55,10 @@ export class Panes {
   spawn(spec: SpawnSpec): PaneReport {
     const known = this.find(spec.id);
     if (known?.isRunning) return known.inspect();
-    const launch = resolveLaunch(spec);
+    const resolved = resolveProgram(spec);
     const pane = known ?? this.create(spec);
     try {
-      return pane.start(launch, spec);
+      return pane.start(resolved, spec);
     } catch (error) {
       if (!known) this.drop(pane);
       throw error;
@@ -94,7 +94,7 @@ export class Panes {
     for (const pane of this.panes.values()) pane.screen.configure(options);
   }
 
-  /** Takes over the panes that had ended when the last keeper left. */
+  /** Restores the panes that had ended when the last keeper exited. */
   restoreEnded(): void {
     for (const ended of this.saved.takeEnded()) {
       this.create({ ...ended, command: [ended.program], env: {}, cols: 80, rows: 24 }).restoreExit(ended);

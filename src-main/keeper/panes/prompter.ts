@@ -1,25 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MullionError } from '../../shared/errors';
 import type { ReadySign } from '../../shared/program-status';
-import type { Piece } from '../pty/input-queue';
+import type { Chunk } from '../pty/input-queue';
 import type { Screen } from '../screen/screen';
 import type { StatusTracker } from '../status/tracker';
-import { pasted, typed } from './input';
+import { pasteChunks, typeChunks } from './input';
 
-/** Each wait is shorter than the app's for a reply, or the keeper would seem to hang. */
-const LONGEST_WAIT_MS = 2500;
-const CHECK_MS = 20;
+/** Shorter than the app's timeout for a reply, or the keeper would seem to hang. */
+const TIMEOUT_MS = 2500;
+const POLL_MS = 20;
 /** An agent that has started draws nothing for this long, unless it animates. */
 const QUIET_MS = 700;
-/** Gemini CLI takes an Enter that follows a paste more closely for a new line. */
-const PASTE_SETTLE_MS = 200;
+/** Gemini CLI treats an Enter that follows a paste sooner than this as a newline. */
+const ENTER_DELAY_MS = 200;
 
 async function waitFor(condition: () => boolean): Promise<void> {
-  const deadline = performance.now() + LONGEST_WAIT_MS;
-  while (!condition() && performance.now() < deadline) await sleep(CHECK_MS);
+  const deadline = performance.now() + TIMEOUT_MS;
+  while (!condition() && performance.now() < deadline) await sleep(POLL_MS);
 }
 
-/** Gives the program in one pane its prompts. */
+/** Submits prompts to the program in one pane. */
 export class Prompter {
   private outputAt = 0;
   private queue = Promise.resolve();
@@ -27,10 +27,10 @@ export class Prompter {
   constructor(
     private readonly screen: Screen,
     private readonly tracker: StatusTracker,
-    private readonly send: (pieces: Piece[]) => Promise<void>,
+    private readonly send: (chunks: Chunk[]) => Promise<void>,
   ) {}
 
-  noteOutput(): void {
+  recordOutput(): void {
     this.outputAt = performance.now();
   }
 
@@ -38,7 +38,7 @@ export class Prompter {
     const { screen, tracker } = this;
     const isReady = (): boolean =>
       screen.modes.bracketedPasteMode &&
-      (sign !== 'hook' || tracker.hasHeardHook) &&
+      (sign !== 'hook' || tracker.hasReceivedHook) &&
       (sign !== 'cursor' || screen.showsCursor);
     const [wasReady, start] = [isReady(), performance.now()];
     await waitFor(() =>
@@ -47,23 +47,23 @@ export class Prompter {
     return wasReady && isReady();
   }
 
-  /** One at a time, so that two prompts never become one. */
+  /** Serialised, so that two prompts are never merged. */
   submit(text: string): Promise<void> {
     const submitted = this.queue.then(async () => {
       this.refuseIfBlocked();
-      await this.send(pasted(text, this.screen.modes));
-      // A busy program that read both at once would take the Enter for part of the paste.
+      await this.send(pasteChunks(text, this.screen.modes));
+      // A busy program that read both at once would treat the Enter as part of the paste.
       const pastedAt = performance.now();
       await waitFor(() => this.outputAt > pastedAt);
-      await sleep(PASTE_SETTLE_MS);
+      await sleep(ENTER_DELAY_MS);
       this.refuseIfBlocked();
-      await this.send(typed('', true));
+      await this.send(typeChunks('', true));
     });
     this.queue = submitted.catch(() => undefined);
     return submitted;
   }
 
-  /** A dialog would take the text, or the Enter, for its answer. */
+  /** A dialog would take the text, or the Enter, as its answer. */
   private refuseIfBlocked(): void {
     const { status } = this.tracker;
     if (status?.state !== 'blocked') return;

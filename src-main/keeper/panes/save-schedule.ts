@@ -8,7 +8,7 @@ const SLICE_MS = 10;
 /** A pane that wrote this much since the last round is flooding: its text would be stale at once. */
 const FLOOD_CHARS = 1024 * 1024;
 
-/** Decides when changed text is saved. Saving holds up every pane, so it is rationed. No timer runs while idle. */
+/** Decides when changed text is saved. Saving blocks every pane, so it is rate-limited. No timer runs while idle. */
 export class SaveSchedule {
   private readonly unsaved = new Map<Pane, { since: number; offset: number }>();
   private timer: NodeJS.Timeout | undefined;
@@ -19,7 +19,7 @@ export class SaveSchedule {
   add(pane: Pane): void {
     if (this.unsaved.has(pane)) return;
     this.unsaved.set(pane, { since: performance.now(), offset: pane.log.position.offset });
-    this.planRound();
+    this.scheduleRound();
   }
 
   remove(pane: Pane): void {
@@ -30,11 +30,11 @@ export class SaveSchedule {
     for (const pane of [...this.unsaved.keys()]) this.saveNow(pane);
   }
 
-  private planRound(): void {
+  private scheduleRound(): void {
     this.timer ??= setTimeout(() => this.saveSlice([...this.unsaved.keys()], 0), this.pauseMs);
   }
 
-  /** A round goes in slices, so that typing is served in between. */
+  /** A round is time-sliced, so that input is handled in between. */
   private saveSlice(round: Pane[], spentMs: number): void {
     const start = performance.now();
     for (let pane; performance.now() - start < SLICE_MS && (pane = round.shift());) {
@@ -47,7 +47,7 @@ export class SaveSchedule {
     }
     this.pauseMs = Math.min(MAX_PAUSE_MS, Math.max(MIN_PAUSE_MS, totalMs / TIME_SHARE));
     this.timer = undefined;
-    if (this.unsaved.size > 0) this.planRound();
+    if (this.unsaved.size > 0) this.scheduleRound();
   }
 
   private isDue(pane: Pane): boolean {

@@ -37,9 +37,9 @@ export type EndedPane = z.infer<typeof endedPanes>[number];
 
 const ENDED_FILE = 'ended.json';
 
-/** What must outlast the keeper: a file of text for each pane, and the list of panes that had ended. */
+/** Persists a file of text for each pane, and the list of panes that had ended. */
 export class SavedText {
-  /** The newest write to each file that is still on its way to the disk. */
+  /** The newest write to each file that is still waiting for fsync. */
   private readonly writes = new Map<string, { descriptor: number }>();
   private isFailing = false;
 
@@ -52,28 +52,28 @@ export class SavedText {
     return this.read(fileName(pane), savedPane);
   }
 
-  /** Waits for the disk in the background. `failed` is called when the text did not get there. */
+  /** Runs fsync in the background, and calls `failed` if the text was not saved. */
   save(pane: string, saved: SavedPane, failed: () => void): void {
     const name = fileName(pane);
-    const write = this.attempt(() => this.writeDraft(name, saved));
+    const write = this.attempt(() => this.writeTemp(name, saved));
     if (!write) return failed();
     fsync(write.descriptor, (error) => {
       const isSaved = this.attempt(() => {
         closeSync(write.descriptor);
         if (error) throw error;
-        if (this.writes.get(name) === write) this.publish(name);
+        if (this.writes.get(name) === write) this.commit(name);
         return true;
       });
       if (!isSaved) failed();
     });
   }
 
-  /** Completes the writes under way, for a keeper that is about to exit. */
+  /** Completes the pending writes, for a keeper that is about to exit. */
   finish(): void {
     for (const [name, { descriptor }] of this.writes) {
       this.attempt(() => {
         fsyncSync(descriptor);
-        this.publish(name);
+        this.commit(name);
       });
     }
   }
@@ -83,7 +83,7 @@ export class SavedText {
   }
 
   saveEnded(panes: EndedPane[]): void {
-    if (panes.length > 0) this.attempt(() => this.writeDraft(ENDED_FILE, panes));
+    if (panes.length > 0) this.attempt(() => this.writeTemp(ENDED_FILE, panes));
   }
 
   takeEnded(): EndedPane[] {
@@ -92,15 +92,15 @@ export class SavedText {
     return panes ?? [];
   }
 
-  private writeDraft(name: string, value: unknown): { descriptor: number } {
+  private writeTemp(name: string, value: unknown): { descriptor: number } {
     ensurePrivateFolder(this.folder);
     this.writes.delete(name);
-    const descriptor = openSync(this.draft(name), 'w', 0o600);
+    const descriptor = openSync(this.tempFile(name), 'w', 0o600);
     try {
       writeFileSync(descriptor, JSON.stringify(value));
     } catch (error) {
       closeSync(descriptor);
-      rmSync(this.draft(name), { force: true });
+      rmSync(this.tempFile(name), { force: true });
       throw error;
     }
     const write = { descriptor };
@@ -108,20 +108,20 @@ export class SavedText {
     return write;
   }
 
-  private publish(name: string): void {
+  private commit(name: string): void {
     this.writes.delete(name);
-    renameSync(this.draft(name), join(this.folder, name));
+    renameSync(this.tempFile(name), join(this.folder, name));
     this.isFailing = false;
   }
 
   private remove(name: string): void {
     this.writes.delete(name);
     this.attempt(() =>
-      [join(this.folder, name), this.draft(name)].forEach((file) => rmSync(file, { force: true })),
+      [join(this.folder, name), this.tempFile(name)].forEach((file) => rmSync(file, { force: true })),
     );
   }
 
-  private draft(name: string): string {
+  private tempFile(name: string): string {
     return join(this.folder, `${name}.draft`);
   }
 

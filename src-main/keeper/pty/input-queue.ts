@@ -1,21 +1,21 @@
 import { MullionError } from '../../shared/errors';
 
-export interface Piece {
+export interface Chunk {
   bytes: Buffer;
   /** How long to wait before writing it. */
   pauseMs: number;
 }
 
 interface Entry {
-  pieces: Piece[];
+  chunks: Chunk[];
   written: number;
-  /** Absent for typing and pasting, which nobody waits for and which may wait for ever. */
+  /** Absent for the operator's typing and pasting, which is not awaited and never times out. */
   caller?: { resolve(): void; reject(error: Error): void };
 }
 
 const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
 const MAX_QUEUED_ENTRIES = 10_000;
-/** Shorter than the client's patience, so that a stuck program is not taken for a hung keeper. */
+/** Shorter than the client's timeout, so that a stuck program is not mistaken for a hung keeper. */
 const STALL_MS = 3000;
 const MAX_RETRY_MS = 250;
 
@@ -30,17 +30,17 @@ export class InputQueue {
   constructor(private readonly write: (bytes: Buffer) => number) {}
 
   type(bytes: Buffer): void {
-    this.add({ pieces: [{ bytes, pauseMs: 0 }], written: 0 });
+    this.add({ chunks: [{ bytes, pauseMs: 0 }], written: 0 });
   }
 
-  send(pieces: Piece[]): Promise<void> {
-    return new Promise((resolve, reject) => this.add({ pieces, written: 0, caller: { resolve, reject } }));
+  send(chunks: Chunk[]): Promise<void> {
+    return new Promise((resolve, reject) => this.add({ chunks, written: 0, caller: { resolve, reject } }));
   }
 
   close(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.abandon(this.entries, 'pane-ended', 'The pane ended');
+    this.discard(this.entries, 'pane-ended', 'The pane ended');
   }
 
   private add(entry: Entry): void {
@@ -53,25 +53,25 @@ export class InputQueue {
     this.queuedBytes += sizeOf(entry);
     if (this.entries.push(entry) > 1) return;
     this.progressAt = performance.now();
-    this.pump();
+    this.drain();
   }
 
-  private pump(): void {
+  private drain(): void {
     for (let entry; (entry = this.entries[0]);) {
-      const [piece] = entry.pieces;
-      if (!piece) {
+      const [chunk] = entry.chunks;
+      if (!chunk) {
         this.entries.shift();
         entry.caller?.resolve();
-      } else if (piece.pauseMs > 0) {
-        this.resumeIn(piece.pauseMs);
-        piece.pauseMs = 0;
+      } else if (chunk.pauseMs > 0) {
+        this.resumeIn(chunk.pauseMs);
+        chunk.pauseMs = 0;
         return;
-      } else if (piece.bytes.length === 0) {
-        entry.pieces.shift();
+      } else if (chunk.bytes.length === 0) {
+        entry.chunks.shift();
       } else {
-        const count = this.write(piece.bytes);
+        const count = this.write(chunk.bytes);
         if (count === 0) return this.waitForRoom();
-        piece.bytes = piece.bytes.subarray(count);
+        chunk.bytes = chunk.bytes.subarray(count);
         entry.written += count;
         this.queuedBytes -= count;
         this.progressAt = performance.now();
@@ -83,19 +83,19 @@ export class InputQueue {
     const stalledMs = performance.now() - this.progressAt;
     if (stalledMs > STALL_MS) {
       const awaited = this.entries.filter((entry) => entry.caller);
-      this.abandon(awaited, 'pane-blocked', "The pane's program stopped reading");
+      this.discard(awaited, 'pane-blocked', "The pane's program stopped reading");
     }
     if (this.entries.length > 0) this.resumeIn(Math.min(MAX_RETRY_MS, stalledMs / 2));
   }
 
   private resumeIn(delayMs: number): void {
-    this.timer = setTimeout(() => this.pump(), delayMs);
+    this.timer = setTimeout(() => this.drain(), delayMs);
   }
 
-  private abandon(entries: Entry[], code: string, cause: string): void {
-    const abandoned = new Set(entries);
-    this.entries = this.entries.filter((entry) => !abandoned.has(entry));
-    for (const entry of abandoned) {
+  private discard(entries: Entry[], code: string, cause: string): void {
+    const discarded = new Set(entries);
+    this.entries = this.entries.filter((entry) => !discarded.has(entry));
+    for (const entry of discarded) {
       const { written } = entry;
       this.queuedBytes -= sizeOf(entry);
       entry.caller?.reject(
@@ -105,6 +105,6 @@ export class InputQueue {
   }
 }
 
-function sizeOf({ pieces }: Entry): number {
-  return pieces.reduce((sum, piece) => sum + piece.bytes.length, 0);
+function sizeOf({ chunks }: Entry): number {
+  return chunks.reduce((sum, chunk) => sum + chunk.bytes.length, 0);
 }

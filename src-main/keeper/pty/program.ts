@@ -19,7 +19,7 @@ const IS_WINDOWS = process.platform === 'win32';
 const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 
 /** Checks what node-pty would not: it reports a missing program or folder only as a failed exit. */
-export function resolveLaunch({ command, cwd, env }: SpawnSpec): ResolvedProgram {
+export function resolveProgram({ command, cwd, env }: SpawnSpec): ResolvedProgram {
   const [program = '', ...args] = command;
   checkFolder(cwd);
   const strings = [...command, ...Object.entries(env).map((pair) => pair.join('='))];
@@ -30,11 +30,11 @@ export function resolveLaunch({ command, cwd, env }: SpawnSpec): ResolvedProgram
     );
   }
   const found = findProgram(program, cwd, env);
-  const launch = { name: basename(program), cwd, env };
-  // On Linux the program is started by the name it was given, which it may look at.
-  if (!IS_WINDOWS) return { ...launch, file: program, args };
-  if (!/\.(cmd|bat)$/i.test(found)) return { ...launch, file: found, args };
-  return { ...launch, file: variable(env, 'COMSPEC') ?? 'cmd.exe', args: batchCommandLine(found, args) };
+  const common = { name: basename(program), cwd, env };
+  // On Linux the program is started by the name it was given, which it may read from argv[0].
+  if (!IS_WINDOWS) return { ...common, file: program, args };
+  if (!/\.(cmd|bat)$/i.test(found)) return { ...common, file: found, args };
+  return { ...common, file: envVariable(env, 'COMSPEC') ?? 'cmd.exe', args: batchCommandLine(found, args) };
 }
 
 function checkFolder(cwd: string): void {
@@ -50,7 +50,7 @@ function checkFolder(cwd: string): void {
 /** Searches as the pane would: with its own PATH, from its own folder. */
 function findProgram(program: string, cwd: string, env: Record<string, string>): string {
   const isPath = basename(program) !== program;
-  const folders = isPath ? [cwd] : (variable(env, 'PATH') ?? '/bin:/usr/bin').split(delimiter);
+  const folders = isPath ? [cwd] : (envVariable(env, 'PATH') ?? '/bin:/usr/bin').split(delimiter);
   const found = folders
     .map((folder) => resolve(cwd, IS_WINDOWS ? folder.replaceAll('"', '') : folder, program))
     .flatMap((file) => extensions(program, env).map((extension) => file + extension))
@@ -62,7 +62,7 @@ function findProgram(program: string, cwd: string, env: Record<string, string>):
 
 function extensions(program: string, env: Record<string, string>): string[] {
   if (!IS_WINDOWS || /\.(com|exe|bat|cmd)$/i.test(program)) return [''];
-  return (variable(env, 'PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').split(';').filter(Boolean);
+  return (envVariable(env, 'PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').split(';').filter(Boolean);
 }
 
 function isExecutable(file: string): boolean {
@@ -75,7 +75,7 @@ function isExecutable(file: string): boolean {
   }
 }
 
-function variable(env: Record<string, string>, name: string): string | undefined {
+function envVariable(env: Record<string, string>, name: string): string | undefined {
   return IS_WINDOWS ? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1] : env[name];
 }
 

@@ -30,11 +30,11 @@ interface UnixPty extends IPty {
 }
 
 const IS_WINDOWS = process.platform === 'win32';
-/** A flood arrives a few lines at a time, and costs far less in larger pieces. The first piece never waits. */
-const GATHER_MS = 2;
-const GATHER_BYTES = 32 * 1024;
-/** A flood and its reader take a core each. One that must yield is left waiting this long after each piece. */
-const REST_MS = 4;
+/** A flood arrives a few lines at a time, and costs far less in larger batches. The first batch is never delayed. */
+const BATCH_MS = 2;
+const BATCH_BYTES = 32 * 1024;
+/** A flood and its reader take a core each. A pane that must yield is paused this long after each batch. */
+const YIELD_MS = 4;
 /** More than the kernel holds for one pty. The limit stops a background job that is still writing. */
 const MAX_FINAL_READS = 64;
 /** As long as Windows gives a program to tidy up when its console closes. */
@@ -49,12 +49,14 @@ export class Pty {
   /** Processes that outlived the program. Undefined while it runs. */
   private survivors: ReturnType<typeof sessionMembers> | undefined;
 
-  constructor(launch: ResolvedProgram, size: Size, events: PtyEvents) {
+  constructor(program: ResolvedProgram, size: Size, events: PtyEvents) {
     try {
       closeDescriptorsOnExec();
-      this.pty = spawn(launch.file, launch.args, { ...size, cwd: launch.cwd, env: launch.env });
+      this.pty = spawn(program.file, program.args, { ...size, cwd: program.cwd, env: program.env });
     } catch (cause) {
-      throw new MullionError('cannot-start', `Cannot start "${launch.name}": ${messageOf(cause)}`, { cause });
+      throw new MullionError('cannot-start', `Cannot start "${program.name}": ${messageOf(cause)}`, {
+        cause,
+      });
     }
     if (IS_WINDOWS) this.pty.onData((text) => events.output(text));
     else this.readUnix(this.pty as UnixPty, events);
@@ -79,9 +81,9 @@ export class Pty {
     return IS_WINDOWS ? windowsForeground(this.pid) : linuxForeground(this.pid, knownCwd);
   }
 
-  /** Names the job that a shell has put in the foreground. Null while the pane's own program is there. */
+  /** The process group that a shell has put in the foreground. Null while the pane's own program is there. */
   job(): number | null {
-    // Windows has no foreground, and an agent's children would pass for jobs.
+    // Windows has no foreground, and an agent's children would be mistaken for jobs.
     return IS_WINDOWS ? null : linuxJob(this.pid);
   }
 
@@ -91,11 +93,11 @@ export class Pty {
     if (IS_WINDOWS) {
       // Closes the console, and ends each process attached to it.
       if (this.isOpen) this.pty.kill();
-      // node-pty puts that off until the console's first output, which may never come.
+      // node-pty defers that until the console's first output, which may never come.
       setTimeout(() => this.isOpen && process.kill(this.pid), CONSOLE_CLOSE_MS).unref();
       return;
     }
-    // Once a session is empty its number can be given to a stranger.
+    // Once a session is empty, its id can be reused by an unrelated process.
     const isOurs = this.survivors ? (await this.survivors).some(isAlive) : true;
     const children = isOurs && withChildren ? await sessionsBelow(this.pid) : [];
     if (!this.survivors) this.pty.kill('SIGHUP');
@@ -113,44 +115,44 @@ export class Pty {
     try {
       return writeSync((this.pty as UnixPty).fd, bytes);
     } catch {
-      // Full, or hung up. In the second case the exit follows and fails what is waiting.
+      // Full, or hung up. After a hang-up the exit follows, and rejects the queued input.
       return 0;
     }
   }
 
   private readUnix(pty: UnixPty, events: PtyEvents): void {
     const decoder = new StringDecoder();
-    let gathered = '';
-    let enough = GATHER_BYTES;
+    let batch = '';
+    let batchLimit = BATCH_BYTES;
     const deliver = (): void => {
-      const text = decoder.write(Buffer.from(gathered, 'latin1'));
-      gathered = '';
+      const text = decoder.write(Buffer.from(batch, 'latin1'));
+      batch = '';
       if (!text) return;
       const start = performance.now();
       events.output(text);
-      // Output that is costly to parse goes in smaller pieces, so that other panes get their turn in between.
-      enough = Math.min(GATHER_BYTES, (text.length * GATHER_MS) / (performance.now() - start));
+      // Output that is slow to parse goes in smaller batches, so that it does not starve other panes.
+      batchLimit = Math.min(BATCH_BYTES, (text.length * BATCH_MS) / (performance.now() - start));
     };
-    const deliveries = new Throttle(GATHER_MS, deliver);
+    const deliveries = new Throttle(BATCH_MS, deliver);
     // Decoding is done here, so that a character cut in two by the end of the stream can still be completed.
     const socket = pty._socket.setEncoding('latin1');
     pty.onData((bytes) => {
-      gathered += bytes;
-      if (gathered.length < enough) return deliveries.now();
+      batch += bytes;
+      if (batch.length < batchLimit) return deliveries.now();
       deliver();
       if (!events.mustYield() || socket.isPaused()) return;
       socket.pause();
-      setTimeout(() => socket.resume(), REST_MS);
+      setTimeout(() => socket.resume(), YIELD_MS);
     });
 
-    // Node takes a hang-up after a short read for the end, and would lose a program's last words.
+    // Node treats a hang-up after a short read as EOF, and would lose the program's final output.
     const destroy = socket.destroy.bind(socket);
     socket.destroy = (error) => {
       if (this.isOpen) {
         this.isOpen = false;
-        // What arrived during a rest goes to the listener above.
+        // Output that was buffered during a pause goes to the listener above.
         while (socket.readableLength > 0) socket.read();
-        for (const bytes of remainingOutput(pty.fd)) gathered += bytes.toString('latin1');
+        for (const bytes of remainingOutput(pty.fd)) batch += bytes.toString('latin1');
         deliveries.cancel();
         deliver();
       }

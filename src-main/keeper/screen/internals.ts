@@ -48,7 +48,7 @@ interface Core {
   _charsetService: { glevel: number; _charsets: (Record<string, string> | undefined)[] };
   _oscLinkService: { getLinkData(id: number): { id?: string; uri: string } | undefined };
   _inputHandler: {
-    /** Unlike `write`, this has finished when it returns. */
+    /** Synchronous, unlike `write`. */
     parse(text: string): void;
     onColor(listener: (requests: ColourRequest[]) => void): unknown;
     _curAttrData: Style;

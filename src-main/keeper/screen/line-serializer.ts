@@ -8,12 +8,12 @@ const SPACE = 0x20;
 const MAX_LENGTH = 16 * 1024 * 1024;
 
 /**
- * Writes the text that draws lines again on an empty terminal of the same width. xterm's serialize addon
+ * Serializes lines as the output that redraws them on an empty terminal of the same width. xterm's serialize addon
  * loses links and underline styles, and is too slow for saving text while someone types in another pane.
  */
 export class LineSerializer {
   private readonly text = new TextBuilder();
-  private pen = { fg: 0, bg: 0, extended: 0, link: 0 };
+  private selected = { fg: 0, bg: 0, extended: 0, link: 0 };
   private readonly cell: Cell;
   private readonly cols: number;
 
@@ -51,7 +51,7 @@ export class LineSerializer {
     return this.text.take();
   }
 
-  /** One line as the program wrote it, and those it wrapped onto. */
+  /** One logical line: a row, and the rows it wrapped onto. */
   private paragraph(lines: Line[]): string {
     let flowedIn = false;
     lines.forEach((line, index) => {
@@ -92,7 +92,7 @@ export class LineSerializer {
     }
   }
 
-  /** Marks the next row as wrapped by printing across the edge, then takes the printing back. */
+  /** Marks the next row as wrapped by printing across the edge, then erases what it printed. */
   private forceWrap(line: Line): void {
     this.select(0, 0, 0, 0);
     if (this.isFull(line)) {
@@ -119,14 +119,15 @@ export class LineSerializer {
   }
 
   private select(fg: number, bg: number, extended: number, link: number): void {
-    const { pen } = this;
-    if (fg === pen.fg && bg === pen.bg && extended === pen.extended && link === pen.link) return;
+    const { selected } = this;
+    if (fg === selected.fg && bg === selected.bg && extended === selected.extended && link === selected.link)
+      return;
     this.text.add(sgr(fg, bg, extended));
-    if (link !== pen.link) {
+    if (link !== selected.link) {
       const target = coreOf(this.terminal)._oscLinkService.getLinkData(link);
       this.text.add(`\x1b]8;${target?.id ? `id=${target.id}` : ''};${target?.uri ?? ''}\x07`);
     }
-    this.pen = { fg, bg, extended, link };
+    this.selected = { fg, bg, extended, link };
   }
 
   private finish(): string {

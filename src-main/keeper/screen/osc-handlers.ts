@@ -1,4 +1,4 @@
-/** What programs tell or ask the terminal, beyond drawing. None of it can be trusted. */
+/** Handles the reports and queries that programs send to the terminal. All of it is untrusted input. */
 import { hostname } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -6,7 +6,7 @@ import type { Terminal } from '@xterm/headless';
 import { SUPPORT_REPLY, parseReport, type RecordChange } from '../status/osc-7501';
 
 export interface OscHandlers {
-  /** An answer to type into the program. */
+  /** A reply to write to the program's input. */
   reply(text: string): void;
   title(title: string): void;
   cwd(cwd: string): void;
@@ -23,50 +23,50 @@ const MAX_PATH_LENGTH = 4096;
 const FOCUS_MODE = 1004;
 const CONTROLS = /[\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu;
 
-export const clean = (text: string): string =>
+export const sanitise = (text: string): string =>
   text.slice(0, MAX_TEXT_LENGTH).replace(CONTROLS, ' ').toWellFormed().trim();
 const joinMessage = (title: string, body: string): string =>
-  [title, body].map(clean).filter(Boolean).join(': ');
+  [title, body].map(sanitise).filter(Boolean).join(': ');
 
-export function registerOscHandlers(terminal: Terminal, to: OscHandlers): void {
+export function registerOscHandlers(terminal: Terminal, handlers: OscHandlers): void {
   const onOsc = (code: number, handle: (data: string) => void): void => {
     terminal.parser.registerOscHandler(code, (data) => {
       handle(data);
       return true;
     });
   };
-  const announceCwd = (path: string | undefined): void => {
+  const reportCwd = (path: string | undefined): void => {
     // Opening a network path would hand the operator's Windows credentials to its host.
     const isLocal = path && isAbsolute(path) && !/^[\\/]{2}/.test(path);
-    if (isLocal && path.length <= MAX_PATH_LENGTH && !/\p{Cc}/u.test(path)) to.cwd(path);
+    if (isLocal && path.length <= MAX_PATH_LENGTH && !/\p{Cc}/u.test(path)) handlers.cwd(path);
   };
 
-  terminal.onTitleChange((title) => to.title(clean(title)));
-  terminal.onBell(() => to.attention(''));
-  onOsc(7, (url) => announceCwd(localPath(url)));
+  terminal.onTitleChange((title) => handlers.title(sanitise(title)));
+  terminal.onBell(() => handlers.attention(''));
+  onOsc(7, (url) => reportCwd(localPath(url)));
   onOsc(9, (data) => {
     // ConEmu's commands share this code and start with a number: 4 is progress, 9 the directory.
-    if (data.startsWith('9;')) announceCwd(data.slice(2).replace(/^"(.*)"$/, '$1'));
-    else if (!/^([1-9]|1[0-2])(;|$)/.test(data)) to.attention(clean(data));
+    if (data.startsWith('9;')) reportCwd(data.slice(2).replace(/^"(.*)"$/, '$1'));
+    else if (!/^([1-9]|1[0-2])(;|$)/.test(data)) handlers.attention(sanitise(data));
   });
   onOsc(777, (data) => {
     const [kind, title = '', ...body] = data.split(';');
-    if (kind === 'notify') to.attention(joinMessage(title, body.join(';')));
+    if (kind === 'notify') handlers.attention(joinMessage(title, body.join(';')));
   });
-  onOsc(99, kittyNotifications(to));
+  onOsc(99, kittyNotifications(handlers));
   onOsc(7501, (data) => {
-    if (data === '?') return to.reply(SUPPORT_REPLY);
+    if (data === '?') return handlers.reply(SUPPORT_REPLY);
     const change = parseReport(data);
-    if (change) to.status(change);
+    if (change) handlers.status(change);
   });
-  onOsc(133, (data) => /^A(;|$)/.test(data) && to.programEnded());
+  onOsc(133, (data) => /^A(;|$)/.test(data) && handlers.programEnded());
   terminal.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (modes) => {
-    if (modes.includes(FOCUS_MODE) && !terminal.modes.sendFocusMode) to.focusReportsEnabled();
+    if (modes.includes(FOCUS_MODE) && !terminal.modes.sendFocusMode) handlers.focusReportsEnabled();
     // xterm still has to set the modes.
     return false;
   });
   terminal.parser.registerCsiHandler({ prefix: '>', final: 'q' }, ([kind]) => {
-    if (!kind) to.reply('\x1bP>|Mullion\x1b\\');
+    if (!kind) handlers.reply('\x1bP>|Mullion\x1b\\');
     return true;
   });
 }
@@ -81,26 +81,26 @@ function localPath(address: string): string | undefined {
   }
 }
 
-/** OSC 99 carries `key=value:…;payload`. A title and a body may come in pieces, of which the last lacks `d=0`. */
-function kittyNotifications(to: OscHandlers): (data: string) => void {
-  let draft = { id: '', title: '', body: '' };
+/** OSC 99 carries `key=value:…;payload`. A title and a body may come in chunks, of which the last lacks `d=0`. */
+function kittyNotifications(handlers: OscHandlers): (data: string) => void {
+  let pending = { id: '', title: '', body: '' };
   return (data) => {
     const [metadata = '', ...rest] = data.split(';');
     const keys = new Map(metadata.split(':').map((pair) => pair.split('=') as [string, string | undefined]));
     // The id is typed back into the program, so it must not be able to carry a command.
     const id = (keys.get('i') ?? '').replace(/[^\w+.-]/g, '').slice(0, 64);
     const kind = keys.get('p') ?? 'title';
-    if (kind === '?') return to.reply(`\x1b]99;i=${id || '0'}:p=?;o=always:p=title,body,?\x1b\\`);
+    if (kind === '?') return handlers.reply(`\x1b]99;i=${id || '0'}:p=?;o=always:p=title,body,?\x1b\\`);
     if (kind === 'close' || kind === 'alive') return;
 
-    if (draft.id !== id) draft = { id, title: '', body: '' };
+    if (pending.id !== id) pending = { id, title: '', body: '' };
     if (kind === 'title' || kind === 'body') {
       const payload = rest.join(';');
       const text = keys.get('e') === '1' ? Buffer.from(payload, 'base64').toString() : payload;
-      draft[kind] = (draft[kind] + text).slice(0, MAX_TEXT_LENGTH);
+      pending[kind] = (pending[kind] + text).slice(0, MAX_TEXT_LENGTH);
     }
     if (keys.get('d') === '0') return;
-    to.attention(joinMessage(draft.title, draft.body));
-    draft = { id: '', title: '', body: '' };
+    handlers.attention(joinMessage(pending.title, pending.body));
+    pending = { id: '', title: '', body: '' };
   };
 }

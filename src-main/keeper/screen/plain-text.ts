@@ -1,6 +1,6 @@
 /**
- * Plain text is printable characters, tabs, line ends, styles (SGR) and erasures within the line. It asks
- * nothing, sets no mode and never moves the cursor up, so it can be parsed late. Once enough lines follow it to
+ * Plain text is printable characters, tabs, line ends, styles (SGR) and erasures within the line. It has no
+ * query, sets no mode and never moves the cursor up, so it can be parsed late. Once enough lines follow it to
  * push it out of the scrollback, it need not be parsed at all, apart from the style that it leaves selected.
  */
 
@@ -11,25 +11,25 @@ const START_OF_PLAIN_SEQUENCE = /^\x1b(?:\[[0-9;:]{0,100})?$/;
 const STYLES = /\x1b\[[0-9;:]*m/g;
 const STYLE_RESET = /\x1b\[0*[;m]/y;
 
-/** In characters. Text with too few line ends to skip is parsed once this much waits. */
-const MAX_WAITING = 4 * 1024 * 1024;
-/** Small pieces are joined up to this length, which keeps the list short. */
-const PIECE_LENGTH = 4096;
+/** In characters. Text with too few line ends to skip is parsed once this much is pending. */
+const MAX_PENDING = 4 * 1024 * 1024;
+/** Small chunks are joined up to this length, which keeps the list short. */
+const CHUNK_LENGTH = 4096;
 
 interface TextSink {
   parse(text: string): void;
-  /** How many lines push all earlier text out for certain, or null when the terminal is not simply scrolling. */
-  linesToForget(): number | null;
+  /** How many lines are certain to evict all earlier text, or null when the terminal is not simply scrolling. */
+  linesToEvict(): number | null;
 }
 
-interface Piece {
+interface Chunk {
   text: string;
   lines: number;
 }
 
-/** Stands before a terminal and spares it the text that nobody could ever see. */
+/** Buffers output for a terminal, and skips text that would scroll out of the scrollback before being read. */
 export class PlainTextSkipper {
-  private pieces: Piece[] = [];
+  private chunks: Chunk[] = [];
   private lines = 0;
   private length = 0;
   /** The start of a sequence that was cut off, and may turn out to be plain. */
@@ -37,7 +37,7 @@ export class PlainTextSkipper {
 
   constructor(private readonly sink: TextSink) {}
 
-  get waitingLength(): number {
+  get pendingLength(): number {
     return this.length;
   }
 
@@ -46,66 +46,66 @@ export class PlainTextSkipper {
     const escape = all.lastIndexOf('\x1b');
     const cut = escape >= 0 && START_OF_PLAIN_SEQUENCE.test(all.slice(escape)) ? escape : all.length;
     const text = all.slice(0, cut);
-    const linesToForget = this.sink.linesToForget();
-    if (linesToForget === null || OTHER_SEQUENCE.test(text) || OTHER_CONTROL.test(text)) {
+    const linesToEvict = this.sink.linesToEvict();
+    if (linesToEvict === null || OTHER_SEQUENCE.test(text) || OTHER_CONTROL.test(text)) {
       this.carry = all;
       return this.flush();
     }
     this.carry = all.slice(cut);
-    this.hold(text);
-    for (let oldest; (oldest = this.pieces[0]);) {
-      if (this.lines - oldest.lines >= linesToForget) this.release(lastingStyles(oldest.text));
-      else if (this.length > MAX_WAITING) this.release(oldest.text);
+    this.enqueue(text);
+    for (let oldest; (oldest = this.chunks[0]);) {
+      if (this.lines - oldest.lines >= linesToEvict) this.dequeue(stylesInEffect(oldest.text));
+      else if (this.length > MAX_PENDING) this.dequeue(oldest.text);
       else break;
     }
   }
 
   /** Brings the terminal up to date. */
   flush(): void {
-    for (let oldest; (oldest = this.pieces[0]);) this.release(oldest.text);
+    for (let oldest; (oldest = this.chunks[0]);) this.dequeue(oldest.text);
     const { carry } = this;
     this.carry = '';
     if (carry) this.sink.parse(carry);
   }
 
-  /** The end of the waiting text: its last `lines` whole lines, or at least `length` characters. */
+  /** The end of the pending text: its last `lines` whole lines, or at least `length` characters. */
   tail(lines: number, length: number): string {
     let text = '';
-    let held = 0;
-    for (let index = this.pieces.length - 1, piece; (piece = this.pieces[index]); index--) {
-      text = piece.text + text;
-      held += piece.lines;
-      if (held > lines || text.length > length) break;
+    let lineCount = 0;
+    for (let index = this.chunks.length - 1, chunk; (chunk = this.chunks[index]); index--) {
+      text = chunk.text + text;
+      lineCount += chunk.lines;
+      if (lineCount > lines || text.length > length) break;
     }
-    if (held <= lines) return text;
+    if (lineCount <= lines) return text;
     let start = text.length;
     for (let kept = 0; kept <= lines; kept++) start = text.lastIndexOf('\r\n', start - 1);
-    return lastingStyles(text.slice(0, start)) + text.slice(start);
+    return stylesInEffect(text.slice(0, start)) + text.slice(start);
   }
 
-  private hold(text: string): void {
+  private enqueue(text: string): void {
     const lines = countLines(text);
-    const last = this.pieces.at(-1);
-    if (last && last.text.length + text.length <= PIECE_LENGTH) {
+    const last = this.chunks.at(-1);
+    if (last && last.text.length + text.length <= CHUNK_LENGTH) {
       last.text += text;
       last.lines += lines;
     } else {
-      this.pieces.push({ text, lines });
+      this.chunks.push({ text, lines });
     }
     this.lines += lines;
     this.length += text.length;
   }
 
-  /** Drops the oldest piece, and parses `text` in its place. */
-  private release(text: string): void {
-    const oldest = this.pieces.shift();
+  /** Drops the oldest chunk, and parses `text` in its place. */
+  private dequeue(text: string): void {
+    const oldest = this.chunks.shift();
     this.lines -= oldest?.lines ?? 0;
     this.length -= oldest?.text.length ?? 0;
     if (text) this.sink.parse(text);
   }
 }
 
-/** Only a line end that also returns the carriage counts: after it, the column no longer depends on the past. */
+/** Counts only CRLF, since after it the column no longer depends on earlier text. */
 function countLines(text: string): number {
   let count = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
@@ -115,7 +115,7 @@ function countLines(text: string): number {
 }
 
 /** The styles in plain text from its last full reset on. */
-function lastingStyles(text: string): string {
+function stylesInEffect(text: string): string {
   let start = text.length;
   do {
     start = Math.max(0, text.lastIndexOf('\x1b', start - 1));

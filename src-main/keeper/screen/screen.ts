@@ -15,33 +15,33 @@ const SMALL_LINES = 500;
 const SMALL_LENGTH = 32 * 1024;
 const MAX_UNFINISHED_LENGTH = 4096;
 const LAST_SEQUENCE = /[\x1b\x90\x98\x9b\x9d-\x9f][^\x1b\x90\x98\x9b\x9d-\x9f]*$/;
-/** Controls act even in the middle of a sequence, and must not act twice. */
+/** Control characters are executed even in the middle of a sequence, and must not be executed twice. */
 const CONTROLS = /[\0-\x1a\x1c-\x1f]/g;
 
-function limited({ cols, rows }: Size): Size {
+function clampSize({ cols, rows }: Size): Size {
   const limit = (value: number): number => Math.min(MAX_SIZE, Math.max(MIN_SIZE, value));
   return { cols: limit(cols), rows: limit(rows) };
 }
 
-/** The true state of one pane's terminal. It alone answers the program's queries. */
+/** The authoritative state of one pane's terminal. Only it answers the program's queries. */
 export class Screen {
   private readonly terminal: Terminal;
   private readonly colours: Colours;
   private readonly skipper = new PlainTextSkipper({
     parse: (text) => this.parse(text),
-    linesToForget: () => this.linesToForget(),
+    linesToEvict: () => this.linesToEvict(),
   });
   /** The start of the sequence that the parser is in. A snapshot ends with it, since the rest will follow. */
   private unfinished = '';
 
-  constructor(size: Size, options: KeeperOptions, announcements: OscHandlers) {
-    this.terminal = createEmulator(limited(size), options.scrollback);
+  constructor(size: Size, options: KeeperOptions, handlers: OscHandlers) {
+    this.terminal = createEmulator(clampSize(size), options.scrollback);
     this.colours = new Colours(options.colours);
-    registerOscHandlers(this.terminal, announcements);
-    this.terminal.onData((reply) => announcements.reply(reply));
+    registerOscHandlers(this.terminal, handlers);
+    this.terminal.onData((reply) => handlers.reply(reply));
     coreOf(this.terminal)._inputHandler.onColor((requests) => {
       const replies = requests.map((request) => this.colours.handle(request)).join('');
-      if (replies) announcements.reply(replies);
+      if (replies) handlers.reply(replies);
     });
   }
 
@@ -58,7 +58,7 @@ export class Screen {
   }
 
   get isSmall(): boolean {
-    return this.terminal.buffer.normal.baseY < SMALL_LINES && this.skipper.waitingLength < SMALL_LENGTH;
+    return this.terminal.buffer.normal.baseY < SMALL_LINES && this.skipper.pendingLength < SMALL_LENGTH;
   }
 
   write(text: string): void {
@@ -74,22 +74,22 @@ export class Screen {
 
   /** Returns whether the size changed. */
   resize(wanted: Size): boolean {
-    const { cols, rows } = limited(wanted);
+    const { cols, rows } = clampSize(wanted);
     if (cols === this.terminal.cols && rows === this.terminal.rows) return false;
-    this.current().resize(cols, rows);
+    this.flushed().resize(cols, rows);
     return true;
   }
 
   configure({ scrollback, colours }: KeeperOptions): void {
-    if (scrollback !== this.terminal.options.scrollback) this.current().options.scrollback = scrollback;
+    if (scrollback !== this.terminal.options.scrollback) this.flushed().options.scrollback = scrollback;
     this.colours.theme = colours;
   }
 
   snapshot(): string {
-    return snapshot(this.current(), 'all') + this.colours.snapshot() + this.unfinished;
+    return snapshot(this.flushed(), 'all') + this.colours.snapshot() + this.unfinished;
   }
 
-  /** A cheap likeness of the screen for use in a flood. Text that waits to be parsed is passed on as it is. */
+  /** A cheap approximation of the screen, for use in a flood. Unparsed text is passed on as it is. */
   preview(): string {
     const { cols, rows } = this.terminal;
     return (
@@ -98,12 +98,12 @@ export class Screen {
   }
 
   history(): string {
-    return history(this.current());
+    return history(this.flushed());
   }
 
   /** Plain text with wrapped lines joined. The alternate screen, while it shows, follows the normal one. */
   read(lastLines = Infinity): string {
-    const { normal, alternate, active } = this.current().buffer;
+    const { normal, alternate, active } = this.flushed().buffer;
     const lines: string[] = [];
     for (const buffer of active.type === 'alternate' ? [alternate, normal] : [normal]) {
       const linesBefore = lines.length;
@@ -120,7 +120,7 @@ export class Screen {
     return lines.reverse().join('\n');
   }
 
-  private current(): Terminal {
+  private flushed(): Terminal {
     this.skipper.flush();
     return this.terminal;
   }
@@ -135,8 +135,8 @@ export class Screen {
     this.unfinished = sequence.replace(CONTROLS, '').slice(0, MAX_UNFINISHED_LENGTH);
   }
 
-  /** One line to settle the column, a screenful to reach the bottom, then enough to replace every line. */
-  private linesToForget(): number | null {
+  /** One line to reset the column, a screenful to reach the bottom, then enough to replace every line. */
+  private linesToEvict(): number | null {
     const { rows, options } = this.terminal;
     const { active, normal } = coreOf(this.terminal).buffers;
     const isScrolling = active === normal && active.scrollTop === 0 && active.scrollBottom === rows - 1;

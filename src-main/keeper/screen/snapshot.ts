@@ -3,7 +3,7 @@ import { coreOf, type Line, type ScreenBuffer } from './internals';
 import { LineSerializer } from './line-serializer';
 import { sgr } from './style';
 
-/** Abandons any sequence under way, then resets all. xterm's reset misses the cursor and newline mode. */
+/** Cancels any unfinished sequence, then resets the terminal. xterm's reset misses the cursor and newline mode. */
 export const RESET = '\x18\x1bc\x1b[?25h\x1b[20l';
 
 const TAB_WIDTH = 8;
@@ -22,9 +22,9 @@ function linesOf(buffer: ScreenBuffer, start: number, rows: number): Line[] {
 export function snapshot(terminal: Terminal, extent: 'screen' | 'all'): string {
   const { buffers, _inputHandler } = coreOf(terminal);
   const { normal, alt, active } = buffers;
-  const painter = new LineSerializer(terminal);
+  const serializer = new LineSerializer(terminal);
   const draw = (buffer: ScreenBuffer): string =>
-    painter.lines(linesOf(buffer, extent === 'all' ? 0 : buffer.ybase, terminal.rows)) +
+    serializer.lines(linesOf(buffer, extent === 'all' ? 0 : buffer.ybase, terminal.rows)) +
     tabStops(buffer, terminal.cols) +
     savedCursor(buffer) +
     `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r`;
@@ -36,19 +36,19 @@ export function snapshot(terminal: Terminal, extent: 'screen' | 'all'): string {
   if (originMode) text += '\x1b[?6h';
   const y = active.y - (originMode ? active.scrollTop : 0);
   text += moveTo(active.x, y);
-  if (active.x >= terminal.cols) text += painter.lastCell(active.lines.get(active.ybase + active.y), y);
-  return text + painter.style(_inputHandler._curAttrData) + modes(terminal) + characterSets(terminal);
+  if (active.x >= terminal.cols) text += serializer.lastCell(active.lines.get(active.ybase + active.y), y);
+  return text + serializer.style(_inputHandler._curAttrData) + modes(terminal) + characterSets(terminal);
 }
 
-/** The text alone, with its colours: what is left of a program. An alternate screen follows the normal one. */
+/** The text and its styles, without modes or cursor. An alternate screen follows the normal one. */
 export function history(terminal: Terminal): string {
   const { normal, alt, active } = coreOf(terminal).buffers;
-  const painter = new LineSerializer(terminal);
+  const serializer = new LineSerializer(terminal);
   return (active === alt ? [normal, alt] : [normal])
     .map((buffer) => {
       const lines = linesOf(buffer, 0, terminal.rows);
       const used = lines.slice(0, lines.findLastIndex((line) => line.getNoBgTrimmedLength() > 0) + 1);
-      return used.length > 0 ? `${painter.lines(used)}\r\n` : '';
+      return used.length > 0 ? `${serializer.lines(used)}\r\n` : '';
     })
     .join('');
 }

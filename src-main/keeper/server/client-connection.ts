@@ -51,7 +51,7 @@ export class ClientConnection {
     const decoder = new FrameDecoder(MAX_REQUEST_BYTES);
     socket.on('data', (chunk: Buffer) => {
       try {
-        for (const message of decoder.push(chunk)) this.serve(parse(request, message));
+        for (const message of decoder.push(chunk)) this.handle(parse(request, message));
       } catch (error) {
         this.post({ type: 'problem', message: messageOf(error) });
         socket.pause().destroySoon();
@@ -74,7 +74,7 @@ export class ClientConnection {
     for (const viewer of this.viewers.values()) viewer.paneCreated(pane);
   }
 
-  private serve({ id, method, params }: z.infer<typeof request>): void {
+  private handle({ id, method, params }: z.infer<typeof request>): void {
     const succeed = (result: unknown): void => {
       if (id !== undefined) this.post({ type: 'result', id, result });
     };

@@ -11,35 +11,35 @@ const LINGER_MS = 200;
 
 /** Serves panes on `address` until none is running and no app is connected. Text is saved in `folder`. */
 export async function runKeeper(address: string, folder: string): Promise<void> {
-  const sessions = new Set<ClientConnection>();
-  const unheardProblems = new Set<string>();
+  const clients = new Set<ClientConnection>();
+  const pendingProblems = new Set<string>();
 
   const problem = (message: string): void => {
     console.error(new Date().toISOString(), message);
-    if (sessions.size === 0) unheardProblems.add(message);
-    for (const session of sessions) session.post({ type: 'problem', message });
+    if (clients.size === 0) pendingProblems.add(message);
+    for (const client of clients) client.post({ type: 'problem', message });
   };
 
   const panes = new Panes(new SavedText(folder, problem), {
     changed(report) {
-      for (const session of sessions) session.post({ type: 'changed', report });
+      for (const client of clients) client.post({ type: 'changed', report });
     },
     created(pane) {
-      for (const session of sessions) session.paneCreated(pane);
+      for (const client of clients) client.paneCreated(pane);
     },
     ended: () => exitWhenIdle(LINGER_MS),
   });
 
   const server = createServer((socket) => {
-    const session = new ClientConnection(socket, panes);
-    // Any Windows user may open a named pipe to read, so only a client that can write is told anything.
+    const client = new ClientConnection(socket, panes);
+    // Any Windows user may open a named pipe to read, so only a client that has written is sent anything.
     socket.prependOnceListener('data', () => {
-      sessions.add(session);
-      for (const message of unheardProblems) session.post({ type: 'problem', message });
-      unheardProblems.clear();
+      clients.add(client);
+      for (const message of pendingProblems) client.post({ type: 'problem', message });
+      pendingProblems.clear();
     });
     socket.once('close', () => {
-      if (sessions.delete(session)) exitWhenIdle(LINGER_MS);
+      if (clients.delete(client)) exitWhenIdle(LINGER_MS);
     });
   });
 
@@ -47,12 +47,12 @@ export async function runKeeper(address: string, folder: string): Promise<void> 
   function exitWhenIdle(delayMs: number): void {
     clearTimeout(idleTimer);
     idleTimer = setTimeout(() => {
-      if (sessions.size === 0 && !panes.hasProcesses) exit();
+      if (clients.size === 0 && !panes.hasProcesses) exit();
     }, delayMs);
   }
 
   function exit(): void {
-    // Saved before the socket goes, so that the next keeper finds everything.
+    // Save before closing the socket, so that the next keeper finds everything.
     panes.saveAll();
     server.close();
     process.exit(0);

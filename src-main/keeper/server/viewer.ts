@@ -21,7 +21,7 @@ export class Viewer {
 
   receive(message: unknown): void {
     const request = viewerRequest.safeParse(message).data;
-    // A newer renderer may say things that this keeper does not know.
+    // A newer renderer may send messages that this keeper does not know.
     if (!request) return;
     const pane = this.panes.find(request.pane);
     const attachment = this.attachments.get(request.pane);
@@ -40,9 +40,9 @@ export class Viewer {
         pane?.resize(request.size);
         break;
       case 'input':
-        // A pane reports focus itself, as it must also while no window shows it.
+        // The pane sends its own focus reports, since it must do so even while no window shows it.
         if (FOCUS_REPORTS.includes(request.text)) break;
-        this.panes.typing.noteIn(request.pane);
+        this.panes.typing.recordKey(request.pane);
         pane?.type(Buffer.from(request.text, request.binary ? 'latin1' : 'utf8'));
         break;
       case 'ack':

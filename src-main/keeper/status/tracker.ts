@@ -8,40 +8,40 @@ import {
   type ProgramStatus,
   type StatusReport,
 } from '../../shared/program-status';
-import { clean } from '../screen/osc-handlers';
+import { sanitise } from '../screen/osc-handlers';
 import type { RecordChange } from './osc-7501';
 
 const MAX_RECORDS = 256;
-const MOST_PRESSING_FIRST: ProgramState[] = ['working', 'error', 'done', 'idle'];
+const STATE_PRIORITY: ProgramState[] = ['working', 'error', 'done', 'idle'];
 
-/** What has been heard from the program that is in the foreground now. */
+/** What has been received from the current foreground program, by source. */
 class Sources {
   /** OSC 7501, the least recently updated first. Null until the program has used it. */
   records: Map<string, StatusReport> | null = null;
   title: StatusReport | null = null;
   hook: StatusReport | null = null;
-  /** What hooks said about each state. They run just before the title or the record changes. */
+  /** The hooks' last report for each state. Hooks run just before the title or the record changes. */
   details: Partial<Record<ProgramState, StatusReport>> = {};
   /** A dialog that the program opens with, and does not report. */
   startupDialog: StatusReport | null = null;
 }
 
 /**
- * Works out one pane's status. The best source that the program has decides the state: OSC 7501, else its title,
- * else its hooks, which miss interrupts. Hooks add the words in any case.
+ * Derives one pane's status. The best available source decides the state: OSC 7501, else the title, else
+ * hooks, which miss interrupts. Hooks can supply the message for any of them.
  */
 export class StatusTracker {
-  /** The program has said something about itself, so it did start. */
+  /** The program has reported a status, so it did start. */
   hasReported = false;
   private sources = new Sources();
   private current: ProgramStatus | null = null;
   private currentKey = '';
   /** An unseen result whose program no longer reports. */
-  private leftover: StatusReport | null = null;
+  private retainedResult: StatusReport | null = null;
   private seenSince = 0;
   private lastSince = 0;
   private turnSession: string | undefined;
-  /** The id that the command line gave. There is nothing to resume by it before the first turn. */
+  /** The session id from the command line. It cannot be resumed before the first turn. */
   private namedSession: string | null = null;
 
   constructor(
@@ -54,7 +54,7 @@ export class StatusTracker {
     return current?.since === this.seenSince ? { ...current, state: 'idle' } : current;
   }
 
-  get hasHeardHook(): boolean {
+  get hasReceivedHook(): boolean {
     return this.sources.hook !== null;
   }
 
@@ -74,18 +74,18 @@ export class StatusTracker {
     for (const known of records.keys()) if (isReplaced(known)) records.delete(known);
     if (report) records.set(id, { ...report, message: report.message || questionOf(app, id) });
     if (records.size > MAX_RECORDS) records.delete(records.keys().next().value ?? '');
-    this.heard();
+    this.onReport();
   }
 
   title(title: string): void {
     const { sources } = this;
     const state = stateOfTitle(title);
     const endsTurn = isInTurn(sources.title);
-    // Until a title has shown work, one that only shows none may never change.
+    // Ignore a "stopped" title until one has shown another state: the program may never update it.
     if (sources.records || (!sources.title && (!state || state === 'stopped'))) return;
     if (!state) {
       // Some agents mark their title only during a turn.
-      this.leftover = endsTurn ? { state: 'done' } : this.unseenResult();
+      this.retainedResult = endsTurn ? { state: 'done' } : this.unseenResult();
       sources.title = null;
       return this.update();
     }
@@ -97,7 +97,7 @@ export class StatusTracker {
       sources.title = sources.details.error ??
         sources.details.done ?? { state: wasInterrupted ? 'idle' : 'done' };
     }
-    this.heard();
+    this.onReport();
   }
 
   signal({ status, session }: AgentSignal): void {
@@ -112,25 +112,25 @@ export class StatusTracker {
     }
     Object.assign(sources, { hook: status, startupDialog: null });
     if (status.message) sources.details[status.state] = status;
-    this.heard();
+    this.onReport();
   }
 
-  seen(since: number): void {
+  markSeen(since: number): void {
     if (this.current?.since !== since || !isResult(this.current)) return;
     this.seenSince = since;
-    this.leftover = null;
+    this.retainedResult = null;
     this.update();
     this.changed();
   }
 
-  /** What a program said about itself ends with it, except a result that nobody has seen. */
+  /** Clears the program's status, except for an unseen result. */
   programEnded(): void {
     this.reset(this.unseenResult());
   }
 
-  private reset(leftover: StatusReport | null = null): void {
+  private reset(retainedResult: StatusReport | null = null): void {
     this.sources = new Sources();
-    this.leftover = leftover;
+    this.retainedResult = retainedResult;
     this.turnSession = undefined;
     this.update();
   }
@@ -139,19 +139,19 @@ export class StatusTracker {
     return isResult(this.status) ? this.status : null;
   }
 
-  private heard(): void {
+  private onReport(): void {
     this.hasReported = true;
-    this.leftover = null;
+    this.retainedResult = null;
     this.update();
   }
 
-  private deciding(): StatusReport | null {
+  private effectiveReport(): StatusReport | null {
     const { startupDialog, records, title, hook } = this.sources;
-    return this.leftover ?? startupDialog ?? (records ? summarise(records) : (title ?? hook));
+    return this.retainedResult ?? startupDialog ?? (records ? summarise(records) : (title ?? hook));
   }
 
   private update(): void {
-    const [before, report] = [this.current, this.deciding()];
+    const [before, report] = [this.current, this.effectiveReport()];
     const { details } = this.sources;
     if (before && before.state !== report?.state && before.state !== 'working') delete details[before.state];
     if (!isInTurn(before) && report?.state === 'working') {
@@ -163,24 +163,25 @@ export class StatusTracker {
       delete details.working;
     }
 
-    // Another question or result is news. Another step of the same work is not.
+    // A different question or result is a new status. Another step of the same work is not.
     const key = report?.state === 'working' ? 'working' : `${report?.state} ${report?.message ?? ''}`;
-    const isSame = key === this.currentKey || (report === this.leftover && report?.state === before?.state);
+    const isSame =
+      key === this.currentKey || (report === this.retainedResult && report?.state === before?.state);
     if (!isSame) this.lastSince = Math.max(Date.now(), this.lastSince + 1);
     this.currentKey = key;
     this.current = report && {
       state: report.state,
       kind: report.kind ?? details[report.state]?.kind,
-      message: clean(report.message || (details[report.state]?.message ?? '')),
+      message: sanitise(report.message || (details[report.state]?.message ?? '')),
       since: this.lastSince,
     };
     if (JSON.stringify(before) !== JSON.stringify(this.current)) this.changed();
   }
 }
 
-/** Any part of a program may be blocked. Otherwise the program's own record speaks for its parts. */
+/** A blocked record wins. Otherwise the program's own record takes precedence over its children. */
 function summarise(records: Map<string, StatusReport>): StatusReport | null {
   const latestIn = (wanted: ProgramState): StatusReport | undefined =>
     [...records.values()].findLast(({ state }) => state === wanted);
-  return latestIn('blocked') ?? records.get('') ?? MOST_PRESSING_FIRST.map(latestIn).find(Boolean) ?? null;
+  return latestIn('blocked') ?? records.get('') ?? STATE_PRIORITY.map(latestIn).find(Boolean) ?? null;
 }

@@ -9,14 +9,14 @@ import type { Environment } from '../../shared/environment';
 import { branchOf } from '../../git/status';
 import { withRepositoryLock, type Worktree } from './folders';
 
-const KEPT_ERROR_CHARACTERS = 2000;
+const MAX_STDERR_LENGTH = 2000;
 
 export interface WorktreeRequest extends Worktree {
   root: string;
   /** The working tree in which `base` is looked up, so that `HEAD` is the one that the operator sees. */
   checkout: string;
   base: string;
-  /** Carry on with the branch, and its worktree, if they are there. */
+  /** Reuse the branch, and its worktree, if they exist. */
   reuse: boolean;
   env: Environment;
   signal: AbortSignal;
@@ -24,11 +24,11 @@ export interface WorktreeRequest extends Worktree {
 
 export interface CreatedWorktree {
   worktree: Worktree;
-  /** Takes away what was made, and nothing that was there before. */
+  /** Removes what was created, and nothing that existed before. */
   undo(): Promise<void>;
 }
 
-const commitCalled = (folder: string, name: string): Promise<string | null> =>
+const resolveCommit = (folder: string, name: string): Promise<string | null> =>
   git(folder, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]).then(
     (output) => output.trim(),
     () => null,
@@ -47,7 +47,7 @@ export function createWorktree(request: WorktreeRequest): Promise<CreatedWorktre
       throw new MullionError('folder-exists', `${path} is in the way. Give the task another name.`);
     }
     await mkdir(dirname(path), { recursive: true });
-    // Git still lists a worktree whose folder was deleted by hand, and keeps its place and its branch for it.
+    // Git still lists a worktree whose folder was deleted by hand, and keeps its path and its branch reserved.
     if (reuse) await git(root, ['worktree', 'remove', path]).catch(() => undefined);
     if (start) await git(root, ['branch', '--no-track', branch, start]);
     const undo = async (): Promise<void> => {
@@ -64,25 +64,25 @@ export function createWorktree(request: WorktreeRequest): Promise<CreatedWorktre
   });
 }
 
-/** The commit that a new branch starts at, or null to carry on with the branch that is there. */
+/** The commit that a new branch starts at, or null to reuse the existing branch. */
 async function startingPoint({ checkout, branch, base, reuse }: WorktreeRequest): Promise<string | null> {
   // Fails with git's own reason where git is missing, or distrusts the repository.
   await git(checkout, ['rev-parse', '--git-dir']);
-  const spelled = await git(checkout, ['check-ref-format', '--branch', branch]).catch(() => '');
-  if (spelled.trim() !== branch) {
+  const checked = await git(checkout, ['check-ref-format', '--branch', branch]).catch(() => '');
+  if (checked.trim() !== branch) {
     throw new MullionError(
       'bad-branch',
       `"${branch}" cannot name a git branch. Use letters, digits, - and /.`,
     );
   }
-  if (await commitCalled(checkout, `refs/heads/${branch}`)) {
+  if (await resolveCommit(checkout, `refs/heads/${branch}`)) {
     if (reuse) return null;
     throw new MullionError(
       'branch-exists',
       `The branch ${branch} exists already. Give the task another name, or carry on with that branch (--reuse).`,
     );
   }
-  const start = await commitCalled(checkout, base);
+  const start = await resolveCommit(checkout, base);
   if (start) return start;
   throw base === 'HEAD'
     ? new MullionError(
@@ -94,7 +94,7 @@ async function startingPoint({ checkout, branch, base, reuse }: WorktreeRequest)
 
 const cancelled = (): MullionError => new MullionError('cancelled', 'Cancelled. Nothing was made.');
 
-/** The slow step. A cancel ends the repository's hooks and filters too, and waits for git to be gone. */
+/** The slow step. A cancel ends the repository's hooks and filters too, and waits for git to exit. */
 async function checkOut({ root, path, branch, env, signal }: WorktreeRequest): Promise<void> {
   if (signal.aborted) throw cancelled();
   const child = spawn('git', ['-C', root, 'worktree', 'add', '--quiet', path, branch], {
@@ -103,9 +103,9 @@ async function checkOut({ root, path, branch, env, signal }: WorktreeRequest): P
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
-  let complaint = '';
+  let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    complaint = (complaint + text).slice(-KEPT_ERROR_CHARACTERS);
+    stderr = (stderr + text).slice(-MAX_STDERR_LENGTH);
   });
   const end = (): void => {
     if (child.pid === undefined || child.exitCode !== null) return;
@@ -123,7 +123,7 @@ async function checkOut({ root, path, branch, env, signal }: WorktreeRequest): P
   if (code !== 0) {
     throw new MullionError(
       'git-failed',
-      `Git could not make the worktree: ${complaint.trim() || `exit ${code}`}`,
+      `Git could not make the worktree: ${stderr.trim() || `exit ${code}`}`,
     );
   }
 }

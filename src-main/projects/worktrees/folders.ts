@@ -9,27 +9,27 @@ export type Worktree = NonNullable<Task['worktree']>;
 
 /** Only a branch under this prefix is ours to delete. */
 export const BRANCH_PREFIX = 'task/';
-const LONGEST_SLUG = 48;
+const MAX_SLUG_LENGTH = 48;
 
 const queues = new Map<string, Promise<unknown>>();
 /** Worktrees that are half made, or half removed. */
 const changing = new Set<string>();
 const listeners = new Set<() => void>();
 
-/** A task's name as a folder and a branch can spell it on every system. */
+/** A task's name in a form that is valid as a folder and as a branch on every system. */
 export function slugOf(name: string): string {
   const words =
     name
       .normalize('NFC')
       .toLowerCase()
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const slug = [...words.join('-')].slice(0, LONGEST_SLUG).join('').replace(/-$/, '');
+  const slug = [...words.join('-')].slice(0, MAX_SLUG_LENGTH).join('').replace(/-$/, '');
   return /^(|con|prn|aux|nul|com\d|lpt\d)$/.test(slug)
     ? `${slug || 'task'}-${digest(name).slice(0, 6)}`
     : slug;
 }
 
-/** Outside the repository, where its tools and its `git status` never meet them. */
+/** Outside the repository, so that its tools and `git status` do not scan them. */
 export function worktreesFolder(paths: Paths, root: string): string {
   return join(paths.data, 'worktrees', projectKey(root));
 }
@@ -47,7 +47,10 @@ export function onWorktreesChanged(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
-/** Git reads every worktree's record as it adds or removes one, and trips over one that is half written. */
+/**
+ * Runs one change at a time: git reads every worktree's record as it adds or removes one, and fails on a
+ * half-written one.
+ */
 export function withRepositoryLock<Result>(
   root: string,
   path: string,
@@ -57,14 +60,14 @@ export function withRepositoryLock<Result>(
     changing.add(path);
     return work();
   });
-  const turn = result
+  const tail = result
     .catch(() => undefined)
     .then(() => {
       changing.delete(path);
-      if (queues.get(root) === turn) queues.delete(root);
-      // By then the task that asked for it has claimed it.
+      if (queues.get(root) === tail) queues.delete(root);
+      // Deferred, so that the task that requested the worktree has claimed it first.
       for (const listener of listeners) setImmediate(listener);
     });
-  queues.set(root, turn);
+  queues.set(root, tail);
   return result;
 }

@@ -5,12 +5,12 @@ import { MullionError } from '../../shared/errors';
 import { changesIn, type FileChange } from '../../git/status';
 import { BRANCH_PREFIX, withRepositoryLock, type Worktree } from './folders';
 
-/** What would go with a worktree and its branch. */
+/** What would be lost with a worktree and its branch. */
 export interface UnsavedWork {
   uncommitted: FileChange[];
-  /** The subjects of commits that only tasks' branches have. A push is no merge. */
+  /** The subjects of commits that only tasks' branches have. Pushed does not count as merged. */
   unmerged: string[];
-  /** What git ignores, such as `node_modules/` and `.env`. It needs no consent, but is worth a look. */
+  /** What git ignores, such as `node_modules/` and `.env`. It is shown, but deleting it needs no consent. */
   ignored: string[];
 }
 
@@ -50,7 +50,7 @@ export async function refuseIfWorkIsUnsaved(root: string, worktree: Worktree): P
   );
 }
 
-/** Only `discard` lets work be deleted. A cancel counts until the deleting starts, as half a worktree is of no use. */
+/** Only `discard` lets work be deleted. It can be cancelled only until deletion starts. */
 export function removeWorktree(
   root: string,
   worktree: Worktree,
@@ -64,7 +64,7 @@ export function removeWorktree(
     await git(root, ['worktree', 'remove', ...(discard ? ['--force'] : []), path]).catch((error: unknown) => {
       if (existsSync(path)) throw error;
     });
-    // Git refuses while another worktree is on the branch, which then rightly stays.
+    // Git refuses while another worktree is on the branch, and then the branch should stay.
     if (branch.startsWith(BRANCH_PREFIX)) await git(root, ['branch', '-D', branch]).catch(() => undefined);
   });
 }

@@ -1,4 +1,4 @@
-// A usual desk, 20 panes in 2 windows, against one ten times its size.
+// A usual session, 20 panes in 2 windows, against one ten times its size.
 import assert from 'node:assert/strict';
 import type { App } from '../../e2e/support/app';
 import { panesOf } from '../../e2e/support/state';
@@ -13,7 +13,7 @@ import {
   timeMs,
   timeMullionTearOff,
 } from '../support';
-import { assertPanesKept, count, type Soak, type Trial } from './trial';
+import { assertPanesKept, count, type Soak, type Scenario } from './scenario';
 
 const USUAL_WINDOWS = 2;
 const SPLIT_TABS_IN_A_WINDOW = 5;
@@ -36,7 +36,7 @@ async function fillWindow(app: App, index: number): Promise<void> {
   });
 }
 
-async function openDesk({ startApp, desktop }: Soak, windows: number) {
+async function openSession({ startApp, desktop }: Soak, windows: number) {
   const app = await startApp();
   const first = await app.window();
   const opening = await timeMs(() => repeat(windows, (index) => fillWindow(app, index)));
@@ -57,15 +57,15 @@ async function openDesk({ startApp, desktop }: Soak, windows: number) {
   return { panes: panesOf(before).length, opening, memory, listing, restart, tearOff };
 }
 
-export const largeDesk: Trial = async (soak) => {
+export const largeSession: Scenario = async (soak) => {
   const times = Math.max(2, soak.scaled(10));
-  const usual = await openDesk(soak, USUAL_WINDOWS);
-  const large = await openDesk(soak, USUAL_WINDOWS * times);
+  const usual = await openSession(soak, USUAL_WINDOWS);
+  const large = await openSession(soak, USUAL_WINDOWS * times);
   const figure = (name: string, key: keyof typeof usual, unit: string, allowed = times): Figure => ({
     name: `  ${name}`,
     value: large[key],
     unit,
-    yardstick: { name: `${usual.panes} panes`, value: usual[key] },
+    baseline: { name: `${usual.panes} panes`, value: usual[key] },
     target: atMostTimes(allowed),
   });
   return [

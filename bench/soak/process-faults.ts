@@ -4,10 +4,10 @@ import { killAll } from '../../e2e/support/processes';
 import { panesOf } from '../../e2e/support/state';
 import { resolvePaths } from '../../src-main/shared/paths';
 import { until } from '../support';
-import { assertPanesKept, assertShellAnswers, count, type Trial } from './trial';
+import { assertPanesKept, assertShellAnswers, count, type Scenario } from './scenario';
 
 /** As after a power cut: every socket's file is there, and nothing listens on any. */
-export const staleSockets: Trial = async ({ startApp, note }) => {
+export const staleSockets: Scenario = async ({ startApp, note }) => {
   const app = await startApp();
   const { tab, pane } = await app.run('tab.new', { title: 'kept' });
   const sockets = (['app', 'keeper', 'http'] as const).map(resolvePaths(app.env).socket);
@@ -19,10 +19,10 @@ export const staleSockets: Trial = async ({ startApp, note }) => {
     }
   };
 
-  for (const spoil of [leaveAsTheyAre, turnIntoFiles]) {
+  for (const corrupt of [leaveAsTheyAre, turnIntoFiles]) {
     await until('the sockets', () => sockets.every(existsSync));
     await killAll(app.processes());
-    spoil();
+    corrupt();
     const { code, stderr } = await app.cli('state');
     assert.equal(code, 2);
     assert.match(stderr, /not running.*mullion start/);
@@ -34,7 +34,7 @@ export const staleSockets: Trial = async ({ startApp, note }) => {
   return [count('Starts over stale sockets', 2)];
 };
 
-export const twoLaunches: Trial = async ({ createApp, desktop, scaled }) => {
+export const twoLaunches: Scenario = async ({ createApp, desktop, scaled }) => {
   const app = createApp();
   const rounds = Math.max(2, scaled(10));
   let first;
@@ -59,13 +59,13 @@ export const twoLaunches: Trial = async ({ createApp, desktop, scaled }) => {
   return [count('Pairs of launches at once that gave one app', rounds)];
 };
 
-export const hungKeeper: Trial = async ({ startApp, note }) => {
+export const hungKeeper: Scenario = async ({ startApp, note }) => {
   const app = await startApp();
   const { tab, pane } = await app.run('tab.new');
   await assertShellAnswers(app, pane);
   const before = await app.state();
   const keeper = before.pids.keeper!;
-  const complaint = () =>
+  const reportedProblem = () =>
     app.until('the app to say so', ({ problems }) => problems.find((text) => /answer|respond/.test(text)));
   const assertRecovered = async () => {
     await app.until(
@@ -80,7 +80,7 @@ export const hungKeeper: Trial = async ({ startApp, note }) => {
   const { code, json } = await app.cli('pane', 'read', pane, '--json');
   assert.deepEqual([code, json.error.code], [2, 'keeper-hung']);
   note(json.error.message);
-  note(await complaint());
+  note(await reportedProblem());
   const { window } = await app.run('tab.tear-off', { id: tab });
   process.kill(keeper, 'SIGCONT');
   await assertRecovered();
@@ -96,5 +96,5 @@ export const hungKeeper: Trial = async ({ startApp, note }) => {
   await app.start();
   await assertRecovered();
   assert.equal((await app.windowOf(tab)).id, window);
-  return [count('Hangs of the keeper outlasted', 2)];
+  return [count('Hangs of the keeper survived', 2)];
 };

@@ -4,23 +4,23 @@ import { until } from '../support/wait';
 import type { Scene } from './scene';
 
 /** Tears a tab off with the real pointer, types into it, and merges it back. */
-export async function tearOffAndMerge(scene: Scene, landing = { x: 1200, y: 600 }): Promise<void> {
+export async function tearOffAndMerge(scene: Scene, dropPoint = { x: 1200, y: 600 }): Promise<void> {
   const { app, desktop } = scene;
   const source = await app.window();
   const { tab, pane } = await app.run('tab.new', { window: source.id });
   const { pid } = await app.pane(pane);
   await scene.activate(source.id);
   await scene.untilPoolIsFull();
-  await scene.agreed();
+  await scene.untilConsistent();
 
   await test.step('a tab tears off under the pointer, and takes the keys', async () => {
-    await desktop.input.drag(await scene.handleOf(tab), landing, { hold: true });
+    await desktop.input.drag(await scene.handleOf(tab), dropPoint, { hold: true });
     await app.until('a second window', ({ windows }) => windows.length === 2);
     const torn = await app.windowOf(tab);
-    await scene.untilAt(torn.id, (bounds) => scene.tiles || contains(bounds, landing));
+    await scene.untilAt(torn.id, (bounds) => scene.tiles || contains(bounds, dropPoint));
     await desktop.input.release();
     await app.until('it to have focus', ({ focus }) => focus.window === torn.id);
-    await scene.agreed();
+    await scene.untilConsistent();
     await desktop.input.type('echo torn-$$\n');
     await app.waitForText(pane, `torn-${pid}`);
   });
@@ -28,7 +28,7 @@ export async function tearOffAndMerge(scene: Scene, landing = { x: 1200, y: 600 
   await test.step('it merges back', async () => {
     const strip = offset(await scene.handleOf(source.activeTab), 30, 0);
     await desktop.input.drag(await scene.handleOf(tab), strip, { hold: true });
-    // XWayland misplaces a pointer whose window leaps in mid-report, so hover as a hand does until it is steady.
+    // XWayland misplaces a pointer whose window leaps in mid-report, so keep moving until the target is stable.
     let [reports, steady] = [0, 0];
     await until(
       'a place to merge',
@@ -43,12 +43,12 @@ export async function tearOffAndMerge(scene: Scene, landing = { x: 1200, y: 600 
     await until('one window on the taskbar', () => desktop.screen.taskbar().length === 1);
     expect((await app.windowOf(tab)).id).toBe(source.id);
     expect((await app.pane(pane)).pid).toBe(pid);
-    await scene.agreed();
+    await scene.untilConsistent();
   });
 }
 
 /** What an operator does with the window manager's own controls. */
-export async function handleWindow(scene: Scene): Promise<void> {
+export async function useWindowControls(scene: Scene): Promise<void> {
   const { app } = scene;
   const { outside, screen } = scene.desktop;
   const { id: window } = await app.window();
@@ -58,15 +58,15 @@ export async function handleWindow(scene: Scene): Promise<void> {
     const isShown = () =>
       screen.window(id)!.mapped && scene.x('xprop', '-id', id, 'WM_STATE').includes('Normal');
     await until('it to be out of sight', () => !isShown());
-    await scene.linger();
+    await scene.waitForReconciler();
     expect(isShown()).toBe(false);
   };
 
-  await test.step('a move by hand is adopted', async () => {
+  await test.step('a manual move is adopted', async () => {
     if (scene.tiles) return;
     outside.move(id, { x: 60, y: 80 });
     await scene.untilAt(window, ({ x, y }) => x === 60 && y === 80);
-    await scene.agreed();
+    await scene.untilConsistent();
   });
 
   await test.step('maximising and restoring return it to where it was', async () => {
@@ -74,7 +74,7 @@ export async function handleWindow(scene: Scene): Promise<void> {
     const { bounds } = screen.window(id)!;
     outside.maximise(id);
     await app.until('it to be maximised', ({ windows }) => windows[0]!.maximised);
-    await scene.agreed();
+    await scene.untilConsistent();
     await app.run('window.maximise', { id: window });
     await scene.untilAt(window, bounds);
   });
@@ -90,12 +90,12 @@ export async function handleWindow(scene: Scene): Promise<void> {
     scene.showDesktop('empty');
     await untilHidden();
     scene.showDesktop('first');
-    await scene.agreed();
+    await scene.untilConsistent();
   });
 }
 
 export async function expectNoAlarm(scene: Scene): Promise<void> {
-  await scene.linger();
+  await scene.waitForReconciler();
   expect(await scene.alarms()).toEqual([]);
   expect(scene.log().filter((line) => /"severity":"(warn|error)"/.test(line))).toEqual([]);
 }

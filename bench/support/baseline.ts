@@ -11,8 +11,8 @@ export interface Program {
 }
 
 /** A home of its own for a program that we compare with, and a way to start it there. */
-export function yardstickHome({ desktop, defer }: Bench) {
-  const home = mkdtempSync(join(tmpdir(), 'mullion-yardstick-'));
+export function baselineHome({ desktop, defer }: Bench) {
+  const home = mkdtempSync(join(tmpdir(), 'mullion-baseline-'));
   defer(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
   const env = {
     PATH: process.env.PATH,

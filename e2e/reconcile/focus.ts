@@ -4,10 +4,10 @@ import { until } from '../support/wait';
 import type { Scene } from './scene';
 
 /** Runs the commands that act on windows, while the operator types in another program. */
-export async function commandAround(scene: Scene, other: OtherProgram): Promise<void> {
+export async function expectCommandsKeepFocus(scene: Scene, other: OtherProgram): Promise<void> {
   const { app, desktop } = scene;
-  await test.step('no command takes the keyboard', async () => {
-    await scene.agreed();
+  await test.step('no command takes focus', async () => {
+    await scene.untilConsistent();
     const since = scene.log().length;
     const { tab, pane } = await app.run('tab.new');
     await app.run('tab.select', { id: tab });
@@ -19,12 +19,12 @@ export async function commandAround(scene: Scene, other: OtherProgram): Promise<
       await app.run('window.minimise', { id });
       await app.until('it to be minimised', ({ windows }) => windows.some(({ minimised }) => minimised));
       await app.run('window.raise', { id });
-      await until('it to be back', async () => (await scene.seen(id))?.minimised === false);
+      await until('it to be back', async () => (await scene.observed(id))?.minimised === false);
     }
     await scene.untilPoolIsFull();
-    await scene.linger();
+    await scene.waitForReconciler();
     await app.run('window.close', { id });
-    await scene.agreed();
+    await scene.untilConsistent();
 
     expect(timesFocused(scene, since)).toBe(0);
     await desktop.input.type('still mine\n');

@@ -8,13 +8,13 @@ import type { Clock } from '../../test/model/support/clock';
 import type { Bench, Figure } from '../support';
 
 export interface Soak extends Bench {
-  dice: Pick<Clock, 'between' | 'chance' | 'pick'>;
+  random: Pick<Clock, 'between' | 'chance' | 'pick'>;
   /** A count of the full run, cut down by `--scale`. */
   scaled(count: number): number;
 }
 
-/** Throws at the first thing that is lost or wrong. Otherwise it gives its counts. */
-export type Trial = (soak: Soak) => Promise<Figure[]>;
+/** Throws at the first thing that is lost or wrong. Otherwise it returns its counts. */
+export type Scenario = (soak: Soak) => Promise<Figure[]>;
 
 export const count = (name: string, value: number): Figure => ({ name, value, unit: '' });
 
@@ -34,13 +34,13 @@ export async function assertPanesKept(app: App, before: State): Promise<void> {
 
 let sums = 0;
 
-/** Has a shell work something out, as its echo alone would prove nothing. */
+/** Makes a shell compute a sum, as its echo alone would prove nothing. */
 export async function assertShellAnswers(app: App, pane: string): Promise<void> {
   await app.send(pane, `echo sum=$((${++sums}+1000)).`);
   await app.waitForText(pane, `sum=${sums + 1000}.`);
 }
 
-export function assertDatabasesSound(app: App): void {
+export function assertDatabasesIntact(app: App): void {
   for (const name of ['layout.db', 'coordination.db']) {
     const database = new Sqlite(join(app.home, name), { readonly: true });
     try {
@@ -65,7 +65,7 @@ export const reserve = (app: App, pattern: string, ...more: (string | number)[])
     ...more,
   );
 
-export async function heldPatterns(app: App): Promise<string[]> {
+export async function reservedPatterns(app: App): Promise<string[]> {
   const { json, stdout } = await app.cli('coordination', 'list', '--json', '--scope', 'soak', '--active');
   assert(Array.isArray(json), stdout);
   return json.map(({ pattern }) => pattern);

@@ -5,47 +5,47 @@ import { text } from 'node:stream/consumers';
 import type { App } from '../../e2e/support/app';
 import type { State } from '../../e2e/support/state';
 import { resolvePaths } from '../../src-main/shared/paths';
-import { heldPatterns, type Soak } from './trial';
+import { reservedPatterns, type Soak } from './scenario';
 
-/** What a killed process does to a call. Any other failure is a fault. */
-const CUT_OFF = ['disconnected', 'not-running', 'ECONNRESET', 'ECONNREFUSED', 'EPIPE', 'ENOENT'];
+/** The errors of a call whose process was killed. Any other failure is a bug. */
+const INTERRUPTED_CODES = ['disconnected', 'not-running', 'ECONNRESET', 'ECONNREFUSED', 'EPIPE', 'ENOENT'];
 
-/** Makes changes, and remembers which were acknowledged. One that was cut off may have happened or not. */
-export class Ledger {
+/** Makes changes, and remembers which were acknowledged. One that was interrupted may have happened or not. */
+export class WriteLog {
   changes = 0;
-  cutOff = 0;
-  readonly holds: string[] = [];
-  /** The values that each fact may have now. */
+  interrupted = 0;
+  readonly reservations: string[] = [];
+  /** The values that each field may have now. */
   private readonly allowed = new Map<string, unknown[]>();
   private serial = 0;
 
   constructor(
     private readonly app: App,
-    private readonly dice: Soak['dice'],
+    private readonly random: Soak['random'],
     private readonly tabs: string[],
     private readonly windows: string[],
   ) {}
 
-  /** Each of these resolves to false when it was cut off. */
-  changeLayout(): Promise<boolean> {
-    const { dice } = this;
-    const [tab, window] = [dice.pick(this.tabs), dice.pick(this.windows)];
-    const [title, pinned] = [`title ${++this.serial}`, dice.chance(0.5)];
-    return dice.pick([
+  /** Each of these resolves to false when it was interrupted. */
+  changeSession(): Promise<boolean> {
+    const { random } = this;
+    const [tab, window] = [random.pick(this.tabs), random.pick(this.windows)];
+    const [title, pinned] = [`title ${++this.serial}`, random.chance(0.5)];
+    return random.pick([
       () => this.change(`title of ${tab}`, title, 'tab.rename', { id: tab, title }),
       () => this.change(`window of ${tab}`, window, 'tab.move', { id: tab, window }),
       () => this.change(`pin of ${window}`, pinned, pinned ? 'window.pin' : 'window.unpin', { id: window }),
     ])();
   }
 
-  holdThroughApp(): Promise<boolean> {
-    return this.hold((pattern) =>
+  reserveThroughApp(): Promise<boolean> {
+    return this.recordReservation((pattern) =>
       this.app.run('coordination.reserve', { scope: 'soak', owner: 'app', pattern, ttl: 0 }),
     );
   }
 
-  holdThroughServer(): Promise<boolean> {
-    return this.hold(async (pattern) => {
+  reserveThroughServer(): Promise<boolean> {
+    return this.recordReservation(async (pattern) => {
       const socketPath = resolvePaths(this.app.env).socket('http');
       const body = {
         agent_id: pattern,
@@ -63,36 +63,36 @@ export class Ledger {
   }
 
   async assertKept({ windows }: State): Promise<void> {
-    const facts = new Map<string, unknown>();
+    const fields = new Map<string, unknown>();
     for (const { id, pinned, tabs } of windows) {
-      facts.set(`pin of ${id}`, pinned);
-      for (const tab of tabs) facts.set(`title of ${tab.id}`, tab.title).set(`window of ${tab.id}`, id);
+      fields.set(`pin of ${id}`, pinned);
+      for (const tab of tabs) fields.set(`title of ${tab.id}`, tab.title).set(`window of ${tab.id}`, id);
     }
-    for (const [fact, values] of this.allowed) {
-      const found = facts.get(fact);
-      assert(values.includes(found), `The ${fact} is ${found}, not ${values.join(' or ')}.`);
-      this.allowed.set(fact, [found]);
+    for (const [field, values] of this.allowed) {
+      const found = fields.get(field);
+      assert(values.includes(found), `The ${field} is ${found}, not ${values.join(' or ')}.`);
+      this.allowed.set(field, [found]);
     }
-    const held = new Set(await heldPatterns(this.app));
+    const reserved = new Set(await reservedPatterns(this.app));
     assert.deepEqual(
-      this.holds.filter((pattern) => !held.has(pattern)),
+      this.reservations.filter((pattern) => !reserved.has(pattern)),
       [],
-      'Acknowledged holds were lost.',
+      'Acknowledged reservations were lost.',
     );
   }
 
-  private async change(fact: string, value: unknown, command: string, input: object): Promise<boolean> {
-    this.allowed.get(fact)?.push(value);
+  private async change(field: string, value: unknown, command: string, input: object): Promise<boolean> {
+    this.allowed.get(field)?.push(value);
     if (!(await this.isAcknowledged(this.app.run(command, input)))) return false;
-    this.allowed.set(fact, [value]);
+    this.allowed.set(field, [value]);
     this.changes++;
     return true;
   }
 
-  private async hold(reserve: (pattern: string) => Promise<unknown>): Promise<boolean> {
+  private async recordReservation(reserve: (pattern: string) => Promise<unknown>): Promise<boolean> {
     const pattern = `file-${++this.serial}.ts`;
     if (!(await this.isAcknowledged(reserve(pattern)))) return false;
-    this.holds.push(pattern);
+    this.reservations.push(pattern);
     return true;
   }
 
@@ -101,8 +101,8 @@ export class Ledger {
       await call;
       return true;
     } catch (error) {
-      if (!CUT_OFF.includes(error.code)) throw error;
-      this.cutOff++;
+      if (!INTERRUPTED_CODES.includes(error.code)) throw error;
+      this.interrupted++;
       return false;
     }
   }

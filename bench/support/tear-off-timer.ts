@@ -7,7 +7,7 @@ import { MAGENTA, shows } from './pixels';
 import { settle } from './usage';
 
 /** On the second monitor, which must have nothing magenta near it. */
-export const LANDING: Point = { x: 2500, y: 200 };
+const DROP_POINT: Point = { x: 2500, y: 200 };
 
 const FRAME_MS = 16;
 const TIMEOUT_MS = 5000;
@@ -15,26 +15,26 @@ const TIMEOUT_MS = 5000;
 /** Well inside a window that hangs from the pointer. */
 const inside = (pointer: Point): Point => offset(pointer, 60, 220);
 
-interface Throw {
+interface TearOffOptions {
   to?: Point;
   /** What to wait for there. */
   colour?: string;
-  onThrow?(): void;
+  onJump?(): void;
 }
 
 /**
- * Times one tear-off from outside, so that the same clock serves any program. It holds a tab, throws the
+ * Times one tear-off from outside, so that the same clock serves any program. It presses on a tab, jumps the
  * real pointer far away, and counts the milliseconds until the tab's magenta content is on the screen there.
  */
 export async function timeTearOff(
   { input, screen }: Desktop,
   tab: Point,
-  { to = LANDING, colour = MAGENTA, onThrow }: Throw = {},
+  { to = DROP_POINT, colour = MAGENTA, onJump }: TearOffOptions = {},
 ): Promise<number> {
   const arrived = () => shows(screen, inside(to), colour);
-  await until('the landing place to be clear', () => !arrived());
+  await until('the drop point to be clear', () => !arrived());
 
-  // These pauses are a hand's, and come before the clock starts.
+  // These pauses imitate a person, and come before the timer starts.
   await input.move(tab);
   await sleep(200);
   await input.press();
@@ -47,11 +47,11 @@ export async function timeTearOff(
 
     const started = performance.now();
     await input.move(to);
-    onThrow?.();
+    onJump?.();
     for (let reports = 1; !arrived(); await sleep(1)) {
       const waited = performance.now() - started;
       if (waited > TIMEOUT_MS) throw new Error('Nothing appeared under the held pointer.');
-      // A mouse in a hand never stops reporting.
+      // A real mouse keeps sending motion events.
       if (waited > reports * FRAME_MS) await input.move(offset(to, reports++ % 2, 0));
     }
     const elapsed = performance.now() - started;
@@ -67,7 +67,7 @@ export async function timeMullionTearOff(
   desktop: Desktop,
   app: App,
   tab: string,
-  how?: Throw,
+  how?: TearOffOptions,
 ): Promise<number> {
   const source = await app.windowOf(tab);
   await app.run('tab.select', { id: tab });

@@ -4,20 +4,24 @@ import { until } from '../support/wait';
 import { FAULTS } from './faults';
 import type { Scene } from './scene';
 
-/** Causes each fault in turn, and sees it repaired on the screen and recorded as such. */
-export async function suffer(scene: Scene, window: string, kinds: readonly DriftKind[]): Promise<void> {
+/** Causes each fault in turn, and checks that it is repaired on the screen and recorded as such. */
+export async function expectRepairs(
+  scene: Scene,
+  window: string,
+  kinds: readonly DriftKind[],
+): Promise<void> {
   for (const kind of kinds) {
     await test.step(kind, async () => {
       await scene.untilPoolIsFull();
-      await scene.agreed();
-      const trap = await FAULTS[kind](scene, window);
-      await trap.spring();
+      await scene.untilConsistent();
+      const fault = await FAULTS[kind](scene, window);
+      await fault.inject();
       await until(`a repaired ${kind}`, async () => {
         const records = await scene.drifts({ kind, severity: 'warn' });
         return records.length > 0 && records.every(({ outcome }) => outcome === 'repaired');
       });
-      await trap.repaired();
-      await trap.clear?.();
+      await fault.repaired();
+      await fault.restore?.();
     });
   }
 }

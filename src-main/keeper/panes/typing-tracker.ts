@@ -1,17 +1,17 @@
 /** How long after a key the operator still counts as typing. */
 const TYPING_MS = 1000;
 
-/** Where the operator is typing. Other panes give way, so that the echo is not kept waiting. */
-export class Typing {
+/** Tracks which pane the operator is typing in. Other panes are throttled, to keep echo latency low. */
+export class TypingTracker {
   private pane = '';
   private at = -Infinity;
 
-  noteIn(pane: string): void {
+  recordKey(pane: string): void {
     this.pane = pane;
     this.at = performance.now();
   }
 
-  isOutside(pane: string): boolean {
+  isTypingElsewhere(pane: string): boolean {
     return this.pane !== pane && performance.now() - this.at < TYPING_MS;
   }
 }
