@@ -31,12 +31,12 @@ export interface Integration {
   readyWhen?: ReadySign;
 
   resumeSession(id: string): string[];
-  /** Other ways to resume, which a saved command or a preset may hold. The longest first. */
-  otherResumeArguments: string[][];
+  /** Every flag or subcommand that resumes, by whether a conversation's name may follow it. */
+  resumeFlags: { withValue: string[]; bare: string[] };
   /** What to type to choose a conversation, where `resumeArguments` open no list of them. */
   chooseCommand?: string;
 
-  /** All the wiring that it gets on another host, where there are no hooks to run. */
+  /** Its only wiring on another host, where no hooks run: one flag, and its value if it has one. */
   remoteArguments?: string[];
 
   /** By the agent's name for each event. */
@@ -51,7 +51,13 @@ export interface Integration {
   /** `launch` can spare it the question whether to trust a folder. */
   takesTrust?: boolean;
   /** For an agent that asks whether to trust a folder, and does not report that it is asking. */
-  trust?: { question: string; file(env: Environment): string; of(folder: string, from: Sources): Trust };
+  trust?: {
+    question: string;
+    /** Skips the question, but does not load the folder's settings. */
+    skipFlag: string;
+    file(env: Environment): string;
+    of(folder: string, from: Sources): Trust;
+  };
 }
 
 export type WiredAgent = AgentAdapter & { integration: Integration };
@@ -106,6 +112,8 @@ export interface Wiring {
 }
 
 export interface Launch extends Wiring {
+  /** Whether the preset passes this flag itself. */
+  hasFlag(flag: string): boolean;
   folder: string;
   /** The root of the project, if the operator has said that its worktrees are trusted. */
   trustedProject: string | null;
@@ -122,6 +130,8 @@ export interface LaunchWiring {
   args?: string[];
   env?: Record<string, string>;
   files?: ConfigFile[];
+  /** Why it cannot be wired. */
+  obstacle?: string;
   /** Starts a session with this id, for when the files cannot be written and so no hook will tell it. */
   nameSession?(id: string): string[];
 }
@@ -133,8 +143,9 @@ export type ConfigFile = { path: string } & (
   | {
       format: 'json';
       hooks?: Record<string, HookGroup[]>;
-      /** Its entry in `mcpServers`. */
+      /** Its entry in `mcpServers`. One that the user wrote is left alone, unless `replacesServer` is set. */
       server?: object;
+      replacesServer?: boolean;
       /** Takes the place of `server` in a file that git tracks. Any other tracked file is left alone. */
       portableServer?: object;
       /** A list that names the servers that may start. */
@@ -142,6 +153,6 @@ export type ConfigFile = { path: string } & (
       /** A setting that is there only while it applies, and never in place of the user's. Its value marks it as ours. */
       override?: { path: string[]; value: string; applies: boolean };
     }
-  | { format: 'toml'; tables: Record<string, object> }
+  | { format: 'toml'; server: object }
   | { format: 'text'; text: string }
 );

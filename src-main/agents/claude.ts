@@ -49,7 +49,7 @@ export const claude: WiredAgent = {
     ],
 
     resumeSession: (id) => ['--resume', id],
-    otherResumeArguments: [['--continue'], ['-c'], ['-r']],
+    resumeFlags: { withValue: ['--resume', '-r'], bare: ['--continue', '-c'] },
 
     // Under tmux it reports nothing and its title stands still, but it can notify.
     remoteArguments: ['--settings', JSON.stringify({ preferredNotifChannel: 'ghostty' })],
@@ -69,10 +69,14 @@ export const claude: WiredAgent = {
       const portableServer = { type: 'stdio', command: 'mullion', args: ['mcp'] };
       return [
         { format: 'json', path: settings, hooks: ours, approvedServers: 'enabledMcpjsonServers' },
-        { format: 'json', path: join(folder, '.mcp.json'), server, portableServer },
+        { format: 'json', path: join(folder, '.mcp.json'), server, portableServer, replacesServer: true },
       ];
     },
     launch(launch) {
+      // It reads only one `--settings`. Installed hooks need none.
+      if (launch.hasFlag('--settings')) {
+        return launch.installed ? {} : { obstacle: 'Its preset has its own --settings.' };
+      }
       const settings = {
         hooks: launch.installed ? undefined : groupsOf(launch),
         permissions: { allow: CORE_TOOLS.map((tool) => `mcp__mullion__${tool}`) },

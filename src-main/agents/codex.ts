@@ -90,7 +90,7 @@ export const codex: WiredAgent = {
     ],
 
     resumeSession: (id) => ['resume', id],
-    otherResumeArguments: [['resume', '--last']],
+    resumeFlags: { withValue: ['resume'], bare: ['--last'] },
 
     remoteArguments: [NO_DAEMON],
 
@@ -99,10 +99,9 @@ export const codex: WiredAgent = {
     files(folder, wiring) {
       const home =
         folder === null ? wiring.env.CODEX_HOME || join(homedir(), '.codex') : join(folder, '.codex');
-      const tables = { 'mcp_servers.mullion': serverOf(wiring) };
       return [
         { format: 'json', path: join(home, 'hooks.json'), hooks: groupsOf(wiring) },
-        { format: 'toml', path: join(home, 'config.toml'), tables },
+        { format: 'toml', path: join(home, 'config.toml'), server: serverOf(wiring) },
       ];
     },
     byHandAdvice: `Start Codex by hand as "codex ${NO_DAEMON}", or all of them count as the first.`,
@@ -119,7 +118,7 @@ export const codex: WiredAgent = {
         '-c',
         `${key}=${inlineToml(value)}`,
       ]);
-      return { args: [NO_DAEMON, ...overrides] };
+      return { args: launch.hasFlag(NO_DAEMON) ? overrides : [NO_DAEMON, ...overrides] };
     },
     takesTrust: true,
   },

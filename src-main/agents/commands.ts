@@ -28,14 +28,20 @@ export function agentStateOf({ command, resume }: Commands): AgentState | undefi
 }
 
 /** The command that starts an agent with the preset's options, but no conversation and no prompt. */
-export function withoutResuming({ resumeArguments, integration }: WiredAgent, resume: string[]): string[] {
-  for (const words of [...integration.otherResumeArguments, resumeArguments]) {
-    const start = resume.findIndex(
-      (_, at) => at > 0 && words.every((word, offset) => resume[at + offset] === word),
-    );
-    if (start > 0) return resume.toSpliced(start, words.length);
-  }
-  return resume;
+function withoutResuming({ integration }: WiredAgent, command: string[]): string[] {
+  const { withValue, bare } = integration.resumeFlags;
+  const resumes = (word: string, index: number): boolean =>
+    bare.includes(word) ||
+    withValue.some((flag) => isFlag(word, flag) || (command[index - 1] === flag && !word.startsWith('-')));
+  return command.filter((word, index) => !resumes(word, index));
+}
+
+const isFlag = (word: string, flag: string): boolean => word === flag || word.startsWith(`${flag}=`);
+
+/** What follows `--` is a prompt, whatever it looks like. */
+export function hasFlag(command: string[], flag: string): boolean {
+  const found = command.find((word) => word === '--' || isFlag(word, flag));
+  return found !== undefined && found !== '--';
 }
 
 export function commandToStart(
@@ -59,7 +65,11 @@ export function remoteCommandsOf(pane: PaneSpec): Commands {
   const agent = wiredAgent(pane.agent?.id);
   if (!agent) return { command: pane.command, resume: pane.resume };
   const wiring = pane.agent?.wired ? (agent.integration.remoteArguments ?? []) : [];
-  const toStart = (start: AgentState['start']): string[] =>
-    commandToStart(agent, pane, { start, session: null }, wiring);
+  const toStart = (start: AgentState['start']): string[] => {
+    const withWiring = (words: string[]): string[] =>
+      commandToStart(agent, pane, { start, session: null }, words);
+    // A flag given twice is an error, or hides the preset's own.
+    return withWiring(wiring[0] && hasFlag(withWiring([]), wiring[0]) ? [] : wiring);
+  };
   return { command: toStart('fresh'), resume: toStart('choose') };
 }

@@ -112,13 +112,7 @@ export const gemini: WiredAgent = {
     readyWhen: 'hook',
 
     resumeSession: (id) => ['--resume', id],
-    otherResumeArguments: [
-      ['--resume', 'latest'],
-      ['-r', 'latest'],
-      ['--resume=latest'],
-      ['--resume'],
-      ['-r'],
-    ],
+    resumeFlags: { withValue: ['--resume', '-r'], bare: [] },
     chooseCommand: '/resume',
 
     hooks,
@@ -135,6 +129,6 @@ export const gemini: WiredAgent = {
       nameSession: (id) => ['--session-id', id],
     }),
     takesTrust: true,
-    trust: { question: 'Trust this folder?', file: trustFile, of: trustOf },
+    trust: { question: 'Trust this folder?', skipFlag: '--skip-trust', file: trustFile, of: trustOf },
   },
 };

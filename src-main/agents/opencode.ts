@@ -148,8 +148,8 @@ export const opencode: WiredAgent = {
     readyWhen: 'cursor',
 
     resumeSession: (id) => ['--session', id],
-    // This takes the latest session of any worktree, and then works in that worktree.
-    otherResumeArguments: [['--continue'], ['-c']],
+    // `--continue` takes the latest session of any worktree, and then works in that worktree.
+    resumeFlags: { withValue: ['--session', '-s'], bare: ['--continue', '-c'] },
     chooseCommand: '/sessions',
 
     hooks,

@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { COMMIT_REFUSED } from '../coordination/gates';
-import { git } from '../git/run';
+import { entriesOf, git } from '../git/run';
 import type { Paths } from '../shared/paths';
 import type { FileEdit } from './file-edits';
 import { textOf } from './config-files';
-import { blockChanges, gitHookChanges } from './git';
+import { gitHookChanges } from './git';
 import { HOOK_PROGRAM, hookProgram, shellWord } from './program';
 
 const OUR_HOOKS = ['pre-commit', 'post-commit'];
@@ -17,6 +17,8 @@ const FORWARDED_HOOKS = [
   ...['post-merge', 'pre-push', 'pre-auto-gc', 'applypatch-msg', 'pre-applypatch', 'post-applypatch'],
 ];
 const FORWARDING_FOLDER = 'mullion-hooks';
+/** Always true. It gets a new section, at the end, whereas `include.path` may join one that `[core]` overrides. */
+const INCLUDE_KEY = 'includeif.gitdir:**.path';
 
 export async function gitPath(checkout: string, name: string): Promise<string> {
   return resolve(checkout, (await git(checkout, ['rev-parse', '--git-path', name])).trim());
@@ -47,7 +49,8 @@ export async function commitGateChanges(
       gitHookChanges(join(folder, hook), wanted && !forwards ? lineFor(hook) : null),
     ),
   );
-  return [...inPlace, ...forwardingChanges(common, forwards ? lineFor : null)];
+  const include = await includeChanges(common, forwards);
+  return [...inPlace, ...forwardingChanges(common, forwards ? lineFor : null), ...include];
 }
 
 /** Where the repository's hooks are, apart from ours. */
@@ -75,13 +78,29 @@ function forwardingChanges(common: string, lineFor: ((hook: string) => string) |
     ...Object.fromEntries(FORWARDED_HOOKS.map((hook) => [hook, script(hook)])),
     config: ['[core]', `\thooksPath = ${JSON.stringify(folder.replaceAll('\\', '/'))}`],
   };
-  const ours = Object.entries(files).flatMap(([name, lines]): FileEdit[] => {
+  return Object.entries(files).flatMap(([name, lines]): FileEdit[] => {
     const [file, content] = [join(folder, name), `${lines.join('\n')}\n`];
     if (!lineFor) return existsSync(file) ? [{ action: 'remove', file }] : [];
     return textOf(file) === content
       ? []
       : [{ action: 'create', file, content, executable: name !== 'config' }];
   });
-  const include = lineFor ? ['[include]', `\tpath = ${FORWARDING_FOLDER}/config`] : [];
-  return [...ours, ...blockChanges(join(common, 'config'), () => include, 'last')];
+}
+
+/**
+ * Includes the override by its absolute path. Git ignores a missing include, so if the repository is moved the
+ * override lapses, and does not leave `core.hooksPath` naming a folder that is gone.
+ */
+async function includeChanges(common: string, isWanted: boolean): Promise<FileEdit[]> {
+  const [file, ours] = [join(common, 'config'), `${FORWARDING_FOLDER}/config$`];
+  // Git fails when nothing matches.
+  const query = ['config', '--file', file, '-z', '--get-regexp', '^include.*\\.path$', ours];
+  const found = entriesOf(await git(common, query).catch(() => ''));
+  const path = join(common, FORWARDING_FOLDER, 'config').replaceAll('\\', '/');
+  if (found.join() === (isWanted ? `${INCLUDE_KEY}\n${path}` : '')) return [];
+  const keys = new Set(found.map((entry) => entry.slice(0, entry.indexOf('\n'))));
+  const removals = [...keys].map((key) => ['--unset-all', key, ours]);
+  return [
+    { action: 'update', file, gitConfig: isWanted ? [...removals, ['--add', INCLUDE_KEY, path]] : removals },
+  ];
 }

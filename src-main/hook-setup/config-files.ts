@@ -4,12 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { z } from 'zod';
 import type { ConfigFile, HookGroup } from '../agents/adapter';
-import { valueAt } from '../agents/hook-format';
+import { textAt, valueAt } from '../agents/hook-format';
 import { MullionError, messageOf } from '../shared/errors';
 import { readTextAsSaved } from '../shared/text-file';
 import type { FileEdit } from './file-edits';
 import { JsonDocument } from './json-document';
-import { markedBlock, withoutBlock } from './marked-block';
+import { withoutMarkers } from './marked-block';
 import { HOOK_PROGRAM } from './program';
 
 type Of<Format> = Extract<ConfigFile, { format: Format }>;
@@ -24,7 +24,7 @@ export function configChanges(file: ConfigFile, isWanted: boolean): FileEdit[] {
     case 'json':
       return jsonChanges(file, isWanted);
     case 'toml':
-      return textChanges(file.path, (text) => withTables(file, withoutBlock(text), isWanted));
+      return textChanges(file.path, (text) => editToml(file, text, isWanted));
     case 'text':
       return textChanges(file.path, (text) => {
         if (text === '' || text.includes(HOOK_PROGRAM)) return isWanted ? file.text : '';
@@ -46,31 +46,65 @@ function textChanges(file: string, edit: (text: string) => string): FileEdit[] {
   return [{ action: existsSync(file) ? 'update' : 'create', file, content }];
 }
 
-/** TOML lets no table be defined twice, so one that the user has is left to them. */
-function withTables({ path, tables }: Of<'toml'>, theirs: string, isWanted: boolean): string {
-  if (!isWanted) return theirs;
-  const parse = (text: string): unknown => {
+/** Mullion's entry runs the shim in some instance's data folder, and has the keys that Mullion writes. */
+function isOurServer(entry: unknown, ours: object): boolean {
+  const keysOf = (server: unknown): string[] => Object.keys({ env: null, ...(server as object) }).sort();
+  // On Windows the command is `cmd /c SHIM`.
+  const programOf = (server: unknown): string =>
+    textAt(server, 'command') === 'cmd' ? textAt(server, 'args', 1) : textAt(server, 'command');
+  const data = /^(.+)[\\/]bin[\\/]mullion(\.cmd)?$/.exec(programOf(entry))?.[1] ?? '';
+  const isShim =
+    programOf(entry) === programOf(ours) ||
+    data === valueAt(entry, 'env', 'MULLION_HOME') ||
+    /[\\/]mullion$/i.test(data);
+  return isShim && isDeepStrictEqual(keysOf(entry), keysOf(ours));
+}
+
+/** Codex saves its own tables anywhere in this file, so ours are found by their content and not by their position. */
+function editToml({ path, server }: Of<'toml'>, text: string, isWanted: boolean): string {
+  const serverIn = (toml: string, problem = ''): unknown => {
     try {
-      return parseToml(text);
+      return valueAt(parseToml(toml, { integersAsBigInt: 'asNeeded' }), 'mcp_servers', SERVER);
     } catch (cause) {
-      throw new MullionError('bad-file', `${path}: ${messageOf(cause)}`, { cause });
+      throw new MullionError('bad-file', `${path}: ${problem || messageOf(cause)}`, { cause });
     }
   };
-  const defined = parse(theirs);
-  const lines = Object.entries(tables)
-    .filter(([name]) => valueAt(defined, ...name.split('.')) === undefined)
-    .map(([name, table]) =>
-      stringifyToml(name.split('.').reduceRight((inner, key) => ({ [key]: inner }), table)).trim(),
-    );
-  if (lines.length === 0) return theirs;
-  const text = `${theirs}${/[^\n]$/.test(theirs) ? '\n' : ''}${markedBlock(lines)}`;
-  // An inline table of theirs cannot be added to.
-  parse(text);
-  return text;
+  const tablesOf = (entry: unknown): string =>
+    `${stringifyToml({ mcp_servers: { [SERVER]: entry } }).trim()}\n`;
+
+  const current = serverIn(text);
+  if (current !== undefined && !isOurServer(current, server)) return text;
+  if (current !== undefined && isWanted && tablesOf(current) === tablesOf(server)) return text;
+  const rest = withoutServerTables(withoutMarkers(text));
+  // The entry has been rewritten in another form, such as an inline table.
+  if (serverIn(rest) !== undefined) return text;
+  if (!isWanted) return rest;
+
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const edited = rest.replace(/[^\n]$/, `$&${lineEnd}`) + tablesOf(server).replaceAll('\n', lineEnd);
+  serverIn(
+    edited,
+    'mcp_servers is an inline table, which cannot be added to. Write it as [mcp_servers.NAME].',
+  );
+  return edited;
+}
+
+/** Comments after the last value are kept, as they belong to the next table. */
+function withoutServerTables(toml: string): string {
+  const isOurs = (table = ''): boolean => /^\s*\[mcp_servers\.mullion[.\]]/.test(table);
+  const tables = toml.split(/^(?=[ \t]*\[)/m);
+  return tables
+    .map((table, index) => {
+      if (!isOurs(table)) return table;
+      const lines = table.split(/(?<=\n)/);
+      const trailing = lines.slice(lines.findLastIndex((line) => /^\s*[^\s#]/.test(line)) + 1).join('');
+      return isOurs(tables[index + 1]) ? trailing.trimStart() : trailing;
+    })
+    .join('');
 }
 
 function jsonChanges(
-  { path, hooks = {}, server, approvedServers, override }: Of<'json'>,
+  { path, hooks = {}, server, replacesServer, approvedServers, override }: Of<'json'>,
   isWanted: boolean,
 ): FileEdit[] {
   const events = Object.fromEntries(Object.keys(hooks).map((event) => [event, Groups.optional()]));
@@ -81,8 +115,11 @@ function jsonChanges(
   });
   const document = new JsonDocument<unknown>(path, schema);
   for (const [event, groups] of Object.entries(hooks)) setHooks(document, event, isWanted ? groups : []);
-  if (server && isWanted) document.set(['mcpServers', SERVER], server);
-  else if (server) document.remove(['mcpServers', SERVER]);
+  const current = valueAt(document.content, 'mcpServers', SERVER);
+  if (server && (current === undefined || replacesServer || isOurServer(current, server))) {
+    if (isWanted) document.set(['mcpServers', SERVER], server);
+    else document.remove(['mcpServers', SERVER]);
+  }
   if (approvedServers) {
     const place = (valueAt(document.content, approvedServers) as string[] | undefined)?.indexOf(SERVER) ?? -1;
     if (!isWanted) document.remove([approvedServers, place]);

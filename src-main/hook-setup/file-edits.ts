@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, renameSync, rmSync, readdirSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { WIRED_AGENTS } from '../agents';
@@ -7,6 +8,7 @@ import { replaceFile } from '../shared/replace-file';
 /** All changes are worked out before any is made, so a file that cannot be understood stops them all. */
 export type FileEdit =
   | { action: 'create' | 'update'; file: string; content: string | Buffer; executable?: boolean }
+  | { action: 'update'; file: string; gitConfig: string[][] }
   | { action: 'remove'; file: string }
   | { action: 'move'; file: string; to: string };
 
@@ -18,10 +20,18 @@ export function applyFileEdit(change: FileEdit): void {
   try {
     if (change.action === 'move') renameSync(file, change.to);
     else if (change.action === 'remove') remove(file);
+    else if ('gitConfig' in change) editGitConfig(file, change.gitConfig);
     else replace(file, change.content, change.executable);
   } catch (cause) {
     if (cause instanceof MullionError) throw cause;
     throw new MullionError('unwritable', `Cannot ${change.action} ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Git and the user rewrite this file at any time, so only git edits it. */
+function editGitConfig(file: string, commands: string[][]): void {
+  for (const args of commands) {
+    execFileSync('git', ['config', '--file', file, ...args], { stdio: 'pipe', windowsHide: true });
   }
 }
 

@@ -48,18 +48,13 @@ export function gitHookChanges(file: string, line: string | null): FileEdit[] {
   return [...aside, { action: 'create', file, content, executable: true }];
 }
 
-/** Edits the lines of our block in one of git's own files. With none left, the block goes. */
-export function blockChanges(
-  file: string,
-  edit: (lines: string[]) => string[],
-  place: 'first' | 'last',
-): FileEdit[] {
+/** Edits the lines of our block, at the top of a file such as `info/exclude`. An empty block is removed. */
+export function blockChanges(file: string, edit: (lines: string[]) => string[]): FileEdit[] {
   const text = existsSync(file) ? bytesOf(file) : '';
   const before = linesInBlock(text).map((line) => Buffer.from(line, 'latin1').toString());
   const lines = edit(before);
   if (lines.join('\n') === before.join('\n')) return [];
-  const [ours, theirs] = [lines.length > 0 ? asBytes(markedBlock(lines)) : '', withoutBlock(text)];
-  const wanted = place === 'first' ? ours + theirs : theirs.replace(/[^\n]$/, '$&\n') + ours;
+  const wanted = (lines.length > 0 ? asBytes(markedBlock(lines)) : '') + withoutBlock(text);
   return [{ ...update(file, wanted), action: existsSync(file) ? 'update' : 'create' }];
 }
 

@@ -11,6 +11,10 @@ export function linesInBlock(text: string): string[] {
   return BLOCK.exec(text)?.[1]?.split(/\r?\n/).filter(Boolean) ?? [];
 }
 
+export function withoutMarkers(text: string): string {
+  return text.replace(new RegExp(`^(${BEGIN}|${END})\\r?\\n`, 'gm'), '');
+}
+
 export function withoutBlock(text: string): string {
   return text.replace(BLOCK, '');
 }

@@ -141,5 +141,5 @@ async function excludeChanges(folder: string, files: ConfigFile[], isWanted: boo
   if (patterns.length === 0) return [];
   const edit = (lines: string[]): string[] =>
     isWanted ? [...new Set([...lines, ...patterns])] : lines.filter((line) => !patterns.includes(line));
-  return blockChanges(await gitPath(folder, 'info/exclude'), edit, 'first');
+  return blockChanges(await gitPath(folder, 'info/exclude'), edit);
 }

@@ -4,6 +4,7 @@ import type { Environment, Wiring } from '../agents/adapter';
 import { IDENTITY_VARIABLES } from '../coordination/identity/panes';
 import { nodeInvocation } from '../shared/install';
 import type { Paths } from '../shared/paths';
+import { quotePosix } from '../shared/shell-words';
 import { applyFileEdit } from './file-edits';
 
 export const HOOK_PROGRAM = 'mullion-hook';
@@ -22,8 +23,7 @@ export function hookProgram(paths: Paths): string {
 
 /** For a POSIX shell, on Windows too, where it is the one that comes with git. */
 export function shellWord(path: string): string {
-  const slashed = ON_WINDOWS ? path.replaceAll('\\', '/') : path;
-  return `'${slashed.replaceAll("'", `'\\''`)}'`;
+  return quotePosix(ON_WINDOWS ? path.replaceAll('\\', '/') : path);
 }
 
 /** How one agent runs this instance's hooks and MCP server. */

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { LaunchWiring, Trust, WiredAgent } from '../agents/adapter';
-import { commandToStart } from '../agents/commands';
+import { commandToStart, hasFlag } from '../agents/commands';
 import type { AgentState, PaneSpec } from '../model/state';
 import { messageOf } from '../shared/errors';
 import type { Paths } from '../shared/paths';
@@ -31,6 +31,8 @@ interface Start {
   pane: PaneSpec;
   state: AgentState;
   isFolderShared: boolean;
+  /** A keeper of protocol 1 reports no `question`, so nothing would restart the agent after its trust dialog. */
+  keeperCannotReport?: boolean;
 }
 
 const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
@@ -47,65 +49,67 @@ export function trustOf({ integration }: WiredAgent, folder: string, env: Enviro
   return integration.trust?.of(folder, { env, readJson }) ?? 'trusted';
 }
 
-/** Wiring that fails does not stop the agent: it starts without, and the operator is told. */
+/** A wiring failure does not stop the agent: it starts unwired, and `obstacle` says why. */
 export async function launchAgent(start: Start): Promise<AgentLaunch> {
   const { agent, pane, state } = start;
-  const { wiring, obstacle } = state.wired
-    ? await wire(start).catch((error: unknown) => ({ wiring: {}, obstacle: messageOf(error) }))
-    : { wiring: {}, obstacle: undefined };
-  const { args = [], env: added, ...rest }: LaunchWiring = wiring;
-  const env = { ...start.env, ...added };
+  const wiring: LaunchWiring = state.wired
+    ? await wire(start).catch((error: unknown) => ({ obstacle: messageOf(error) }))
+    : {};
+  const { args = [] } = wiring;
+  const env = { ...start.env, ...wiring.env };
 
   const trust = trustOf(agent, pane.cwd, env);
-  if (trust === 'undecided') {
-    // It would run a first prompt behind the dialog, unwired, and again after. It is restarted once it has an answer.
-    const command = commandToStart(agent, pane, { start: 'empty', session: null }, args);
-    return { command, env, question: agent.integration.trust?.question };
+  const { question, skipFlag } = agent.integration.trust ?? {};
+  const skipsTrust = trust !== 'trusted' && skipFlag !== undefined && presetHasFlag(start, skipFlag);
+  if (trust === 'undecided' && !skipsTrust && !start.keeperCannotReport) {
+    // It would run a first prompt behind the dialog, unwired, and again after. So the prompt waits for a restart.
+    return { command: commandToStart(agent, pane, { start: 'empty', session: null }, args), env, question };
   }
 
-  const reason = trust === 'untrusted' && state.wired ? 'It does not trust this folder.' : obstacle;
+  let { obstacle } = wiring;
+  if (skipsTrust && wiring.files?.length) {
+    obstacle = `With ${skipFlag} it does not read this folder's settings. ${installAdvice(agent)}`;
+  } else if (!skipsTrust && trust === 'untrusted' && state.wired) obstacle = 'It does not trust this folder.';
+
   const isNew = state.start === 'fresh' || state.start === 'empty';
-  const session = reason && isNew && rest.nameSession ? randomUUID() : undefined;
-  return {
-    command: commandToStart(agent, pane, state, [
-      ...args,
-      ...((session && rest.nameSession?.(session)) || []),
-    ]),
-    env,
-    session,
-    obstacle: reason,
-  };
+  const session = obstacle && isNew && wiring.nameSession ? randomUUID() : undefined;
+  const sessionArgs = (session && wiring.nameSession?.(session)) || [];
+  return { command: commandToStart(agent, pane, state, [...args, ...sessionArgs]), env, session, obstacle };
 }
 
-async function wire({
-  paths,
-  env,
-  agent,
-  pane,
-  isFolderShared,
-}: Start): Promise<{ wiring: LaunchWiring; obstacle?: string }> {
+function presetHasFlag({ agent, pane, state }: Start, flag: string): boolean {
+  return hasFlag(commandToStart(agent, pane, state, []), flag);
+}
+
+function installAdvice({ id }: WiredAgent): string {
+  return `To wire it anyway, run: mullion hooks install --user --agent ${id}`;
+}
+
+async function wire(start: Start): Promise<LaunchWiring> {
+  const { paths, env, agent, pane, isFolderShared } = start;
   const [inFolder, forUser] = [pane.cwd, null].map((folder) => installedHooks({ paths, env }, agent, folder));
-  const ways = wiringOf(paths, env, agent.id, inFolder?.strict ?? false);
+  const base = wiringOf(paths, env, agent.id, inFolder?.strict ?? false);
   const wiring = agent.integration.launch({
-    ...ways,
+    ...base,
     folder: pane.cwd,
     isFolderShared,
     trustedProject: RecentProjects.of(paths).find(pane.project)?.trusted ? pane.project : null,
     installed: forUser ? 'user' : inFolder ? 'folder' : null,
     dataFolder: join(paths.data, 'agents'),
+    hasFlag: (flag) => presetHasFlag(start, flag),
     parseJson: (text) => parseJsonText(text, z.looseObject({}), `The environment of ${agent.name}`),
   });
   writeHookProgram(paths, env.MULLION_HOME);
 
-  // In the home folder, a folder's settings are the user's own.
-  const usersOwn = agent.integration.files(null, ways).map(({ path }) => path);
+  // In the home folder, the folder's settings file is the user-level one.
+  const userFiles = agent.integration.files(null, base).map(({ path }) => path);
   const files = wiring.files ?? [];
   const { changes, skipped } = await planUntracked(
     pane.cwd,
-    files.filter(({ path }) => !usersOwn.includes(path)),
+    files.filter(({ path }) => !userFiles.includes(path)),
   );
   changes.forEach(applyFileEdit);
-  const leftAlone = skipped[0] ?? files.find(({ path }) => usersOwn.includes(path))?.path;
-  const advice = `To wire it all the same, run: mullion hooks install --user --agent ${agent.id}`;
-  return { wiring, obstacle: leftAlone && `Mullion does not change ${leftAlone}. ${advice}` };
+  const unchanged = skipped[0] ?? files.find(({ path }) => userFiles.includes(path))?.path;
+  const obstacle = unchanged ? `Mullion does not change ${unchanged}.` : wiring.obstacle;
+  return { ...wiring, obstacle: obstacle && `${obstacle} ${installAdvice(agent)}` };
 }

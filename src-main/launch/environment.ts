@@ -4,13 +4,18 @@ import { IDENTITY_VARIABLES, paneVariables } from '../coordination/identity/pane
 import type { Pane } from '../model/state';
 import type { Environment } from '../shared/environment';
 import { nodeInvocation } from '../shared/install';
-import { absoluteHome, ensurePrivateFolder, type Paths } from '../shared/paths';
+import { ensurePrivateFolder, type Paths } from '../shared/paths';
 import { replaceFile } from '../shared/replace-file';
+import { quotePosix } from '../shared/shell-words';
+import { pathFrom } from '../shared/typed-paths';
 
-const FOREIGN = [
+/** The only MULLION_* variables that panes inherit. Each is a path. */
+const PATH_SETTINGS = ['MULLION_HOME', 'MULLION_KEYS_FILE'];
+
+const NOT_INHERITED = [
   /^(ELECTRON_|CHROME_DESKTOP$|ORIGINAL_XDG_CURRENT_DESKTOP$|DESKTOP_STARTUP_ID$|XDG_ACTIVATION_TOKEN$)/,
   // Those of the terminal, pane or agent that started the app.
-  /^(MULLION_(?!HOME$)|TMUX$|STY$|WINDOWID$|COLUMNS$|LINES$|VTE_VERSION$|TERM_PROGRAM|KITTY_|WEZTERM_|WT_)/,
+  /^(MULLION_|TMUX$|STY$|WINDOWID$|COLUMNS$|LINES$|VTE_VERSION$|TERM_PROGRAM|KITTY_|WEZTERM_|WT_)/,
   // `npm start` sets these, and they would redirect every npm that runs in a pane.
   /^(npm_|INIT_CWD$)/,
 ];
@@ -30,10 +35,10 @@ function pathKey(env: Environment): string {
 
 /** The operator's own environment: what the app was started with, less all that belongs to its starter. */
 export function operatorEnvironment(inherited: Record<string, string | undefined>): Environment {
-  const isForeign = (name: string): boolean =>
-    FOREIGN.some((pattern) => pattern.test(name)) || STARTER_IDENTITY.includes(name);
+  const isDropped = (name: string): boolean =>
+    NOT_INHERITED.some((pattern) => pattern.test(name)) || STARTER_IDENTITY.includes(name);
   const env = Object.fromEntries(
-    Object.entries(inherited).filter(([name, value]) => value !== undefined && !isForeign(name)),
+    Object.entries(inherited).filter(([name, value]) => value !== undefined && !isDropped(name)),
   ) as Environment;
   if (inherited.npm_execpath) {
     const folders = env[pathKey(env)]?.split(delimiter) ?? [];
@@ -41,7 +46,7 @@ export function operatorEnvironment(inherited: Record<string, string | undefined
       .filter((folder) => !/node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder))
       .join(delimiter);
   }
-  if (env.MULLION_HOME) env.MULLION_HOME = absoluteHome(env.MULLION_HOME);
+  for (const name of PATH_SETTINGS) if (inherited[name]) env[name] = pathFrom(inherited[name], '.');
   return env;
 }
 
@@ -78,7 +83,7 @@ export function paneEnvironment(paths: Paths, base: Environment, identity: Envir
 
 /** A variable crosses into WSL, and back out to `mullion`, only if WSLENV names it. */
 function sharedWithWsl(base: Environment, identity: Environment): string {
-  const names = [...Object.keys(identity), ...(base.MULLION_HOME ? ['MULLION_HOME'] : []), 'COLORTERM'];
+  const names = [...Object.keys(identity), ...PATH_SETTINGS.filter((name) => base[name]), 'COLORTERM'];
   return [...new Set([...(base.WSLENV?.split(':') ?? []), ...names])].filter(Boolean).join(':');
 }
 
@@ -90,7 +95,7 @@ function shimFolder(paths: Paths): string {
 export function installShim(paths: Paths): void {
   const { file, args } = nodeInvocation('launcher');
   const words = [file, ...args];
-  const [program, ...rest] = words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
+  const [program, ...rest] = words.map(quotePosix);
   const onWindows = process.platform === 'win32';
   const forShell = [
     `program=${program}`,

@@ -1,11 +1,15 @@
-// A command line as one string, for a text field. Only quotes are special: no shell reads it, and a
-// backslash stays one, as Windows paths need.
+/** One word for a POSIX shell. It is always quoted, and always in this way: installed hooks are found by their text. */
+export function quotePosix(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
 
+/** Splits a command line from a text field. No shell reads it: only quotes are special, so Windows paths survive. */
 export function splitWords(line: string): string[] {
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
+/** The inverse of `splitWords`. */
 export function joinWords(words: string[]): string {
   const quoted = (word: string): string => `"${word.replaceAll('"', `"'"'"`)}"`;
   return words.map((word) => (/^[^\s"']+$/.test(word) ? word : quoted(word))).join(' ');

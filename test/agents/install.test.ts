@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
+import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { WIRED_AGENTS } from '../../src-main/agents';
 import { World, as } from '../coordination/support';
@@ -137,6 +137,84 @@ test.each(['before', 'after'])(
     expect(await commit(worktree, 'held.ts')).toMatchObject(passed);
   },
 );
+
+test("uninstalling keeps what git and the user added to .git/config, and leaves nothing of Mullion's", async () => {
+  const { world } = repository({ '.husky/pre-commit': '' });
+  const config = join(world.root, '.git/config');
+  const before = text(config);
+  world.git('branch', '--track', 'old');
+  await world.cli(['hooks', 'install', '--agent', 'claude']);
+  world.git('config', '--add', 'include.path', 'mine');
+  world.git('branch', '-D', 'old');
+  expect((await world.cli(['hooks', 'install', '--agent', 'claude', '--json'])).json.changes).toEqual([]);
+  await world.cli(['hooks', 'uninstall']);
+  expect(text(config)).toBe(`${before}[include]\n\tpath = mine\n`);
+});
+
+test("husky's hooks still run after the repository has moved, and installing again restores the gate", async () => {
+  const { world } = repository({ '.husky/pre-commit': 'echo husky ran\n' });
+  const [moved, worktree] = [join(world.folder, 'moved [1]'), join(world.folder, 'worktree')];
+  world.git('worktree', 'add', worktree);
+  for (const cwd of [world.root, worktree]) await world.exec(process.execPath, [HUSKY], { cwd });
+  await world.cli(['hooks', 'install']);
+  renameSync(world.root, moved);
+  await world.exec('git', ['worktree', 'repair'], { cwd: moved });
+
+  for (const hooksPath of ['.husky/_', join(moved, '.git/mullion-hooks')]) {
+    for (const cwd of [moved, worktree]) {
+      const { stderr } = await world.exec('git', ['commit', '--allow-empty', '-m', 'Work'], { cwd });
+      expect(stderr).toContain('husky ran');
+      expect((await world.exec('git', ['config', 'core.hooksPath'], { cwd })).stdout).toBe(`${hooksPath}\n`);
+    }
+    await world.cli(['hooks', 'install'], { cwd: moved });
+  }
+  expect(text(moved, '.git/config')).not.toContain(world.root);
+});
+
+test.each([
+  ['without markers', '', ''],
+  ['between markers', '# >>> mullion >>>\n', '# <<< mullion <<<\n'],
+])("tables that Codex saves after Mullion's, %s, survive", async (_, begin, end) => {
+  const { world } = repository();
+  const CODEX_HOME = join(world.folder, 'codex');
+  const run = (verb: string) =>
+    world.cli(['hooks', verb, '--user', '--agent', 'codex'], { env: { CODEX_HOME } });
+  const saved = '\n# Trusted\n[projects."/shop"]\ntrust_level = "trusted"\n\n[hooks.state]\n';
+  await run('install');
+  const ours = text(CODEX_HOME, 'config.toml');
+  const outdated = `model = "o3"\n${begin}${ours.replace('3600', '60')}${saved}${end}`;
+
+  writeFileSync(join(CODEX_HOME, 'config.toml'), outdated);
+  await run('install');
+  expect(text(CODEX_HOME, 'config.toml')).toBe(`model = "o3"\n${saved}${ours}`);
+  writeFileSync(join(CODEX_HOME, 'config.toml'), outdated);
+  await run('uninstall');
+  expect(text(CODEX_HOME, 'config.toml')).toBe(`model = "o3"\n${saved}`);
+});
+
+test("a server named mullion that the user wrote is left alone, and another instance's is replaced", async () => {
+  const { world } = repository();
+  const home = join(world.folder, 'agents');
+  const env = { GEMINI_CLI_HOME: home, CLAUDE_CONFIG_DIR: home, CODEX_HOME: home, XDG_CONFIG_HOME: home };
+  const run = (verb: string, more = {}) => world.cli(['hooks', verb, '--user'], { env: { ...env, ...more } });
+  const [gemini, claude, codex] = ['.gemini/settings.json', '.claude.json', 'config.toml'];
+  const servers = () => [
+    ...[gemini, claude].map((file) => JSON.parse(text(home, file)).mcpServers.mullion),
+    (parseToml(text(home, codex)) as any).mcp_servers.mullion,
+  ];
+  await run('install', { MULLION_HOME: join(world.folder, 'other') });
+  await run('install');
+  expect(servers()).toMatchObject(Array(3).fill({ command: join(world.paths.data, 'bin', 'mullion') }));
+
+  const mullion = { type: 'stdio', command: '/usr/bin/mullion', args: ['mcp'] };
+  for (const file of [gemini, claude])
+    world.write(join(home, file), JSON.stringify({ mcpServers: { mullion } }));
+  world.write(join(home, codex), stringifyToml({ mcp_servers: { mullion } }));
+  for (const verb of ['install', 'uninstall']) {
+    expect((await run(verb)).code).toBe(0);
+    expect(servers()).toEqual(Array(3).fill(mullion));
+  }
+});
 
 test("the end of a turn frees the files that the agent's edits reserved and that it has committed", async () => {
   const { world, hook } = repository();

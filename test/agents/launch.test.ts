@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { WIRED_AGENTS, agentRunBy } from '../../src-main/agents';
-import { agentStateOf, commandToStart } from '../../src-main/agents/commands';
+import { agentStateOf, commandToStart, remoteCommandsOf } from '../../src-main/agents/commands';
 import { filesInPatch } from '../../src-main/agents/hook-format';
 import type { AgentState } from '../../src-main/model/state';
 import { resolvePaths } from '../../src-main/shared/paths';
@@ -28,7 +28,12 @@ describe('resuming', () => {
     ['codex -c model=o3 resume', 'codex -c model=o3 resume ID', 'codex -c model=o3 resume'],
     ['gemini --resume latest', 'gemini --resume ID', 'gemini'],
     ['opencode --continue', 'opencode --session ID', 'opencode'],
-  ])('%s never takes the latest conversation', (saved, byId, byChoice) => {
+    ['claude --resume my-session --verbose', 'claude --verbose --resume ID', 'claude --verbose --resume'],
+    ['claude --resume=my-session', 'claude --resume ID', 'claude --resume'],
+    ['codex resume my-session', 'codex resume ID', 'codex resume'],
+    ['gemini -r 2', 'gemini --resume ID', 'gemini'],
+    ['opencode -s my-session', 'opencode --session ID', 'opencode'],
+  ])("%s resumes only the pane's own conversation", (saved, byId, byChoice) => {
     expect(resumed(saved.split(' '), 'session', 'ID')).toBe(byId);
     expect(resumed(saved.split(' '), 'choose')).toBe(byChoice);
   });
@@ -45,13 +50,14 @@ describe('resuming', () => {
 });
 
 describe('a launch', () => {
-  function desk() {
+  function setUp() {
     const home = scratch();
     const cwd = createRepository(join(home, `it's a "shöp" [1]`));
     const paths = resolvePaths({ MULLION_HOME: join(home, `da'ta "é"`) });
-    const launch = (id: string, env = {}, more: Partial<AgentState> = {}) => {
-      const agent = agentRunBy([id])!;
-      const pane = { command: [id, '--', 'prompt'], resume: [id], cwd, project: cwd };
+    const launch = (line: string, env = {}, more: Partial<AgentState> = {}, keeperCannotReport = false) => {
+      const words = line.split(' ');
+      const agent = agentRunBy(words)!;
+      const pane = { command: [...words, '--', 'prompt'], resume: words, cwd, project: cwd };
       const state = { ...agentStateOf(pane)!, ...more };
       return launchAgent({
         paths,
@@ -66,6 +72,7 @@ describe('a launch', () => {
         pane,
         state,
         isFolderShared: false,
+        keeperCannotReport,
       });
     };
     return { home, cwd, paths, launch };
@@ -73,7 +80,7 @@ describe('a launch', () => {
   const TRUSTED = { GEMINI_CLI_TRUST_WORKSPACE: 'true' };
 
   test.each(WIRED_AGENTS)('of $name keeps the prompt last and git status clean', async ({ id }) => {
-    const { cwd, launch } = desk();
+    const { cwd, launch } = setUp();
     const { command, obstacle } = await launch(id, TRUSTED);
     expect([command.slice(-2), obstacle]).toEqual([['--', 'prompt'], undefined]);
     expect(git(cwd, 'status', '--porcelain')).toBe('');
@@ -81,7 +88,7 @@ describe('a launch', () => {
   });
 
   test("gives Codex valid TOML, whatever is in the folders' names", async () => {
-    const { launch, paths } = desk();
+    const { launch, paths } = setUp();
     const { command } = await launch('codex');
     const settings: any = parseToml(command.filter((_, index) => command[index - 1] === '-c').join('\n'));
     expect(settings.mcp_servers.mullion).toMatchObject({
@@ -91,7 +98,7 @@ describe('a launch', () => {
   });
 
   test("adds to the user's own OPENCODE_CONFIG_CONTENT", async () => {
-    const { env } = await desk().launch('opencode', {
+    const { env } = await setUp().launch('opencode', {
       OPENCODE_CONFIG_CONTENT: '{"model":"m","plugin":["mine"],}',
     });
     expect(JSON.parse(env.OPENCODE_CONFIG_CONTENT!)).toEqual({
@@ -101,7 +108,7 @@ describe('a launch', () => {
   });
 
   test("leaves Gemini's damaged settings alone, starts it all the same, and says why it is not wired", async () => {
-    const { cwd, launch } = desk();
+    const { cwd, launch } = setUp();
     write(cwd, { '.gemini/settings.json': '{\n"ui": [' });
     expect((await launch('gemini', TRUSTED)).obstacle).toContain('settings.json, line 2');
     expect(readFileSync(join(cwd, '.gemini/settings.json'), 'utf8')).toBe('{\n"ui": [');
@@ -114,7 +121,7 @@ describe('a launch', () => {
     [{ 'HOME/sibling': 'TRUST_PARENT' }, false],
     [{ HOME: 'DO_NOT_TRUST' }, false],
   ])("with the rules %j, Gemini's prompt waits for its trust dialog: %s", async (rules, asks) => {
-    const { home, launch } = desk();
+    const { home, launch } = setUp();
     const file = join(home, '.gemini/trustedFolders.json');
     const text = `\ufeff${JSON.stringify(rules).replace('HOME', home)}`;
     write(home, { '.gemini/trustedFolders.json': text });
@@ -122,11 +129,51 @@ describe('a launch', () => {
     expect([question !== undefined, command.includes('prompt')]).toEqual([asks, !asks]);
     expect(existsSync(file) && readFileSync(file, 'utf8')).toBe(text);
   });
+
+  test('gives Gemini its prompt at once when no restart would follow', async () => {
+    const { launch } = setUp();
+    const skipping = await launch('gemini --skip-trust');
+    expect(skipping.obstacle).toContain('--skip-trust');
+    for (const { command, question } of [skipping, await launch('gemini', {}, {}, true)]) {
+      expect([command.at(-1), question]).toEqual(['prompt', undefined]);
+    }
+  });
+
+  test("keeps the user's own server named mullion in Gemini's settings", async () => {
+    const { cwd, launch } = setUp();
+    const mcpServers = { mullion: { command: 'mullion', args: ['mcp'], trust: false } };
+    write(cwd, { '.gemini/settings.json': JSON.stringify({ mcpServers }) });
+    await launch('gemini', TRUSTED);
+    expect(JSON.parse(readFileSync(join(cwd, '.gemini/settings.json'), 'utf8'))).toEqual({
+      mcpServers,
+      hooks: expect.anything(),
+    });
+  });
+
+  test.each([
+    ['claude --settings mine.json', '--settings', expect.stringMatching(/own --settings.*hooks install/)],
+    ['claude --settings=mine.json', '--settings', expect.stringContaining('own --settings')],
+    ['codex --no-daemon', '--no-daemon', undefined],
+  ])('of %s does not repeat the flag, here or on another host', async (line, flag, reason) => {
+    const { command, obstacle } = await setUp().launch(line);
+    expect(obstacle).toEqual(reason);
+    const pane = { command: line.split(' '), resume: line.split(' '), cwd: 'ssh://box', project: '' };
+    const remote = remoteCommandsOf({ ...pane, agent: agentStateOf(pane) });
+    for (const words of [command, remote.command!, remote.resume!]) {
+      expect(words.filter((word) => word.startsWith(flag))).toHaveLength(1);
+    }
+  });
 });
 
 test("no pane inherits what marks an agent's child, and each keeps the user's settings", () => {
-  const settings = { CLAUDE_CODE_USE_BEDROCK: '1', CODEX_HOME: '/c', GEMINI_API_KEY: 'k' };
+  const settings = {
+    CLAUDE_CODE_USE_BEDROCK: '1',
+    CODEX_HOME: '/c',
+    MULLION_KEYS_FILE: resolve('/keys'),
+    GEMINI_API_KEY: 'k',
+  };
   const marks = {
+    MULLION_PANE: 'p',
     CLAUDECODE: '1',
     CLAUDE_CODE_CHILD_SESSION: '1',
     CODEX_THREAD_ID: 't',
