@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { MullionError } from '../shared/errors';
 import type { RemoteFolder } from './address';
-import type { ScriptOutput } from './ssh';
+import type { ScriptOutput } from './scripts';
 
 /** The exit code of ssh's own failures. Any other is the remote command's. */
 export const SSH_FAILED = 255;

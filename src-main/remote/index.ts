@@ -14,8 +14,6 @@ import { addressOf, parseRemoteFolder, type RemoteFolder } from './address';
 import { endScript, preflightScript, whereScript } from './scripts';
 import { Ssh } from './ssh';
 
-export { parseRemoteFolder as parsePlace };
-
 export interface RemoteContext {
   paths: Paths;
   environment: Environment;
@@ -36,7 +34,7 @@ const WHERE_MS = 1500;
 const socketFolder = (paths: Paths): string => dirname(paths.socket('app'));
 
 /** Several machines, and several instances on each, may use one account on a host. */
-function sessionKey(paths: Paths, pane: PaneId): string {
+function paneKey(paths: Paths, pane: PaneId): string {
   return createHash('sha256').update([hostname(), paths.data, pane].join('\0')).digest('hex').slice(0, 16);
 }
 
@@ -70,11 +68,10 @@ export function remoteInvocation({ paths, pane, identity, environment, how }: Re
   env: Environment;
 } {
   const place = parseRemoteFolder(pane.cwd);
-  const key = sessionKey(paths, pane.id);
   const spec: LinkSpec = {
     place,
     session: {
-      key,
+      ...new SessionRegistry(paths).open(paneKey(paths, pane.id), pane.cwd),
       folder: place.folder,
       command: (how === 'resume' && pane.resume) || pane.command,
       variables: Object.fromEntries(Object.entries(identity).filter(([name]) => !STAYS_HERE.includes(name))),
@@ -83,7 +80,6 @@ export function remoteInvocation({ paths, pane, identity, environment, how }: Re
     coordinationSocket: paths.socket('http'),
     isPatient: how !== 'fresh',
   };
-  new SessionRegistry(paths).open(key, pane.cwd);
   const { file, args, env } = nodeInvocation('remote');
   // Electron is no console program, so on Windows it gets a console only from a parent that is one.
   const parent = process.platform === 'win32' ? [environment.ComSpec ?? 'cmd.exe', '/d', '/c', 'call'] : [];
@@ -99,7 +95,8 @@ export async function remoteFolder(pane: Pick<Pane, 'id' | 'cwd'>, reach: Remote
   try {
     const place = parseRemoteFolder(pane.cwd);
     const ssh = await connect(place, { ...reach, signal: AbortSignal.timeout(WHERE_MS) });
-    const { folder } = await ssh.run(whereScript(sessionKey(reach.paths, pane.id)));
+    const key = new SessionRegistry(reach.paths).openKey(paneKey(reach.paths, pane.id));
+    const { folder } = key ? await ssh.run(whereScript(key)) : {};
     return folder?.startsWith('/') ? addressOf(place, folder) : pane.cwd;
   } catch {
     return pane.cwd;
@@ -108,7 +105,7 @@ export async function remoteFolder(pane: Pick<Pane, 'id' | 'cwd'>, reach: Remote
 
 /** Notes that a pane is closed, for `endClosedSessions`. False when it was not a remote one. */
 export function closeRemotePane(paths: Paths, pane: PaneId): boolean {
-  return new SessionRegistry(paths).close(sessionKey(paths, pane));
+  return new SessionRegistry(paths).close(paneKey(paths, pane));
 }
 
 /** Ends the sessions of closed panes. Resolves to the hosts that were out of reach, which a later call tries again. */

@@ -2,10 +2,11 @@
 import { randomBytes } from 'node:crypto';
 import { errorBody } from '../shared/errors';
 import type { Environment } from '../shared/environment';
+import { quotePosix } from '../shared/shell-words';
 import { NEEDS_ANSWERS, SSH_FAILED, checkScriptOutput } from './failures';
 import type { RemoteFolder } from './address';
-import { endScript, prepareScript, quote, type RemoteSession } from './scripts';
-import { Ssh, type ScriptOutput } from './ssh';
+import { endScript, prepareScript, type RemoteSession, type ScriptOutput } from './scripts';
+import { Ssh } from './ssh';
 
 export interface LinkSpec {
   place: RemoteFolder;
@@ -93,5 +94,5 @@ async function prepare(ssh: Ssh, script: string): Promise<ScriptOutput> {
 function attach(ssh: Ssh, { dir }: ScriptOutput, here: string): Promise<number> {
   // A shared connection remembers its forwards, and would not listen on the same name again.
   const there = `${dir}/link-${randomBytes(4).toString('hex')}`;
-  return ssh.attach(`exec sh ${quote(`${dir}/attach`)} ${quote(there)}`, { there, here });
+  return ssh.attach(`exec sh ${quotePosix(`${dir}/attach`)} ${quotePosix(there)}`, { there, here });
 }

@@ -3,21 +3,25 @@
  * so it shares no variable or option with another pane or with the user's tmux.
  */
 import type { Environment } from '../shared/environment';
+import { quotePosix } from '../shared/shell-words';
 
 /** All that the host needs to know about a pane. */
 export interface RemoteSession {
   /** Names its folder on the host. */
   key: string;
+  /** The keys of the pane's earlier sessions, which must end before this one starts. */
+  replaces: string[];
   folder: string;
   /** Null runs the user's shell. */
   command: string[] | null;
   variables: Environment;
 }
 
-export const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+/** The `mullion:key=value` lines of a script's output. Any other line comes from a login script, and is ignored. */
+export type ScriptOutput = Partial<Record<string, string>>;
 
 const folderWord = (folder: string): string =>
-  folder.startsWith('~') ? `"$HOME"${quote(folder.slice(1))}` : quote(folder);
+  folder.startsWith('~') ? `"$HOME"${quotePosix(folder.slice(1))}` : quotePosix(folder);
 
 // A command that ssh runs gets a bare PATH.
 const FIND_TMUX = `tmux=$(PATH=$PATH:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin; command -v tmux)`;
@@ -94,12 +98,12 @@ esac
 `;
 
 function program({ folder, command, variables }: RemoteSession): string {
-  const exports = Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`);
+  const exports = Object.entries(variables).map(([name, value]) => `export ${name}=${quotePosix(value)}`);
   return String.raw`${exports.join('\n')}
 dir=$MULLION_REMOTE tmux=$MULLION_TMUX
 unset MULLION_REMOTE MULLION_TMUX
 trap : INT QUIT
-(cd ${folderWord(folder)} && exec ${command?.map(quote).join(' ') ?? '"$SHELL" -l'})
+(cd ${folderWord(folder)} && exec ${command?.map(quotePosix).join(' ') ?? '"$SHELL" -l'})
 code=$?
 [ -n "$tmux" ] || exit $code
 # Once tmux answers a query, it has read all that came before.
@@ -123,7 +127,7 @@ say curl "$(command -v curl)"`;
  */
 export function prepareScript(session: RemoteSession, mayStart: boolean): string {
   const write = (name: string, text: string): string =>
-    `printf %s ${quote(text)} >"$dir/${name}" || fail base`;
+    `printf %s ${quotePosix(text)} >"$dir/${name}" || fail base`;
   const setUp = `if [ ! -f "$dir/code" ] && ! "$tmux" -S "$dir/tmux" has-session 2>/dev/null; then
   (cd ${folderWord(session.folder)}) 2>/dev/null || { rm -rf "$dir"; fail folder; }
   ${write('program', program(session))}
@@ -133,7 +137,8 @@ export function prepareScript(session: RemoteSession, mayStart: boolean): string
   echo "set -g default-terminal $term" >>"$dir/tmux.conf"
   : >"$dir/unstarted"
 fi`;
-  return `${inFolderOf(session.key)}
+  return `${session.replaces.map(endScript).join('\n')}
+${inFolderOf(session.key)}
 mkdir -p "$dir" || fail base
 rm -f "$dir"/link-* "$dir/attach"
 ${write('attach', ATTACH)}

@@ -7,6 +7,7 @@ import { ensureSocketFolder } from '../shared/paths';
 import type { Environment } from '../shared/environment';
 import { SSH_FAILED, sshFailure } from './failures';
 import type { RemoteFolder } from './address';
+import type { ScriptOutput } from './scripts';
 
 export interface SshOptions {
   /** Where shared connections keep their sockets. */
@@ -14,9 +15,6 @@ export interface SshOptions {
   environment: Environment;
   signal?: AbortSignal;
 }
-
-/** The `mullion:key=value` lines of a script's output. Anything else is the chatter of a login script. */
-export type ScriptOutput = Partial<Record<string, string>>;
 
 interface Outcome {
   code: number;

@@ -148,7 +148,7 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
     const lost = await job('lost');
     await lost.shows('ran');
     host.cut();
-    host.endSessions();
+    await host.endSessions();
     host.mend();
     await lost.exits(1);
     await lost.shows('gone from the host');
@@ -164,6 +164,40 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
     await pane.shows(`again=${pid}.`);
     await pane.enter('exit');
     await pane.exits(0);
+  });
+
+  test('that is restarted while its host is unreachable replaces its shell, and survives the clean-up', async () => {
+    const { host, cwd, reach, start } = await setUp();
+    const first = await start('shell');
+    const oldPid = await first.shellPid();
+    host.cut();
+    await first.close();
+    remote.closeRemotePane(reach.paths, 'shell');
+    expect(await remote.endClosedSessions(reach)).toEqual(['ssh://box']);
+    const pane = await start('shell', null, 'afterLoss');
+    host.mend();
+
+    const pid = await pane.shellPid();
+    expect(await remote.remoteFolder({ id: 'shell', cwd: 'ssh://box' }, reach)).toBe(cwd);
+    await eventually(() => isAlive(oldPid)).toBe(false);
+    expect(await remote.endClosedSessions(reach)).toEqual([]);
+    await pane.enter('echo again=$$.');
+    await pane.shows(`again=${pid}.`);
+
+    remote.closeRemotePane(reach.paths, 'shell');
+    await pane.close();
+    await remote.endClosedSessions(reach);
+    expect(host.sessions()).toEqual([]);
+  });
+
+  test('that still writes after a hangup has exited when the test host has stopped', async () => {
+    const { host, start } = await setUp();
+    const script = `trap 'sleep 1; mkdir -p ~/late; exit' HUP; echo pid=$$.; while :; do sleep 0.05; done`;
+    const pane = await start('slow', ['sh', '-c', script]);
+    await pane.shows(/pid=\d+\./);
+    const pid = Number(/pid=(\d+)/.exec(await pane.text())![1]);
+    await host.stop();
+    expect([isAlive(pid), existsSync(host.home)]).toEqual([false, false]);
   });
 
   test('lets ssh ask about a new host key, and says what a host without tmux cannot do', async () => {

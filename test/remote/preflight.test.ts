@@ -3,7 +3,8 @@ import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { resolvePaths } from '../../src-main/shared/paths';
-import { parsePlace, preflight } from '../../src-main/remote';
+import { preflight } from '../../src-main/remote';
+import { parseRemoteFolder } from '../../src-main/remote/address';
 import { retryDelayMs } from '../../src-main/remote/link';
 import { startHost } from './sshd';
 
@@ -13,7 +14,7 @@ test.each([
   ['ssh://[::1]:22/~/x', { host: '::1', port: 22, folder: '~/x' }],
   ['ssh://box', { folder: '~' }],
   ['ssh://box/~x', { folder: '/~x' }],
-])('%s is understood', (address, place) => expect(parsePlace(address)).toMatchObject(place));
+])('%s is understood', (address, place) => expect(parseRemoteFolder(address)).toMatchObject(place));
 
 test.each([
   ['ssh:///srv', 'does not name a host'],
@@ -24,7 +25,7 @@ test.each([
   ['ssh://box:70000/srv', 'not a port'],
   ['ssh://me:secret@box/srv', 'cannot hold a password'],
   ['ssh://box/a\nb', 'control characters'],
-])('%j is refused', (address, reason) => expect(() => parsePlace(address)).toThrow(reason));
+])('%j is refused', (address, reason) => expect(() => parseRemoteFolder(address)).toThrow(reason));
 
 test('retries slow down to one every 30 s', () => {
   expect([0, 1, 2, 6, 5000].map((failures) => retryDelayMs(failures, 0))).toEqual([

@@ -5,6 +5,8 @@ import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import which from 'which';
+import { orElse } from '../../e2e/support/processes';
+import { until } from '../../e2e/support/wait';
 
 const TOOLS = 'sh awk cat chmod dirname id ln mkdir printenv rm sleep stty'.split(' ');
 
@@ -83,9 +85,21 @@ export async function startHost({ bare = false, sshConfig = '' } = {}) {
     }
   }
 
-  function endSessions() {
-    for (const key of sessions()) spawnSync('tmux', ['-S', join(base, key, 'tmux'), 'kill-server']);
-    fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 });
+  /** Every process that a login started has this variable, also one that has outlived its tmux. */
+  const hasProcesses = () =>
+    fs
+      .readdirSync('/proc')
+      .some((pid) =>
+        orElse(() => fs.readFileSync(`/proc/${pid}/environ`, 'utf8'), '').includes(`TMUX_TMPDIR=${root}\0`),
+      );
+
+  /** As a reboot does. It waits for the programs, since an agent still writes to its home after a hangup. */
+  async function endSessions() {
+    await until("the host's processes to exit", () => {
+      for (const key of sessions()) spawnSync('tmux', ['-S', join(base, key, 'tmux'), 'kill-server']);
+      return !hasProcesses();
+    });
+    fs.rmSync(base, { recursive: true, force: true });
   }
 
   return {
@@ -99,15 +113,14 @@ export async function startHost({ bare = false, sshConfig = '' } = {}) {
     cut,
     mend: () => void (state.isUp = true),
     revokeKey: () => fs.writeFileSync(at('user.pub'), ''),
-    /** As a reboot does. */
     endSessions,
     async stop() {
       const exits = [...links.values()].map((child) => once(child, 'exit'));
       cut();
       server.close();
       await Promise.all(exits);
-      endSessions();
-      fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+      await endSessions();
+      fs.rmSync(root, { recursive: true, force: true });
     },
   };
 }
