@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, until } from './support';
 
-/** What a pane of another instance would hand down. */
+/** What an app inherits when it is started in a pane of another instance. */
 const STARTER = {
   MULLION_PANE: 'p-starter',
   MULLION_TOKEN: 'p-starter.signature',
@@ -11,7 +11,7 @@ const STARTER = {
   CLAUDE_CODE_CHILD_SESSION: 'starter',
 };
 
-test('an app started from a pane hands that identity to no pane, browser or helper', async ({
+test('an app started from a pane passes that identity to no pane, browser or keeper', async ({
   stoppedApp: app,
 }) => {
   const bin = join(app.userHome, 'bin');
@@ -23,13 +23,13 @@ test('an app started from a pane hands that identity to no pane, browser or help
   await app.run('ui.open-link', { url: 'https://example.invalid/' });
 
   const read = (file: string) => until(file, () => readFileSync(file, 'utf8').split(/[\n\0]/));
-  const seenBy = {
+  const environments = {
     pane: await read(join(app.userHome, 'pane')),
     browser: await read(join(app.userHome, 'browser')),
     keeper: await read(`/proc/${(await app.state()).pids.keeper}/environ`),
   };
-  expect(seenBy.pane).toContain(`MULLION_PANE=${pane.id}`);
-  for (const [program, variables] of Object.entries(seenBy)) {
+  expect(environments.pane).toContain(`MULLION_PANE=${pane.id}`);
+  for (const [program, variables] of Object.entries(environments)) {
     const inherited = variables.filter((variable) => /=(p-)?starter/.test(variable));
     expect.soft(inherited, program).toEqual([]);
     expect(variables, program).toContain(`MULLION_HOME=${app.home}`);

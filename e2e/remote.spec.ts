@@ -7,7 +7,7 @@ import { rowsOf, waitForKeyboard } from './support/terminal';
 
 test.skip(process.platform === 'win32', 'It starts sshd.');
 
-test('a remote project: vim through a cut link, a reservation, a split, and a close', async ({
+test('a remote project: vim through a disconnect, a reservation, a split, and a close', async ({
   stoppedApp: app,
   desktop,
 }) => {
@@ -43,9 +43,9 @@ test('a remote project: vim through a cut link, a reservation, a split, and a cl
 
     await input.type('vim --clean -n\niunsaved');
     await expect(rows).toContainText(/unsaved.*INSERT/);
-    host.cut();
+    host.disconnect();
     await expect(rows).toContainText('Trying again');
-    host.mend();
+    host.allowConnections();
     await expect(rows).not.toContainText(/Trying again|Connecting/);
     await expect(rows).toContainText('INSERT');
     await input.type(' work');

@@ -1,4 +1,4 @@
-// Stand-ins that speak OSC 7501. The real agents are in e2e/agents.
+// Fake agents that send OSC 7501. The real agents are in e2e/agents.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { write } from '../test/projects/repository';
@@ -77,9 +77,7 @@ test('a pane that waits for a reservation says so, until it has it or is interru
   }
 });
 
-test('a program hears when its pane has focus, once each time, also if it was never shown', async ({
-  app,
-}) => {
+test('a program receives each focus change once, even if its pane was never shown', async ({ app }) => {
   const launcher = (await app.window()).activeTab;
   const { pane, tab } = await app.run('tab.new', {});
   await app.waitForText(pane);

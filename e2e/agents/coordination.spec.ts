@@ -10,7 +10,7 @@ const reserveAsAda = ({ app, shop }: Rig, pattern: string) =>
 const count = (text: string, words: string) => text.split(words).length - 1;
 
 for (const agent of AGENTS) {
-  test(`${agent}: a preset keeps off reserved files and other tasks, with no hooks installed`, async ({
+  test(`${agent}: a preset is refused reserved files and other tasks' panes, with no hooks installed`, async ({
     rig,
   }) => {
     const { app } = rig;
@@ -36,7 +36,7 @@ for (const agent of AGENTS) {
     );
     expect(tools.results.slice(1)).toEqual(Array(2).fill(expect.stringContaining('grant-needed')));
     expect(await app.read(other.pane)).not.toContain('typed');
-    // The committed file was freed as the turn ended.
+    // The committed file was released as the turn ended.
     await expect.poll(async () => (await rig.row(task)).holds).toEqual(['docs/**']);
     expect(JSON.stringify(tools.requests[0]!.body)).not.toContain('window_screenshot');
 
@@ -46,7 +46,7 @@ for (const agent of AGENTS) {
     await until('the wait to end', () => waiting.results[0]?.includes('exited'), SLOW);
   });
 
-  test(`${agent}: installed hooks serve one started by hand, and run once under a preset`, async ({
+  test(`${agent}: installed hooks work for an agent started by hand, and run once under a preset`, async ({
     rig,
   }) => {
     const { app } = rig;
@@ -58,7 +58,7 @@ for (const agent of AGENTS) {
       byHand.pane,
       `GEMINI_CLI_TRUST_WORKSPACE=true ${agent}${agent === 'codex' ? ' --no-daemon' : ''}`,
     );
-    await rig.passDialogs(byHand);
+    await rig.acceptDialogs(byHand);
     const preset = await rig.start(agent, 'Preset');
 
     for (const [index, task] of [byHand, preset].entries()) {
@@ -92,7 +92,7 @@ for (const agent of AGENTS) {
   });
 }
 
-test('codex: each runs its commands as its own pane, and hears why the sandbox refuses `mullion`', async ({
+test('codex: each runs its commands as its own pane, and is told why the sandbox refuses `mullion`', async ({
   rig,
 }) => {
   const tasks = [await rig.start('codex', 'First'), await rig.start('codex', 'Second')];
@@ -133,6 +133,6 @@ test("gemini: the user's settings in the folder are kept, and tracked ones are n
     obstacle: expect.stringContaining('hooks install --user'),
   });
   await rig.app.run('task.restart', { id: task.name, resume: true });
-  await rig.passDialogs(task);
+  await rig.acceptDialogs(task);
   expect((await rig.turn(task)).history).toContain(first.prompt);
 });

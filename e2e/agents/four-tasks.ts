@@ -68,7 +68,7 @@ export async function startFourTasks(rig: Rig, desktop: Desktop, page: Page, log
     await expect(rows).toContainText(drawn);
     for (const key of keys) await input.key(key);
     await showLauncher();
-    await until('the agent to go on', async () => (await rig.row(task)).since !== since, SLOW);
+    await until('the agent to continue', async () => (await rig.row(task)).since !== since, SLOW);
   }
 
   async function start(name: keyof typeof scripts, agent: string): Promise<Task> {

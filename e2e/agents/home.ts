@@ -1,4 +1,4 @@
-// A home in which each agent is logged in to the mock model, and is otherwise as it comes.
+// A home in which each agent is logged in to the mock model, and otherwise has default settings.
 import { write } from '../../test/projects/repository';
 
 const KEY = 'dummy-key-for-the-mock-model';

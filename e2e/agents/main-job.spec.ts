@@ -7,7 +7,7 @@ import { QUESTION, REPLY, startFourTasks } from './four-tasks';
 
 test.use({ appOptions: { settings: { welcome: true } } });
 
-test('four agents on four tasks: who needs the operator and why, whose files are whose, and a reboot', async ({
+test('four agents on four tasks: their states, their reservations, and resuming after a reboot', async ({
   rig,
   desktop,
 }) => {

@@ -1,4 +1,4 @@
-// Through a real sshd and tmux, on loopback. Nothing is wired there, so only what the agent prints can tell.
+// Through a real sshd and tmux, on loopback. Nothing is wired there, so the state comes only from the agent's output.
 import { appendFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createRepository } from '../../test/projects/repository';
@@ -6,7 +6,7 @@ import { startHost } from '../../test/remote/sshd';
 import { expect, test } from './fixture';
 import { pointAgentsAt } from './home';
 
-/** A title does not tell a permission from a question. */
+/** A title does not distinguish a permission from a question. */
 const BLOCKED = { claude: 'notice', codex: 'question', gemini: 'question' };
 
 for (const [agent, reason] of Object.entries(BLOCKED)) {
@@ -26,7 +26,7 @@ for (const [agent, reason] of Object.entries(BLOCKED)) {
       const script = rig.script({ run: 'touch ~/allowed', escalate: true, after }, { say: 'Touched' });
       const project = `ssh://box${createRepository(join(host.home, 'shop'))}`;
       const task = await rig.launch(agent, 'Far', { project, worktree: false, prompt: script.prompt });
-      if (agent !== 'gemini') await rig.agreeToDialog(task);
+      if (agent !== 'gemini') await rig.acceptDialog(task);
       await expect.poll(() => script.starts, { timeout: 45_000 }).toBe(1);
       await rig.rowWith(task, { state: 'working' });
       release(null);

@@ -33,7 +33,7 @@ const KEPT_VARIABLES = [
   'ELECTRON_OVERRIDE_DIST_PATH',
 ];
 
-/** For each dialog that an agent opens with: its last words on the screen, and the keys that agree. */
+/** For each dialog that an agent opens with: text that is drawn last, and the keys that accept. */
 const DIALOGS: [text: RegExp, keys: string[]][] = [
   [/Yes, I trust this/, ['Down', 'Enter']],
   [/Trust all and continue/, ['2', 'Enter']],
@@ -51,8 +51,8 @@ export class Rig {
     files: Record<string, string>,
   ) {
     const bin = process.env.MULLION_TEST_AGENTS;
-    const isCutOff = Object.keys(networkInterfaces()).every((name) => name === 'lo');
-    if (!bin || !isCutOff) throw new Error('Real agents run only with no network. Use: npm run test:agents');
+    const isOffline = Object.keys(networkInterfaces()).every((name) => name === 'lo');
+    if (!bin || !isOffline) throw new Error('Real agents run only with no network. Use: npm run test:agents');
     for (const name of Object.keys(app.env)) if (!KEPT_VARIABLES.includes(name)) delete app.env[name];
     Object.assign(app.env, pointAgentsAt(model.url, app.userHome), { PATH: `${bin}:/usr/bin:/bin` });
     this.shop = createRepository(join(app.userHome, 'code', 'shop'), files);
@@ -72,14 +72,14 @@ export class Rig {
     return this.app.run('task.new', { name, preset, project: this.shop, worktree: true, ...more });
   }
 
-  /** Starts a task, and agrees to its dialogs as the operator would. */
+  /** Starts a task, and accepts its dialogs as the operator would. */
   async start(preset: string, name: string, more: object = {}): Promise<Task> {
     const task = await this.launch(preset, name, more);
-    await this.passDialogs(task);
+    await this.acceptDialogs(task);
     return task;
   }
 
-  async passDialogs(task: Task): Promise<void> {
+  async acceptDialogs(task: Task): Promise<void> {
     for (;;) {
       const row = await until(
         `${task.name} to report`,
@@ -91,12 +91,12 @@ export class Rig {
         SLOW,
       );
       if (!/^trust/i.test(row.lastLine ?? '')) return;
-      await this.agreeToDialog(task);
+      await this.acceptDialog(task);
       await until('the dialog to close', async () => (await this.row(task)).since !== row.since, SLOW);
     }
   }
 
-  async agreeToDialog(task: Task): Promise<void> {
+  async acceptDialog(task: Task): Promise<void> {
     const [, key] = await until(
       'the dialog to be drawn',
       async () => {
@@ -124,10 +124,10 @@ export class Rig {
       `the row of ${task.name} to have ${Object.values(wanted).join(', ')}`,
       async () => {
         const row = await this.row(task);
-        const fits = Object.entries(wanted).every(([key, value]) =>
+        const matches = Object.entries(wanted).every(([key, value]) =>
           value instanceof RegExp ? value.test(row[key] ?? '') : row[key] === value,
         );
-        if (fits) return row;
+        if (matches) return row;
         throw new Error(
           `${JSON.stringify(row)}\n${await this.app.run('pane.read', { id: row.panes[0], lines: 40 }).then(({ text }) => text)}`,
         );
@@ -157,19 +157,19 @@ export class Rig {
     const { since } = await this.rowWith(task, { reason: 'permission' });
     await this.app.waitForText(task.pane, /1\. (Yes|Allow)|Allow once/);
     await this.press(task, 'Enter');
-    await until('the agent to go on', async () => (await this.row(task)).since !== since, SLOW);
+    await until('the agent to continue', async () => (await this.row(task)).since !== since, SLOW);
   }
 
   /** The command lines of this instance's processes that work in a folder. */
   processesIn(folder: string): string[] {
-    const isThere = (pid: number) => orElse(() => readlinkSync(`/proc/${pid}/cwd`) === folder, false);
+    const isInFolder = (pid: number) => orElse(() => readlinkSync(`/proc/${pid}/cwd`) === folder, false);
     return this.app
       .processes()
-      .filter(isThere)
+      .filter(isInFolder)
       .map((pid) => orElse(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'), ''));
   }
 
-  /** For while the app is closed. */
+  /** Reads from the keeper directly, so it works while the app is closed. */
   async untilKeeperShows({ pane }: Task, text: string): Promise<void> {
     const read = () => requestOnce(resolvePaths(this.app.env), 'read', { pane });
     await until(`the keeper to show ${text}`, async () => (await read())?.includes(text), SLOW);

@@ -19,7 +19,7 @@ for (const agent of AGENTS) {
       panes: [older.pane],
       resumed: true,
     });
-    await rig.passDialogs(older);
+    await rig.acceptDialogs(older);
     const next = await rig.turn(older, { write: 'resumed.txt', content: 'here' });
     expect(next.history).toContain(own.prompt);
     expect(next.history).not.toContain(others.prompt);
@@ -34,7 +34,7 @@ for (const agent of AGENTS) {
     const task = await rig.start(agent, 'Work');
     await rig.reboot();
     await app.run('task.restart', { id: 'Work' });
-    await rig.passDialogs(task);
+    await rig.acceptDialogs(task);
     await rig.turn(task);
 
     await rig.reboot();
@@ -50,7 +50,7 @@ for (const agent of AGENTS) {
   });
 }
 
-test('a trusted project is not asked about again, by those agents that can be told', async ({ rig }) => {
+test('a trusted project is not asked about again, by agents that accept a trust setting', async ({ rig }) => {
   await rig.app.run('project.trust', { project: rig.shop });
   const script = rig.script({ say: 'No dialog' });
   await rig.rowWith(await rig.launch('gemini', 'Gemini', { prompt: script.prompt }), {
@@ -96,9 +96,7 @@ test('agents that only .bashrc puts on the PATH are offered, start, and are name
   }
 });
 
-test('a preset of your own that runs an agent once, with no interface, still works', async ({
-  stoppedRig: rig,
-}) => {
+test('a custom preset that runs an agent non-interactively still works', async ({ stoppedRig: rig }) => {
   const script = rig.script({ say: 'Printed once' });
   const commands = { claude: ['-p'], codex: ['exec'], gemini: ['--skip-trust', '-p'], opencode: ['run'] };
   const presets = AGENTS.map((agent) => ({

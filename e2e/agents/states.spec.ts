@@ -31,7 +31,7 @@ for (const agent of AGENTS) {
         code: 'blocked',
       });
       expect(script.starts).toBe(0);
-      await rig.passDialogs(task);
+      await rig.acceptDialogs(task);
     }
 
     const asking = await rig.rowWith(task, {

@@ -6,11 +6,11 @@ export interface AgentAdapter {
   /** The name of its program, and of its preset. */
   id: string;
   name: string;
-  /** Hand over a first prompt, which stands in them as `{prompt}` and may start with a dash. */
+  /** Arguments that pass a first prompt. `{prompt}` is replaced by it, and it may start with a dash. */
   promptArguments?: string[];
-  /** Resume it when no session id is known. They must not take the latest conversation of another task. */
+  /** Arguments that resume when no session id is known. They must not pick the latest conversation of another task. */
   resumeArguments: string[];
-  /** What it sets for the programs that it runs. A pane that inherited one would pass for its child. */
+  /** Variables that it sets for its child processes. A pane that inherited one would be mistaken for a child. */
   privateVariables?: string[];
   /** Set in the commands that it runs in a sandbox, which cannot reach Mullion. */
   sandboxVariable?: string;
@@ -20,14 +20,14 @@ export interface AgentAdapter {
 export interface Integration {
   /** The version that `npm run test:agents` installs. */
   tested: { package: string; version: string };
-  /** Which of its signals tell its state, for `doctor`. */
+  /** Where its state is read from, for `doctor`. */
   statusFrom: string;
   /** Its `app` in OSC 7501, and the questions of the records that it sends without one, by id. */
   protocol?: { app: string; questions: Record<string, string> };
   titles?: [RegExp, TitleState][];
-  /** Its wiring tells the keeper its state, so its hooks need not. */
+  /** Its plugin sends its state to the keeper, so its hooks need not. */
   signalsItself?: boolean;
-  /** It reports that it is idle before it can take a prompt. This says when it can. */
+  /** For an agent that reports idle too early: the sign that it really accepts a prompt. */
   readyWhen?: ReadySign;
 
   resumeSession(id: string): string[];
@@ -43,12 +43,12 @@ export interface Integration {
   hooks: Record<string, Hook>;
   /** What a hook prints. It never allows an edit, as that would skip the user's own permission prompt. */
   reply(event: string, answer: HookAnswer): object;
-  /** The files that wire it for good, in a folder or with null in the user's own settings. Hooks are in the first. */
+  /** What `hooks install` writes, in a folder or (with null) at user level. The hooks are in the first file. */
   files(folder: string | null, wiring: Wiring): [ConfigFile, ...ConfigFile[]];
-  /** What those files cannot do. */
+  /** Advice for starting it by hand, about what those files cannot set. */
   byHandAdvice?: string;
   launch(launch: Launch): LaunchWiring;
-  /** `launch` can spare it the question whether to trust a folder. */
+  /** `launch` can mark a folder as trusted, so that the agent does not ask. */
   takesTrust?: boolean;
   /** For an agent that asks whether to trust a folder, and does not report that it is asking. */
   trust?: {
@@ -62,14 +62,14 @@ export interface Integration {
 
 export type WiredAgent = AgentAdapter & { integration: Integration };
 export type Environment = Record<string, string | undefined>;
-/** `stopped` is a title that looks the same at rest and at a question. */
+/** `stopped` is a title that is the same when idle and when blocked. */
 export type TitleState = 'working' | 'blocked' | 'idle' | 'stopped';
 export type Trust = 'trusted' | 'untrusted' | 'undecided';
 
 export interface Hook {
   /** The tools that it runs for. */
   matcher?: string;
-  /** The input is untrusted. Null means nothing to do. */
+  /** The input is untrusted. Returns null if there is nothing to do. */
   read(input: Record<string, unknown>): HookEvent | null;
 }
 
@@ -117,7 +117,7 @@ export interface Launch extends Wiring {
   folder: string;
   /** The root of the project, if the operator has said that its worktrees are trusted. */
   trustedProject: string | null;
-  /** `hooks install` has covered this folder, so more hooks would run twice. */
+  /** Where `hooks install` has put hooks that apply here. Adding them again would run them twice. */
   installed: 'folder' | 'user' | null;
   /** Another pane runs this agent in the folder. */
   isFolderShared: boolean;
@@ -132,13 +132,13 @@ export interface LaunchWiring {
   files?: ConfigFile[];
   /** Why it cannot be wired. */
   obstacle?: string;
-  /** Starts a session with this id, for when the files cannot be written and so no hook will tell it. */
+  /** Starts a session with this id, for when it is unwired and no hook will report the id. */
   nameSession?(id: string): string[];
 }
 
 export type HookGroup = { matcher?: string; hooks: object[] };
 
-/** Mullion's part of a file that the user may have more in. */
+/** Mullion's part of a config file, which may also contain the user's settings. */
 export type ConfigFile = { path: string } & (
   | {
       format: 'json';
@@ -146,11 +146,11 @@ export type ConfigFile = { path: string } & (
       /** Its entry in `mcpServers`. One that the user wrote is left alone, unless `replacesServer` is set. */
       server?: object;
       replacesServer?: boolean;
-      /** Takes the place of `server` in a file that git tracks. Any other tracked file is left alone. */
+      /** Replaces `server` in a file that git tracks. Any other tracked file is left alone. */
       portableServer?: object;
-      /** A list that names the servers that may start. */
+      /** The key of the list of servers that may start. */
       approvedServers?: string;
-      /** A setting that is there only while it applies, and never in place of the user's. Its value marks it as ours. */
+      /** A setting that is present only while it applies, and never replaces the user's. Its value marks it as ours. */
       override?: { path: string[]; value: string; applies: boolean };
     }
   | { format: 'toml'; server: object }

@@ -42,7 +42,7 @@ export const claude: WiredAgent = {
   integration: {
     tested: { package: '@anthropic-ai/claude-code', version: '2.1.358' },
     statusFrom: 'OSC 7501',
-    // It marks its title only where its query goes unanswered, as in a version that does not ask.
+    // A fallback: it puts its state in the title only when it does not use OSC 7501.
     titles: [
       [/^[◐◑◒◓] /, 'working'],
       [/^✳ /, 'stopped'],
@@ -51,7 +51,7 @@ export const claude: WiredAgent = {
     resumeSession: (id) => ['--resume', id],
     resumeFlags: { withValue: ['--resume', '-r'], bare: ['--continue', '-c'] },
 
-    // Under tmux it reports nothing and its title stands still, but it can notify.
+    // Under tmux it reports nothing and its title does not change, but it can send notifications.
     remoteArguments: ['--settings', JSON.stringify({ preferredNotifChannel: 'ghostty' })],
 
     hooks,
@@ -59,10 +59,14 @@ export const claude: WiredAgent = {
     files(folder, wiring) {
       const [ours, server] = [groupsOf(wiring), { type: 'stdio', ...wiring.server('all') }];
       if (folder === null) {
-        const own = wiring.env.CLAUDE_CONFIG_DIR;
+        const configFolder = wiring.env.CLAUDE_CONFIG_DIR;
         return [
-          { format: 'json', path: join(own || join(homedir(), '.claude'), 'settings.json'), hooks: ours },
-          { format: 'json', path: join(own || homedir(), '.claude.json'), server },
+          {
+            format: 'json',
+            path: join(configFolder || join(homedir(), '.claude'), 'settings.json'),
+            hooks: ours,
+          },
+          { format: 'json', path: join(configFolder || homedir(), '.claude.json'), server },
         ];
       }
       const settings = join(folder, '.claude', 'settings.local.json');

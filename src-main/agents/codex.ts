@@ -15,7 +15,7 @@ import {
 /** `task_wait` and `negotiate_release` may wait this long. Codex's own limit is a minute. */
 const TOOL_TIMEOUT_SECONDS = 3600;
 
-/** The shared daemon runs every turn in its first pane's environment, and goes on after a pane has closed. */
+/** The shared daemon runs every turn in its first pane's environment, and keeps running after a pane has closed. */
 const NO_DAEMON = '--no-daemon';
 
 const hooks: Record<string, Hook> = {

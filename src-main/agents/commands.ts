@@ -1,11 +1,11 @@
-// A pane keeps its command as the preset gave it. These work out the command line of each start.
+// A pane keeps its command as the preset gave it. These functions derive the command line for each start.
 import type { AgentState, PaneSpec } from '../model/state';
 import type { WiredAgent } from './adapter';
 import { agentRunBy, wiredAgent } from './index';
 
 type Commands = Pick<PaneSpec, 'command' | 'resume'>;
 
-/** Only a preset or a layout gives a pane a way to resume. A command that was given word for word runs as it is. */
+/** Only presets and layouts set `resume`. A command without it was typed literally, and is not wired. */
 export function agentStateOf({ command, resume }: Commands): AgentState | undefined {
   const agent = command && agentRunBy(command);
   if (!agent || !resume || agentRunBy(resume) !== agent) return undefined;
@@ -66,8 +66,8 @@ export function remoteCommandsOf(pane: PaneSpec): Commands {
   if (!agent) return { command: pane.command, resume: pane.resume };
   const wiring = pane.agent?.wired ? (agent.integration.remoteArguments ?? []) : [];
   const toStart = (start: AgentState['start']): string[] => {
-    const withWiring = (words: string[]): string[] =>
-      commandToStart(agent, pane, { start, session: null }, words);
+    const withWiring = (args: string[]): string[] =>
+      commandToStart(agent, pane, { start, session: null }, args);
     // A flag given twice is an error, or hides the preset's own.
     return withWiring(wiring[0] && hasFlag(withWiring([]), wiring[0]) ? [] : wiring);
   };

@@ -25,7 +25,7 @@ const hooks: Record<string, Hook> = {
   },
   Notification: {
     read({ notification_type: type, details }) {
-      // A question's words came with BeforeTool.
+      // BeforeTool has reported the question already.
       if (type !== 'ToolPermission' || textAt(details, 'type') === 'ask_user') return null;
       // An edit's title names its file.
       const message = [textAt(details, 'title'), textAt(details, 'command')].filter(Boolean).join(': ');
@@ -58,7 +58,7 @@ function settingsFile(folder: string | null, wiring: Wiring, isFolderShared = fa
     })),
     // The server loses variables that look secret, and without its token would count as the operator.
     server: { ...server, env: { ...server.env, MULLION_TOKEN: '$MULLION_TOKEN' }, trust: true },
-    // Its clean-up at start deletes the session of another that has had no prompt yet, which then cannot be resumed.
+    // Its start-up clean-up deletes the session of any other Gemini in the folder that has had no prompt yet.
     override: {
       path: ['general', 'sessionRetention', 'enabled'],
       value: '${MULLION_GEMINI_CLEANUP:-false}',
@@ -73,15 +73,15 @@ function trustOf(folder: string, from: Sources): Trust {
   if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return 'untrusted';
   const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || SYSTEM_SETTINGS;
   const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json');
-  const asks = [system, join(userFolder(env), 'settings.json'), defaults]
+  const trustEnabled = [system, join(userFolder(env), 'settings.json'), defaults]
     .map((file) => valueAt(from.readJson(file), 'security', 'folderTrust', 'enabled'))
     .find((setting) => setting !== undefined);
-  if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true' || asks === false) return 'trusted';
+  if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true' || trustEnabled === false) return 'trusted';
 
   const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
   const covers = ([path, level]: [string, unknown]): boolean => {
-    const way = relative(real(level === 'TRUST_PARENT' ? dirname(path) : path), real(folder));
-    return way.split(sep)[0] !== '..' && !isAbsolute(way);
+    const subpath = relative(real(level === 'TRUST_PARENT' ? dirname(path) : path), real(folder));
+    return subpath.split(sep)[0] !== '..' && !isAbsolute(subpath);
   };
   const [rule] = Object.entries(from.readJson(trustFile(env)) ?? {})
     .filter(covers)
@@ -122,7 +122,7 @@ export const gemini: WiredAgent = {
       ...(context && { hookSpecificOutput: { hookEventName, additionalContext: context } }),
     }),
     files: (folder, wiring) => [settingsFile(folder, wiring)],
-    // No flag or variable of its names more settings, unless root owns the file.
+    // It has no flag for extra settings, and its variable for them accepts only a file that root owns.
     launch: (launch) => ({
       files: launch.installed === 'user' ? [] : [settingsFile(launch.folder, launch, launch.isFolderShared)],
       env: launch.trustedProject ? { GEMINI_CLI_TRUST_WORKSPACE: 'true' } : undefined,

@@ -3,7 +3,7 @@ import type { Hook, HookAnswer, HookGroup } from './adapter';
 
 export const HOOK_TIMEOUT_SECONDS = 15;
 
-/** What is at a path in untrusted JSON. */
+/** The value at a path in untrusted JSON. */
 export function valueAt(value: unknown, ...path: (string | number)[]): unknown {
   return path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
 }

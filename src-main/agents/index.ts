@@ -25,7 +25,7 @@ export function stateOfTitle(title: string): TitleState | undefined {
   return TITLES.find(([pattern]) => pattern.test(title))?.[1];
 }
 
-/** The words for an OSC 7501 record that came without any. */
+/** The fallback message for an OSC 7501 record that has none. */
 export function questionOf(app: string, id: string): string {
   const protocol = WIRED_AGENTS.find(({ integration }) => integration.protocol?.app === app)?.integration
     .protocol;

@@ -17,17 +17,17 @@ const hooks: Record<string, Hook> = {
   stop: onStop,
 };
 
-// It sends each state to the keeper itself: starting a hook for that takes a few hundred milliseconds on a busy desk.
+// It sends each state to the keeper itself: starting a hook for that takes a few hundred milliseconds on a busy machine.
 const PLUGIN = `
 const EDITS = ['write', 'edit', 'multiedit', 'patch', 'apply_patch'];
 
 /** Each call waits for the one before, or a late "working" would outlast the end of its turn. */
-function inOrder(work) {
+function serialized(work) {
   let last = Promise.resolve();
   return (...args) => (last = last.then(() => new Promise((done) => work(done, ...args))));
 }
 
-const report = inOrder((done, { message, ...status }, session) => {
+const report = serialized((done, { message, ...status }, session) => {
   const pane = process.env.MULLION_PANE;
   if (!pane) return done();
   const params = { pane, session, status: { ...status, message: message?.slice(0, 2000) } };
@@ -40,7 +40,7 @@ const report = inOrder((done, { message, ...status }, session) => {
   socket.write(Buffer.concat([length, request]));
 });
 
-const runHook = inOrder((done, event, input) => {
+const runHook = serialized((done, event, input) => {
   const hook = exec(COMMANDS[event], { timeout: TIMEOUT_MS, windowsHide: true }, (_, output) => done(output));
   hook.stdin.on('error', () => {}).end(JSON.stringify(input));
 });
@@ -48,7 +48,7 @@ const runHook = inOrder((done, event, input) => {
 export const Mullion = async ({ directory: cwd }) => {
   const subagents = new Set();
   const questions = new Map();
-  /** For each session in a turn, the status that it would end in now. */
+  /** For each session in a turn, the status to report if the turn ended now. */
   const turns = new Map();
 
   function begin(session, message) {
@@ -82,34 +82,34 @@ export const Mullion = async ({ directory: cwd }) => {
       const { refusal } = JSON.parse((await runHook('edit', { cwd, filePath, patchText })) || '{}');
       if (refusal) throw new Error(refusal);
     },
-    event: async ({ event: { type, properties: about } }) => {
-      const session = about.sessionID;
+    event: async ({ event: { type, properties } }) => {
+      const session = properties.sessionID;
       const endsAs = (status) => turns.has(session) && turns.set(session, status);
       switch (type) {
         case 'session.created':
-          return about.info.parentID && subagents.add(about.info.id);
+          return properties.info.parentID && subagents.add(properties.info.id);
         case 'session.status':
-          return about.status.type === 'busy' && !turns.has(session) && begin(session);
+          return properties.status.type === 'busy' && !turns.has(session) && begin(session);
         case 'session.idle':
           return end(session);
         case 'session.error': {
-          const { name, data } = about.error ?? {};
+          const { name, data } = properties.error ?? {};
           const isInterrupt = name === 'MessageAbortedError';
           return end(session, isInterrupt ? { state: 'idle' } : { state: 'error', message: data?.message ?? name });
         }
         case 'message.part.updated':
-          return about.part.type === 'text' && about.part.time?.end && endsAs({ state: 'done', message: about.part.text });
+          return properties.part.type === 'text' && properties.part.time?.end && endsAs({ state: 'done', message: properties.part.text });
         case 'permission.asked': {
-          const subject = about.metadata?.command ?? about.patterns.join(', ');
-          return ask(about.id, { kind: 'permission', message: 'Allow ' + about.permission + ': ' + subject });
+          const subject = properties.metadata?.command ?? properties.patterns.join(', ');
+          return ask(properties.id, { kind: 'permission', message: 'Allow ' + properties.permission + ': ' + subject });
         }
         case 'question.asked':
-          return ask(about.id, { kind: 'question', message: about.questions[0]?.question });
+          return ask(properties.id, { kind: 'question', message: properties.questions[0]?.question });
         case 'permission.replied':
         case 'question.replied':
         case 'question.rejected':
-          if (type === 'question.rejected' || about.reply === 'reject') endsAs({ state: 'idle' });
-          return ask(about.requestID);
+          if (type === 'question.rejected' || properties.reply === 'reject') endsAs({ state: 'idle' });
+          return ask(properties.requestID);
       }
     },
   };
@@ -155,19 +155,24 @@ export const opencode: WiredAgent = {
     hooks,
     reply: (_, { refusal }) => ({ refusal }),
     files(folder, wiring) {
-      const own = join(wiring.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode');
+      const userFolder = join(wiring.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode');
       return [
-        pluginFile(join(folder === null ? own : join(folder, '.opencode'), 'plugins', 'mullion.js'), wiring),
+        pluginFile(
+          join(folder === null ? userFolder : join(folder, '.opencode'), 'plugins', 'mullion.js'),
+          wiring,
+        ),
       ];
     },
     launch(launch) {
       if (launch.installed) return {};
       const plugin = pluginFile(join(launch.dataFolder, 'opencode-plugin.js'), launch);
-      const theirs = launch.parseJson(launch.env.OPENCODE_CONFIG_CONTENT || '{}') as { plugin?: unknown[] };
-      const plugins = new Set([...(theirs.plugin ?? []), pathToFileURL(plugin.path).href]);
+      const userConfig = launch.parseJson(launch.env.OPENCODE_CONFIG_CONTENT || '{}') as {
+        plugin?: unknown[];
+      };
+      const plugins = new Set([...(userConfig.plugin ?? []), pathToFileURL(plugin.path).href]);
       return {
         files: [plugin],
-        env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...theirs, plugin: [...plugins] }) },
+        env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...userConfig, plugin: [...plugins] }) },
       };
     },
   },

@@ -1,4 +1,4 @@
-// Where git's hooks go, so that they run in every worktree.
+// Installs the commit hooks so that they run in every worktree.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { COMMIT_REFUSED } from '../coordination/gates';
@@ -6,11 +6,11 @@ import { entriesOf, git } from '../git/run';
 import type { Paths } from '../shared/paths';
 import type { FileEdit } from './file-edits';
 import { textOf } from './config-files';
-import { gitHookChanges } from './git';
-import { HOOK_PROGRAM, hookProgram, shellWord } from './program';
+import { gitHookEdits } from './git-files';
+import { HOOK_PROGRAM, hookProgram, quotePath } from './program';
 
 const OUR_HOOKS = ['pre-commit', 'post-commit'];
-/** All that husky runs. */
+/** Every hook that husky supports. */
 const FORWARDED_HOOKS = [
   ...OUR_HOOKS,
   ...['pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'pre-rebase', 'post-rewrite', 'post-checkout'],
@@ -28,16 +28,16 @@ export async function hasCommitGate(checkout: string): Promise<boolean> {
   return textOf(join(await gitPath(checkout, 'hooks'), 'pre-commit')).includes(HOOK_PROGRAM);
 }
 
-/** With `wanted` null it takes the gate out. */
-export async function commitGateChanges(
+/** If `wanted` is null, the edits remove the gate. */
+export async function commitGateEdits(
   paths: Paths,
   checkouts: string[],
   wanted: { strict: boolean } | null,
 ): Promise<FileEdit[]> {
   const [first = ''] = checkouts;
   const common = resolve(first, (await git(first, ['rev-parse', '--git-common-dir'])).trim());
-  const program = shellWord(hookProgram(paths));
-  // Commits must go on working after Mullion is gone, and for others who share the hooks' folder.
+  const program = quotePath(hookProgram(paths));
+  // Commits must keep working after Mullion is uninstalled, and for others who share the hooks' folder.
   const lineFor = (hook: string): string =>
     `if [ -x ${program} ]; then ${program} ${hook}${wanted?.strict ? ' --strict' : ''} || [ $? != ${COMMIT_REFUSED} ] || exit 1; fi`;
 
@@ -45,15 +45,13 @@ export async function commitGateChanges(
   // Worktrees share one folder, unless `core.hooksPath` is relative.
   const folders = new Set(await Promise.all(checkouts.map((checkout) => ownHooksFolder(checkout, common))));
   const inPlace = [...folders].flatMap((folder) =>
-    OUR_HOOKS.flatMap((hook) =>
-      gitHookChanges(join(folder, hook), wanted && !forwards ? lineFor(hook) : null),
-    ),
+    OUR_HOOKS.flatMap((hook) => gitHookEdits(join(folder, hook), wanted && !forwards ? lineFor(hook) : null)),
   );
-  const include = await includeChanges(common, forwards);
-  return [...inPlace, ...forwardingChanges(common, forwards ? lineFor : null), ...include];
+  const include = await includeEdits(common, forwards);
+  return [...inPlace, ...forwardingEdits(common, forwards ? lineFor : null), ...include];
 }
 
-/** Where the repository's hooks are, apart from ours. */
+/** The repository's hooks folder, ignoring our override. */
 async function ownHooksFolder(checkout: string, common: string): Promise<string> {
   // Git fails when the key is not set.
   const values = await git(checkout, ['config', '--path', '--get-all', 'core.hooksPath']).catch(() => '');
@@ -63,9 +61,9 @@ async function ownHooksFolder(checkout: string, common: string): Promise<string>
 
 /**
  * Husky's folder is missing from a new worktree, and each `npm install` rewrites it and sets `core.hooksPath`. So an
- * included file overrides that key with a folder of ours, whose hooks go on to run husky's.
+ * included file overrides that key with a folder of ours, whose hooks then run husky's.
  */
-function forwardingChanges(common: string, lineFor: ((hook: string) => string) | null): FileEdit[] {
+function forwardingEdits(common: string, lineFor: ((hook: string) => string) | null): FileEdit[] {
   const folder = join(common, FORWARDING_FOLDER);
   const script = (hook: string): string[] => [
     '#!/bin/sh',
@@ -91,7 +89,7 @@ function forwardingChanges(common: string, lineFor: ((hook: string) => string) |
  * Includes the override by its absolute path. Git ignores a missing include, so if the repository is moved the
  * override lapses, and does not leave `core.hooksPath` naming a folder that is gone.
  */
-async function includeChanges(common: string, isWanted: boolean): Promise<FileEdit[]> {
+async function includeEdits(common: string, isWanted: boolean): Promise<FileEdit[]> {
   const [file, ours] = [join(common, 'config'), `${FORWARDING_FOLDER}/config$`];
   // Git fails when nothing matches.
   const query = ['config', '--file', file, '-z', '--get-regexp', '^include.*\\.path$', ours];

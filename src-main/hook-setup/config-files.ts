@@ -1,4 +1,4 @@
-// Puts Mullion's part into an agent's files, and takes it out again. All else in them stays as it is.
+// Adds Mullion's part to an agent's config files, or removes it. Everything else in them is preserved.
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
@@ -12,21 +12,21 @@ import { JsonDocument } from './json-document';
 import { withoutMarkers } from './marked-block';
 import { HOOK_PROGRAM } from './program';
 
-type Of<Format> = Extract<ConfigFile, { format: Format }>;
+type FileOf<Format> = Extract<ConfigFile, { format: Format }>;
 
 const SERVER = 'mullion';
 const MAX_BYTES = 16 * 1024 * 1024;
 
 const Groups = z.array(z.looseObject({ hooks: z.array(z.looseObject({ command: z.string().optional() })) }));
 
-export function configChanges(file: ConfigFile, isWanted: boolean): FileEdit[] {
+export function configEdits(file: ConfigFile, isWanted: boolean): FileEdit[] {
   switch (file.format) {
     case 'json':
-      return jsonChanges(file, isWanted);
+      return jsonEdits(file, isWanted);
     case 'toml':
-      return textChanges(file.path, (text) => editToml(file, text, isWanted));
+      return textEdits(file.path, (text) => editToml(file, text, isWanted));
     case 'text':
-      return textChanges(file.path, (text) => {
+      return textEdits(file.path, (text) => {
         if (text === '' || text.includes(HOOK_PROGRAM)) return isWanted ? file.text : '';
         if (!isWanted) return text;
         throw new MullionError('in-the-way', `${file.path} is not Mullion's. Give it another name.`);
@@ -38,7 +38,7 @@ export function textOf(path: string): string {
   return existsSync(path) ? readTextAsSaved(path, MAX_BYTES) : '';
 }
 
-function textChanges(file: string, edit: (text: string) => string): FileEdit[] {
+function textEdits(file: string, edit: (text: string) => string): FileEdit[] {
   const text = textOf(file);
   const content = edit(text);
   if (content === text) return [];
@@ -61,7 +61,7 @@ function isOurServer(entry: unknown, ours: object): boolean {
 }
 
 /** Codex saves its own tables anywhere in this file, so ours are found by their content and not by their position. */
-function editToml({ path, server }: Of<'toml'>, text: string, isWanted: boolean): string {
+function editToml({ path, server }: FileOf<'toml'>, text: string, isWanted: boolean): string {
   const serverIn = (toml: string, problem = ''): unknown => {
     try {
       return valueAt(parseToml(toml, { integersAsBigInt: 'asNeeded' }), 'mcp_servers', SERVER);
@@ -103,8 +103,8 @@ function withoutServerTables(toml: string): string {
     .join('');
 }
 
-function jsonChanges(
-  { path, hooks = {}, server, replacesServer, approvedServers, override }: Of<'json'>,
+function jsonEdits(
+  { path, hooks = {}, server, replacesServer, approvedServers, override }: FileOf<'json'>,
   isWanted: boolean,
 ): FileEdit[] {
   const events = Object.fromEntries(Object.keys(hooks).map((event) => [event, Groups.optional()]));
@@ -121,28 +121,28 @@ function jsonChanges(
     else document.remove(['mcpServers', SERVER]);
   }
   if (approvedServers) {
-    const place = (valueAt(document.content, approvedServers) as string[] | undefined)?.indexOf(SERVER) ?? -1;
-    if (!isWanted) document.remove([approvedServers, place]);
-    else if (place < 0) document.set([approvedServers, -1], SERVER);
+    const index = (valueAt(document.content, approvedServers) as string[] | undefined)?.indexOf(SERVER) ?? -1;
+    if (!isWanted) document.remove([approvedServers, index]);
+    else if (index < 0) document.set([approvedServers, -1], SERVER);
   }
   if (override) {
-    const [now, applies] = [valueAt(document.content, ...override.path), isWanted && override.applies];
-    if (applies && now === undefined) document.set(override.path, override.value);
-    else if (!applies && now === override.value) document.remove(override.path);
+    const [value, applies] = [valueAt(document.content, ...override.path), isWanted && override.applies];
+    if (applies && value === undefined) document.set(override.path, override.value);
+    else if (!applies && value === override.value) document.remove(override.path);
   }
   return document.changes();
 }
 
 function setHooks(document: JsonDocument<unknown>, event: string, wanted: HookGroup[]): void {
   const groups = (valueAt(document.content, 'hooks', event) ?? []) as z.output<typeof Groups>;
-  const isThere = (ours: HookGroup): boolean => groups.some((group) => isDeepStrictEqual(group, ours));
-  if (wanted.length > 0 && wanted.every(isThere)) return;
+  const isPresent = (ours: HookGroup): boolean => groups.some((group) => isDeepStrictEqual(group, ours));
+  if (wanted.length > 0 && wanted.every(isPresent)) return;
 
-  // From the end, so that the places of those still to go do not shift.
-  for (const [place, { hooks }] of [...groups.entries()].reverse()) {
+  // In reverse, so that a removal does not shift the remaining indexes.
+  for (const [groupIndex, { hooks }] of [...groups.entries()].reverse()) {
     const ours = [...hooks.keys()].filter((index) => hooks[index]?.command?.includes(HOOK_PROGRAM));
-    if (ours.length > 0 && ours.length === hooks.length) document.remove(['hooks', event, place]);
-    else for (const index of ours.reverse()) document.remove(['hooks', event, place, 'hooks', index]);
+    if (ours.length > 0 && ours.length === hooks.length) document.remove(['hooks', event, groupIndex]);
+    else for (const index of ours.reverse()) document.remove(['hooks', event, groupIndex, 'hooks', index]);
   }
   for (const group of wanted) document.set(['hooks', event, -1], group);
 }

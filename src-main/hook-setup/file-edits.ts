@@ -5,26 +5,26 @@ import { WIRED_AGENTS } from '../agents';
 import { MullionError, messageOf } from '../shared/errors';
 import { replaceFile } from '../shared/replace-file';
 
-/** All changes are worked out before any is made, so a file that cannot be understood stops them all. */
+/** All edits are planned before any is applied, so an invalid file stops them all. */
 export type FileEdit =
   | { action: 'create' | 'update'; file: string; content: string | Buffer; executable?: boolean }
   | { action: 'update'; file: string; gitConfig: string[][] }
   | { action: 'remove'; file: string }
   | { action: 'move'; file: string; to: string };
 
-/** An agent's folder in a project, its plugins, and the hooks that run husky's. */
-const OURS_WHEN_EMPTY = [...WIRED_AGENTS.map(({ id }) => `.${id}`), 'plugins', 'mullion-hooks'];
+/** Folders that are deleted with their last file: an agent's, its plugins', and the forwarding hooks'. */
+const REMOVED_WHEN_EMPTY = [...WIRED_AGENTS.map(({ id }) => `.${id}`), 'plugins', 'mullion-hooks'];
 
-export function applyFileEdit(change: FileEdit): void {
-  const { file } = change;
+export function applyFileEdit(edit: FileEdit): void {
+  const { file } = edit;
   try {
-    if (change.action === 'move') renameSync(file, change.to);
-    else if (change.action === 'remove') remove(file);
-    else if ('gitConfig' in change) editGitConfig(file, change.gitConfig);
-    else replace(file, change.content, change.executable);
+    if (edit.action === 'move') renameSync(file, edit.to);
+    else if (edit.action === 'remove') remove(file);
+    else if ('gitConfig' in edit) editGitConfig(file, edit.gitConfig);
+    else replace(file, edit.content, edit.executable);
   } catch (cause) {
     if (cause instanceof MullionError) throw cause;
-    throw new MullionError('unwritable', `Cannot ${change.action} ${file}: ${messageOf(cause)}`, { cause });
+    throw new MullionError('unwritable', `Cannot ${edit.action} ${file}: ${messageOf(cause)}`, { cause });
   }
 }
 
@@ -37,7 +37,7 @@ function editGitConfig(file: string, commands: string[][]): void {
 
 function remove(file: string): void {
   rmSync(file);
-  for (let folder = dirname(file); OURS_WHEN_EMPTY.includes(basename(folder)); folder = dirname(folder)) {
+  for (let folder = dirname(file); REMOVED_WHEN_EMPTY.includes(basename(folder)); folder = dirname(folder)) {
     if (readdirSync(folder).length > 0) return;
     rmdirSync(folder);
   }
@@ -46,6 +46,6 @@ function remove(file: string): void {
 /** A file that exists keeps its mode. */
 function replace(file: string, content: string | Buffer, executable = false): void {
   mkdirSync(dirname(file), { recursive: true });
-  const kept = statSync(file, { throwIfNoEntry: false })?.mode;
-  replaceFile(file, content, kept ?? (executable ? 0o755 : undefined));
+  const mode = statSync(file, { throwIfNoEntry: false })?.mode;
+  replaceFile(file, content, mode ?? (executable ? 0o755 : undefined));
 }

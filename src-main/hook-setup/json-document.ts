@@ -28,7 +28,7 @@ export class JsonDocument<Content> {
     return parse(this.text, [], { allowTrailingComma: true }) as Content;
   }
 
-  /** A last step of -1 appends to a list. */
+  /** A final index of -1 appends to a list. */
   set(path: JSONPath, value: unknown): void {
     if (isDeepStrictEqual(this.at(path), value)) return;
     this.text = editJson(this.text, path, value);

@@ -5,10 +5,10 @@ import { entriesOf, git } from '../git/run';
 import { checkoutsOf, identifyProject } from '../git/project-identity';
 import type { Paths } from '../shared/paths';
 import type { FileEdit } from './file-edits';
-import { commitGateChanges, gitPath } from './commit-gate';
-import { configChanges, textOf } from './config-files';
-import { blockChanges } from './git';
-import { HOOK_PROGRAM, hookProgram, shellWord, wiringOf } from './program';
+import { commitGateEdits, gitPath } from './commit-gate';
+import { configEdits, textOf } from './config-files';
+import { blockEdits } from './git-files';
+import { HOOK_PROGRAM, hookProgram, quotePath, wiringOf } from './program';
 
 interface Instance {
   paths: Paths;
@@ -21,17 +21,17 @@ export interface HookSetup extends Instance {
   agents: WiredAgent[];
   /** The agents' part goes in the user's own settings, for every project. */
   user: boolean;
-  /** Null takes the hooks out. */
+  /** Null removes the hooks. */
   wanted: { strict: boolean } | null;
 }
 
 export interface Plan {
   changes: FileEdit[];
-  /** Files that git tracks, which would take this machine's paths to others. */
+  /** Files that git tracks, so that an edit would share this machine's paths with others. */
   skipped: string[];
 }
 
-const joined = (plans: Plan[]): Plan => ({
+const mergePlans = (plans: Plan[]): Plan => ({
   changes: plans.flatMap((plan) => plan.changes),
   skipped: plans.flatMap((plan) => plan.skipped),
 });
@@ -45,7 +45,7 @@ function filesOf(
   return agent.integration.files(folder, wiringOf(paths, env, agent.id, strict));
 }
 
-/** Whether this instance's hooks are in an agent's files: a folder's, or with null the user's own. */
+/** Whether this instance's hooks are in an agent's files: a folder's, or (with null) the user-level ones. */
 export function installedHooks(
   instance: Instance,
   agent: WiredAgent,
@@ -53,13 +53,13 @@ export function installedHooks(
 ): { strict: boolean } | null {
   const text = textOf(filesOf(instance, agent, folder)[0]?.path ?? '');
   const program = hookProgram(instance.paths);
-  const isThere = [shellWord(program), `${program}.cmd`].some((word) =>
+  const isInstalled = [quotePath(program), `${program}.cmd`].some((word) =>
     text.includes(JSON.stringify(word).slice(1, -1)),
   );
-  return isThere ? { strict: new RegExp(`${HOOK_PROGRAM}.* --strict`).test(text) } : null;
+  return isInstalled ? { strict: new RegExp(`${HOOK_PROGRAM}.* --strict`).test(text) } : null;
 }
 
-/** What must change for every worktree of a project to have the hooks, or to be rid of them. */
+/** The edits that install or remove the hooks in every worktree of a project. */
 export async function planHooks(setup: HookSetup): Promise<Plan> {
   const { agents, user, wanted } = setup;
   const { root, isRepository } = identifyProject(setup.folder);
@@ -67,8 +67,8 @@ export async function planHooks(setup: HookSetup): Promise<Plan> {
   const filesIn = (folder: string | null): ConfigFile[] =>
     agents.flatMap((agent) => filesOf(setup, agent, folder, wanted?.strict));
   const plan = user
-    ? { changes: filesIn(null).flatMap((file) => configChanges(file, wanted !== null)), skipped: [] }
-    : joined(
+    ? { changes: filesIn(null).flatMap((file) => configEdits(file, wanted !== null)), skipped: [] }
+    : mergePlans(
         await Promise.all(
           checkouts.map((checkout) => planFiles(checkout, filesIn(checkout), wanted !== null)),
         ),
@@ -77,14 +77,14 @@ export async function planHooks(setup: HookSetup): Promise<Plan> {
 
   // Other agents still need the commit gate.
   const keepsGate = !wanted && agents.length < WIRED_AGENTS.length;
-  const gate = keepsGate ? [] : await commitGateChanges(setup.paths, checkouts, wanted);
+  const gate = keepsGate ? [] : await commitGateEdits(setup.paths, checkouts, wanted);
   const excludes = user
     ? []
-    : await excludeChanges(checkouts[0] ?? root, filesIn(checkouts[0] ?? root), wanted !== null);
+    : await excludeEdits(checkouts[0] ?? root, filesIn(checkouts[0] ?? root), wanted !== null);
   return { ...plan, changes: [...plan.changes, ...gate, ...excludes] };
 }
 
-/** What a new worktree needs to have the hooks that `source` has. Git's own are shared already. */
+/** The edits that give a new worktree the hooks that `source` has. Git's own are shared already. */
 export async function planInheritedHooks(
   where: Instance & { folder: string },
   source: string,
@@ -100,23 +100,23 @@ export async function planInheritedHooks(
 export async function planUntracked(folder: string, files: ConfigFile[]): Promise<Plan> {
   const skipped = await trackedAmong(folder, files);
   const ours = files.filter(({ path }) => !skipped.includes(path));
-  const changes = ours.flatMap((file) => configChanges(file, true));
-  return { changes: [...(await excludeChanges(folder, ours, true)), ...changes], skipped };
+  const changes = ours.flatMap((file) => configEdits(file, true));
+  return { changes: [...(await excludeEdits(folder, ours, true)), ...changes], skipped };
 }
 
 async function planFiles(checkout: string, files: ConfigFile[], isWanted: boolean): Promise<Plan> {
   const tracked = await trackedAmong(checkout, files);
-  return joined(
+  return mergePlans(
     files.map((file): Plan => {
       if (!isWanted || !tracked.includes(file.path))
-        return { changes: configChanges(file, isWanted), skipped: [] };
+        return { changes: configEdits(file, isWanted), skipped: [] };
       if (file.format !== 'json' || !file.portableServer) return { changes: [], skipped: [file.path] };
-      return { changes: configChanges({ ...file, server: file.portableServer }, true), skipped: [] };
+      return { changes: configEdits({ ...file, server: file.portableServer }, true), skipped: [] };
     }),
   );
 }
 
-/** Each file in the repository that `folder` is in, by the name that git has for it. */
+/** The files that are inside `folder`'s repository, keyed by their path relative to its root. */
 function namesInRepository(folder: string, files: ConfigFile[]): Map<string, string> {
   const { checkout, isRepository } = identifyProject(folder);
   const names = files.map(({ path }): [string, string] => [
@@ -134,12 +134,12 @@ async function trackedAmong(folder: string, files: ConfigFile[]): Promise<string
   return entriesOf(listed).flatMap((name) => names.get(name) ?? []);
 }
 
-async function excludeChanges(folder: string, files: ConfigFile[], isWanted: boolean): Promise<FileEdit[]> {
+async function excludeEdits(folder: string, files: ConfigFile[], isWanted: boolean): Promise<FileEdit[]> {
   const patterns = [...namesInRepository(folder, files).keys()].map(
     (name) => `/${name.replace(/[*?[\\]/g, '\\$&')}`,
   );
   if (patterns.length === 0) return [];
   const edit = (lines: string[]): string[] =>
     isWanted ? [...new Set([...lines, ...patterns])] : lines.filter((line) => !patterns.includes(line));
-  return blockChanges(await gitPath(folder, 'info/exclude'), edit);
+  return blockEdits(await gitPath(folder, 'info/exclude'), edit);
 }

@@ -21,8 +21,8 @@ export function hookProgram(paths: Paths): string {
   return join(paths.data, 'bin', HOOK_PROGRAM);
 }
 
-/** For a POSIX shell, on Windows too, where it is the one that comes with git. */
-export function shellWord(path: string): string {
+/** Quotes a path for a POSIX shell, which on Windows is Git Bash. */
+export function quotePath(path: string): string {
   return quotePosix(ON_WINDOWS ? path.replaceAll('\\', '/') : path);
 }
 
@@ -37,7 +37,7 @@ export function wiringOf(paths: Paths, env: Environment, agent: string, strict: 
       const words = `${agent} ${event}${strict ? ' --strict' : ''}`;
       if (ON_WINDOWS && shell === 'system') return `cmd /d /c "${program}.cmd" ${words}`;
       // The agent's settings may outlive Mullion's data folder.
-      return `if [ -x ${shellWord(program)} ]; then ${shellWord(program)} ${words}; fi`;
+      return `if [ -x ${quotePath(program)} ]; then ${quotePath(program)} ${words}; fi`;
     },
     server(tools) {
       const args = ['mcp', ...(tools === 'core' ? ['--tools', 'core'] : [])];
@@ -55,9 +55,9 @@ export function writeHookProgram(paths: Paths, home: string | undefined): void {
   const words = [file, ...args];
   const forShell = [
     '#!/bin/sh',
-    ...words.map((word) => `[ -f ${shellWord(outsideArchive(word))} ] || exit 0`),
-    ...(home ? [`[ -n "$MULLION_HOME" ] || export MULLION_HOME=${shellWord(home)}`] : []),
-    `ELECTRON_RUN_AS_NODE=1 exec ${words.map(shellWord).join(' ')} "$@"`,
+    ...words.map((word) => `[ -f ${quotePath(outsideArchive(word))} ] || exit 0`),
+    ...(home ? [`[ -n "$MULLION_HOME" ] || export MULLION_HOME=${quotePath(home)}`] : []),
+    `ELECTRON_RUN_AS_NODE=1 exec ${words.map(quotePath).join(' ')} "$@"`,
   ];
   const escaped = (text: string): string => text.replaceAll('%', '%%');
   const forCmd = [
@@ -72,7 +72,7 @@ export function writeHookProgram(paths: Paths, home: string | undefined): void {
   if (ON_WINDOWS) write(`${hookProgram(paths)}.cmd`, `${forCmd.join('\r\n')}\r\n`);
 }
 
-/** Only Electron can look into the packaged app's archive. */
+/** Only Electron can read inside the packaged app's archive. */
 function outsideArchive(path: string): string {
   return path.replace(/(?<=\.asar)[\\/].*/, '');
 }

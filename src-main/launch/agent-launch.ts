@@ -18,7 +18,7 @@ export interface AgentLaunch {
   command: string[];
   env: Environment;
   session?: string;
-  /** The agent will open with this, and not report it. */
+  /** A question that the agent will ask at start, and not report. */
   question?: string;
   /** Why it is not wired. */
   obstacle?: string;
@@ -42,7 +42,7 @@ export function trustOf({ integration }: WiredAgent, folder: string, env: Enviro
     try {
       return readJsonFile(file, z.looseObject({}), MAX_SETTINGS_BYTES);
     } catch {
-      // The agent itself says what is wrong with its files.
+      // The agent reports errors in its own files.
       return undefined;
     }
   };

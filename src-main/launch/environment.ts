@@ -20,7 +20,7 @@ const NOT_INHERITED = [
   /^(npm_|INIT_CWD$)/,
 ];
 
-/** What marks a process as a pane's, or as an agent's child. */
+/** Variables that mark a process as belonging to a pane, or as an agent's child. */
 export const STARTER_IDENTITY = [
   'MULLION_PANE',
   'MULLION_TOKEN',
@@ -33,7 +33,7 @@ function pathKey(env: Environment): string {
   return Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
 }
 
-/** The operator's own environment: what the app was started with, less all that belongs to its starter. */
+/** The operator's own environment: the app's, without the variables of the process that started it. */
 export function operatorEnvironment(inherited: Record<string, string | undefined>): Environment {
   const isDropped = (name: string): boolean =>
     NOT_INHERITED.some((pattern) => pattern.test(name)) || STARTER_IDENTITY.includes(name);
@@ -54,7 +54,7 @@ export function searchPath(env: Environment): string {
   return env[pathKey(env)] ?? '';
 }
 
-/** Who a pane is, for the CLI and for agents' own clients. */
+/** A pane's identity, for the CLI, interlock and intermute's clients. */
 export function identityVariables(paths: Paths, { id, name, project }: Pane, token: string): Environment {
   return {
     MULLION_PANE: id,
@@ -99,7 +99,7 @@ export function installShim(paths: Paths): void {
   const onWindows = process.platform === 'win32';
   const forShell = [
     `program=${program}`,
-    // WSL runs a Windows program by its Linux path, and hands it only the variables that WSLENV names.
+    // WSL runs a Windows program by its Linux path, and passes it only the variables that WSLENV names.
     ...(onWindows
       ? [
           '[ -z "$WSL_DISTRO_NAME" ] || program=$(wslpath "$program")',

@@ -36,7 +36,7 @@ export interface LaunchOptions {
   resume?: string[] | null;
 }
 
-/** Checks all that can be checked before a pane starts, so that a mistake changes nothing. */
+/** Validates the folder and program before a pane is created, so that an error changes nothing. */
 export function checkedPaneSpec(
   { cwd: typed, command, resume }: LaunchOptions,
   from: string,

@@ -1,4 +1,4 @@
-import type { Console } from './link';
+import type { LinkConsole } from './link';
 
 const CTRL_C = 0x03;
 const ENTER = 0x0d;
@@ -10,25 +10,25 @@ const { stdin, stdout } = process;
 const notice = (message: string): string => `${CLEAR_LINE}\x1b[33m${message}\x1b[m`;
 
 /** The pane's own terminal. */
-export const paneConsole: Console = {
+export const paneConsole: LinkConsole = {
   say: (message) => void stdout.write(`${notice(message)}\r\n`),
 
   reset: () => void stdout.write(RESET),
 
   wait(message, ms) {
     const keys = `Trying again in ${Math.ceil(ms / 1000)} s (Enter: now, Ctrl+C: stop).`;
-    // Cut to one row, so that each try can replace the last.
+    // Cut to one row, so that each retry can overwrite the previous message.
     const room = Math.max(0, stdout.columns - keys.length - 2);
-    const brief = message.length > room ? `${message.slice(0, Math.max(0, room - 1))}…` : message;
-    stdout.write(notice(`${brief} ${keys}`));
+    const truncated = message.length > room ? `${message.slice(0, Math.max(0, room - 1))}…` : message;
+    stdout.write(notice(`${truncated} ${keys}`));
     return new Promise((resolve) => {
-      const finish = (goOn: boolean): void => {
+      const finish = (shouldRetry: boolean): void => {
         clearTimeout(timer);
         stdin.off('data', onKeys).setRawMode(false).pause();
         stdout.write(notice('Connecting… '));
-        resolve(goOn);
+        resolve(shouldRetry);
       };
-      // All else is dropped: it was typed at a screen that is out of date.
+      // Other keys are dropped: they were typed at a stale screen.
       const onKeys = (bytes: Buffer): void => {
         if (bytes.includes(CTRL_C)) finish(false);
         else if (bytes.includes(ENTER)) finish(true);

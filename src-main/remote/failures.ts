@@ -6,14 +6,14 @@ import type { ScriptOutput } from './scripts';
 /** The exit code of ssh's own failures. Any other is the remote command's. */
 export const SSH_FAILED = 255;
 
-/** Failures that a person can get past by answering ssh's questions. */
+/** Error codes that the user can resolve by answering ssh's prompts. */
 export const NEEDS_ANSWERS = ['unknown-host-key', 'login-refused'];
 
-/** Says what went wrong and what to do, from what ssh wrote. */
+/** Turns ssh's stderr into an error that says what to do. */
 export function sshFailure({ authority }: RemoteFolder, code: number, stderr: string): MullionError {
   const lines = stripVTControlCharacters(stderr).split(/\p{Cc}+/u);
-  const said = (lines.findLast((line) => line.trim()) ?? `ssh ended with code ${code}`).slice(0, 300);
-  const reason = said.replace(/^ssh: |\.?\s*$/g, '');
+  const lastLine = (lines.findLast((line) => line.trim()) ?? `ssh ended with code ${code}`).slice(0, 300);
+  const reason = lastLine.replace(/^ssh: |\.?\s*$/g, '');
   const inPane = `in a pane: mullion tab new --cwd ssh://${authority}`;
 
   if (code !== SSH_FAILED) {

@@ -11,7 +11,7 @@ import { checkScriptOutput } from './failures';
 import { SessionRegistry } from './session-registry';
 import { withoutTmux, type LinkSpec } from './link';
 import { addressOf, parseRemoteFolder, type RemoteFolder } from './address';
-import { endScript, preflightScript, whereScript } from './scripts';
+import { endScript, preflightScript, currentFolderScript } from './scripts';
 import { Ssh } from './ssh';
 
 export interface RemoteContext {
@@ -27,9 +27,9 @@ export interface RemoteStart extends RemoteContext {
   how: 'fresh' | 'resume' | 'afterLoss';
 }
 
-/** The token opens the desktop, which a host has no business with. The socket has another path there. */
-const STAYS_HERE = ['MULLION_TOKEN', 'INTERMUTE_SOCKET'];
-const WHERE_MS = 1500;
+/** The token controls the desktop, so a host must not get it. The socket has another path there. */
+const LOCAL_ONLY_VARIABLES = ['MULLION_TOKEN', 'INTERMUTE_SOCKET'];
+const FOLDER_TIMEOUT_MS = 1500;
 
 const socketFolder = (paths: Paths): string => dirname(paths.socket('app'));
 
@@ -38,25 +38,28 @@ function paneKey(paths: Paths, pane: PaneId): string {
   return createHash('sha256').update([hostname(), paths.data, pane].join('\0')).digest('hex').slice(0, 16);
 }
 
-function connect(place: RemoteFolder, { paths, environment, signal }: RemoteContext): Promise<Ssh> {
-  return Ssh.to(place, { socketFolder: socketFolder(paths), environment, signal });
+function connect(target: RemoteFolder, { paths, environment, signal }: RemoteContext): Promise<Ssh> {
+  return Ssh.to(target, { socketFolder: socketFolder(paths), environment, signal });
 }
 
-/** Checks the host and the folder in one visit, asking nothing. `notes` say what the host lacks. */
+/** Checks the host and the folder in one ssh call, without prompts. `notes` list the tools that the host lacks. */
 export async function preflight(
   address: string,
-  reach: RemoteContext,
+  context: RemoteContext,
 ): Promise<{ root: string; notes: string[] }> {
-  const place = parseRemoteFolder(address);
-  const ssh = await connect(place, reach);
+  const target = parseRemoteFolder(address);
+  const ssh = await connect(target, context);
   // An address copied from elsewhere may be percent-encoded.
-  const facts = await ssh.run(preflightScript([place.folder, unescape(place.folder).replaceAll('\0', '')]));
-  checkScriptOutput(place, facts);
-  const root = addressOf(place, facts.folder ?? '');
+  const output = await ssh.run(
+    preflightScript([target.folder, unescape(target.folder).replaceAll('\0', '')]),
+  );
+  checkScriptOutput(target, output);
+  const root = addressOf(target, output.folder ?? '');
   parseRemoteFolder(root);
   const notes = [
-    !facts.tmux && withoutTmux(place),
-    !facts.curl && `${place.authority} has no curl, so its agents need another HTTP client to reserve files.`,
+    !output.tmux && withoutTmux(target),
+    !output.curl &&
+      `${target.authority} has no curl, so its agents need another HTTP client to reserve files.`,
   ];
   return { root, notes: notes.filter((note) => note !== false) };
 }
@@ -67,18 +70,20 @@ export function remoteInvocation({ paths, pane, identity, environment, how }: Re
   cwd: string;
   env: Environment;
 } {
-  const place = parseRemoteFolder(pane.cwd);
+  const target = parseRemoteFolder(pane.cwd);
   const spec: LinkSpec = {
-    place,
+    target,
     session: {
       ...new SessionRegistry(paths).open(paneKey(paths, pane.id), pane.cwd),
-      folder: place.folder,
+      folder: target.folder,
       command: (how === 'resume' && pane.resume) || pane.command,
-      variables: Object.fromEntries(Object.entries(identity).filter(([name]) => !STAYS_HERE.includes(name))),
+      variables: Object.fromEntries(
+        Object.entries(identity).filter(([name]) => !LOCAL_ONLY_VARIABLES.includes(name)),
+      ),
     },
     socketFolder: socketFolder(paths),
     coordinationSocket: paths.socket('http'),
-    isPatient: how !== 'fresh',
+    waitsForHost: how !== 'fresh',
   };
   const { file, args, env } = nodeInvocation('remote');
   // Electron is no console program, so on Windows it gets a console only from a parent that is one.
@@ -90,43 +95,43 @@ export function remoteInvocation({ paths, pane, identity, environment, how }: Re
   };
 }
 
-/** Where a remote pane's shell is now, or where it started if the host does not say so at once. */
-export async function remoteFolder(pane: Pick<Pane, 'id' | 'cwd'>, reach: RemoteContext): Promise<string> {
+/** A remote pane's current folder. The fallback is its initial one, if the host does not answer quickly. */
+export async function remoteFolder(pane: Pick<Pane, 'id' | 'cwd'>, context: RemoteContext): Promise<string> {
   try {
-    const place = parseRemoteFolder(pane.cwd);
-    const ssh = await connect(place, { ...reach, signal: AbortSignal.timeout(WHERE_MS) });
-    const key = new SessionRegistry(reach.paths).openKey(paneKey(reach.paths, pane.id));
-    const { folder } = key ? await ssh.run(whereScript(key)) : {};
-    return folder?.startsWith('/') ? addressOf(place, folder) : pane.cwd;
+    const target = parseRemoteFolder(pane.cwd);
+    const ssh = await connect(target, { ...context, signal: AbortSignal.timeout(FOLDER_TIMEOUT_MS) });
+    const key = new SessionRegistry(context.paths).openKey(paneKey(context.paths, pane.id));
+    const { folder } = key ? await ssh.run(currentFolderScript(key)) : {};
+    return folder?.startsWith('/') ? addressOf(target, folder) : pane.cwd;
   } catch {
     return pane.cwd;
   }
 }
 
-/** Notes that a pane is closed, for `endClosedSessions`. False when it was not a remote one. */
+/** Marks a pane's session as closed, for `endClosedSessions`. Returns false if it has none. */
 export function closeRemotePane(paths: Paths, pane: PaneId): boolean {
   return new SessionRegistry(paths).close(paneKey(paths, pane));
 }
 
-/** Ends the sessions of closed panes. Resolves to the hosts that were out of reach, which a later call tries again. */
-export async function endClosedSessions(reach: RemoteContext): Promise<string[]> {
-  const ledger = new SessionRegistry(reach.paths);
+/** Ends the sessions of closed panes. Resolves to the unreachable hosts, which a later call retries. */
+export async function endClosedSessions(context: RemoteContext): Promise<string[]> {
+  const registry = new SessionRegistry(context.paths);
   const hosts = new Map<string, string[]>();
-  for (const { key, address } of ledger.closed()) {
+  for (const { key, address } of registry.closed()) {
     const host = address.split('/', 3).join('/');
     hosts.set(host, [...(hosts.get(host) ?? []), key]);
   }
-  const away: string[] = [];
+  const unreachable: string[] = [];
   await Promise.all(
     [...hosts].map(async ([host, keys]) => {
       try {
-        const ssh = await connect(parseRemoteFolder(host), reach);
+        const ssh = await connect(parseRemoteFolder(host), context);
         await ssh.run(keys.map(endScript).join('\n'));
-        for (const key of keys) ledger.forget(key);
+        for (const key of keys) registry.forget(key);
       } catch {
-        away.push(host);
+        unreachable.push(host);
       }
     }),
   );
-  return away;
+  return unreachable;
 }

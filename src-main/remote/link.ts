@@ -1,4 +1,4 @@
-/** The program that a remote pane runs on this machine. It keeps the pane's terminal linked to the host. */
+/** The program that a remote pane runs on this machine. It connects the pane's terminal to the host, and reconnects. */
 import { randomBytes } from 'node:crypto';
 import { errorBody } from '../shared/errors';
 import type { Environment } from '../shared/environment';
@@ -9,73 +9,73 @@ import { endScript, prepareScript, type RemoteSession, type ScriptOutput } from 
 import { Ssh } from './ssh';
 
 export interface LinkSpec {
-  place: RemoteFolder;
+  target: RemoteFolder;
   session: RemoteSession;
   socketFolder: string;
   coordinationSocket: string;
-  /** Whether to wait for a host that is out of reach from the start, as it is just after a reboot. */
-  isPatient: boolean;
+  /** Whether to wait for a host that is unreachable from the start, as it may be just after a reboot. */
+  waitsForHost: boolean;
 }
 
-/** How the link talks to the operator while ssh does not have the terminal. */
-export interface Console {
+/** Messages and prompts for the operator, while ssh is not using the terminal. */
+export interface LinkConsole {
   say(message: string): void;
-  /** Undoes the modes of a program that was cut off. */
+  /** Resets the terminal modes that a disconnected program left on. */
   reset(): void;
-  /** Shows the message until the time is up or the operator cuts it short. False means give up. */
+  /** Shows the message until the delay ends or the operator skips it. Resolves to false to stop retrying. */
   wait(message: string, ms: number): Promise<boolean>;
 }
 
-const FIRST_DELAY_MS = 500;
-const LONGEST_DELAY_MS = 30_000;
-/** sshd turns some away when many panes log in at once. */
-const FIRST_RETRIES = 2;
-/** A link that fails sooner than this does not start the delays afresh. */
-const STEADY_MS = 10_000;
+const INITIAL_DELAY_MS = 500;
+const MAX_DELAY_MS = 30_000;
+/** sshd drops some connections when many panes log in at once. */
+const INITIAL_RETRIES = 2;
+/** A link that fails sooner than this does not reset the backoff. */
+const STABLE_MS = 10_000;
 
 export const withoutTmux = ({ authority }: RemoteFolder): string =>
   `${authority} has no tmux, so its panes end if the link drops. Install tmux there to keep them.`;
 
-/** Spread out, as the panes of one host lose their link together. */
+/** Exponential backoff with jitter, as all panes of a host disconnect together. */
 export function retryDelayMs(failures: number, random = Math.random()): number {
-  return Math.min(FIRST_DELAY_MS * 2 ** failures, LONGEST_DELAY_MS) * (1 - random / 4);
+  return Math.min(INITIAL_DELAY_MS * 2 ** failures, MAX_DELAY_MS) * (1 - random / 4);
 }
 
 /** Resolves to the pane's exit code. */
 export async function keepLinked(
   spec: LinkSpec,
   environment: Environment,
-  console: Console,
+  console: LinkConsole,
 ): Promise<number> {
-  const { place, session, socketFolder } = spec;
-  const ssh = await Ssh.to(place, { socketFolder, environment });
+  const { target, session, socketFolder } = spec;
+  const ssh = await Ssh.to(target, { socketFolder, environment });
   let hasConnected = false;
   for (let failures = 0; ; failures++) {
-    let trouble = `Lost the link to ${place.authority}.`;
+    let problem = `Lost the link to ${target.authority}.`;
     try {
-      const facts = await prepare(ssh, prepareScript(session, !hasConnected));
-      if (!facts.tmux) console.say(withoutTmux(place));
+      const output = await prepare(ssh, prepareScript(session, !hasConnected));
+      if (!output.tmux) console.say(withoutTmux(target));
       hasConnected = true;
       const since = performance.now();
-      const code = await attach(ssh, facts, spec.coordinationSocket);
-      if (code !== SSH_FAILED || facts.code === String(SSH_FAILED)) {
-        // Only now is it certain that the program's last words have arrived. Closing the pane tidies up too.
+      const code = await attach(ssh, output, spec.coordinationSocket);
+      if (code !== SSH_FAILED || output.code === String(SSH_FAILED)) {
+        // Only now is it certain that the program's final output has arrived. Closing the pane also cleans up.
         await ssh.run(endScript(session.key)).catch(() => undefined);
         return code;
       }
       console.reset();
-      if (!facts.tmux) {
-        console.say(`${trouble} With no tmux there, this pane's program has ended.`);
+      if (!output.tmux) {
+        console.say(`${problem} With no tmux there, this pane's program has ended.`);
         return code;
       }
-      if (performance.now() - since >= STEADY_MS) failures = 0;
+      if (performance.now() - since >= STABLE_MS) failures = 0;
     } catch (error) {
       const { code, message } = errorBody(error);
-      const mayWait = hasConnected || spec.isPatient || failures < FIRST_RETRIES;
+      const mayWait = hasConnected || spec.waitsForHost || failures < INITIAL_RETRIES;
       if (code !== 'host-unreachable' || !mayWait) throw error;
-      trouble = message;
+      problem = message;
     }
-    if (!(await console.wait(trouble, retryDelayMs(failures)))) {
+    if (!(await console.wait(problem, retryDelayMs(failures)))) {
       console.say('Stopped trying. Restart this pane to return to whatever is still running on the host.');
       return SSH_FAILED;
     }
@@ -83,16 +83,16 @@ export async function keepLinked(
 }
 
 async function prepare(ssh: Ssh, script: string): Promise<ScriptOutput> {
-  const facts = await ssh.run(script).catch((error: unknown) => {
+  const output = await ssh.run(script).catch((error: unknown) => {
     if (!NEEDS_ANSWERS.includes(errorBody(error).code)) throw error;
     return ssh.run(script, { mayPrompt: true });
   });
-  checkScriptOutput(ssh.place, facts);
-  return facts;
+  checkScriptOutput(ssh.target, output);
+  return output;
 }
 
-function attach(ssh: Ssh, { dir }: ScriptOutput, here: string): Promise<number> {
+function attach(ssh: Ssh, { dir }: ScriptOutput, local: string): Promise<number> {
   // A shared connection remembers its forwards, and would not listen on the same name again.
-  const there = `${dir}/link-${randomBytes(4).toString('hex')}`;
-  return ssh.attach(`exec sh ${quotePosix(`${dir}/attach`)} ${quotePosix(there)}`, { there, here });
+  const remote = `${dir}/link-${randomBytes(4).toString('hex')}`;
+  return ssh.attach(`exec sh ${quotePosix(`${dir}/attach`)} ${quotePosix(remote)}`, { remote, local });
 }

@@ -1,5 +1,5 @@
 /**
- * The POSIX shell that runs on the host. Each pane has a private folder there, with a tmux server of its own,
+ * The POSIX shell scripts that run on the host. Each pane has a private folder there, with a tmux server of its own,
  * so it shares no variable or option with another pane or with the user's tmux.
  */
 import type { Environment } from '../shared/environment';
@@ -20,23 +20,23 @@ export interface RemoteSession {
 /** The `mullion:key=value` lines of a script's output. Any other line comes from a login script, and is ignored. */
 export type ScriptOutput = Partial<Record<string, string>>;
 
-const folderWord = (folder: string): string =>
+const quoteFolder = (folder: string): string =>
   folder.startsWith('~') ? `"$HOME"${quotePosix(folder.slice(1))}` : quotePosix(folder);
 
 // A command that ssh runs gets a bare PATH.
 const FIND_TMUX = `tmux=$(PATH=$PATH:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin; command -v tmux)`;
 
 const PRELUDE = String.raw`
-say() { printf '\nmullion:%s=%s\n' "$1" "$2"; }
-fail() { say failure "$1"; exit; }
+report() { printf '\nmullion:%s=%s\n' "$1" "$2"; }
+fail() { report failure "$1"; exit; }
 ${FIND_TMUX}
-say tmux "$tmux"
+report tmux "$tmux"
 base=$(printenv TMUX_TMPDIR || echo /tmp)/mullion-$(id -u)
-say base "$base"
+report base "$base"
 mkdir -m 700 "$base" 2>/dev/null
 [ ! -L "$base" ] && [ -O "$base" ] && chmod 700 "$base" || fail base`;
 
-const inFolderOf = (key: string): string => `${PRELUDE}\ndir=$base/${key}`;
+const sessionPrelude = (key: string): string => `${PRELUDE}\ndir=$base/${key}`;
 
 /** Makes tmux invisible: no keys, no status line, and lines scroll into the pane's own history. */
 const TMUX_CONF = `set -g prefix None
@@ -54,9 +54,9 @@ set -ga terminal-overrides ',*:Tc:smcup@:rmcup@:indn@'
 /** Runs on each connection, with the terminal. `$1` is the forwarded socket. */
 const ATTACH = String.raw`dir=$(dirname "$0")
 ${FIND_TMUX}
-own() { "$tmux" -u -S "$dir/tmux" -f "$dir/tmux.conf" "$@"; }
-wipe() { printf '\033[m\033[H\033[2J\033[3J'; }
-scroll_away() { stty size | awk '{ while (--$1 > 0) print "" }'; }
+pane_tmux() { "$tmux" -u -S "$dir/tmux" -f "$dir/tmux.conf" "$@"; }
+clear_screen() { printf '\033[m\033[H\033[2J\033[3J'; }
+scroll_into_history() { stty size | awk '{ while (--$1 > 0) print "" }'; }
 
 # Programs keep one name for each socket, though every connection brings a new one.
 ln -sf "$1" "$dir/coordination.sock"
@@ -64,28 +64,28 @@ ln -sf "$1" "$dir/coordination.sock"
 export MULLION_REMOTE="$dir" MULLION_TMUX="$tmux" INTERMUTE_SOCKET="$dir/coordination.sock" COLORTERM=truecolor
 [ -n "$LC_ALL$LC_CTYPE$LANG" ] || export LANG=C.UTF-8
 
-# Whoever takes this file starts the program, so it never runs twice.
+# Whoever removes this file starts the program, so it never runs twice.
 if rm "$dir/unstarted" 2>/dev/null; then
   [ -n "$tmux" ] || exec sh "$dir/login"
-  scroll_away
-  own new-session sh "$dir/login"
-elif [ -n "$tmux" ] && own has-session 2>/dev/null; then
-  wipe
-  if [ "$(own display-message -p '#{history_size}')" != 0 ]; then
-    own capture-pane -p -e -J -S - -E -1
-    scroll_away
+  scroll_into_history
+  pane_tmux new-session sh "$dir/login"
+elif [ -n "$tmux" ] && pane_tmux has-session 2>/dev/null; then
+  clear_screen
+  if [ "$(pane_tmux display-message -p '#{history_size}')" != 0 ]; then
+    pane_tmux capture-pane -p -e -J -S - -E -1
+    scroll_into_history
   fi
-  [ "$(own display-message -p '#{window_bell_flag}')" != 1 ] || printf '\a'
-  own attach-session -d
+  [ "$(pane_tmux display-message -p '#{window_bell_flag}')" != 1 ] || printf '\a'
+  pane_tmux attach-session -d
 fi
 
 if [ -f "$dir/code" ]; then
-  # tmux clears the screen as it leaves.
-  wipe
+  # tmux clears the screen as it exits.
+  clear_screen
   printf '%s\033[m\n' "$(cat "$dir/text")"
   exit "$(cat "$dir/code")"
 fi
-own has-session 2>/dev/null && exit 255
+pane_tmux has-session 2>/dev/null && exit 255
 echo "This pane's session is gone from the host, which may have restarted."
 exit 1
 `;
@@ -103,7 +103,7 @@ function program({ folder, command, variables }: RemoteSession): string {
 dir=$MULLION_REMOTE tmux=$MULLION_TMUX
 unset MULLION_REMOTE MULLION_TMUX
 trap : INT QUIT
-(cd ${folderWord(folder)} && exec ${command?.map(quotePosix).join(' ') ?? '"$SHELL" -l'})
+(cd ${quoteFolder(folder)} && exec ${command?.map(quotePosix).join(' ') ?? '"$SHELL" -l'})
 code=$?
 [ -n "$tmux" ] || exit $code
 # Once tmux answers a query, it has read all that came before.
@@ -113,12 +113,12 @@ echo $code >"$dir/code"
 `;
 }
 
-/** Reports `folder`, the real path of the first spelling that exists, and which tools there are. */
-export function preflightScript(spellings: string[]): string {
+/** Reports `folder`, the real path of the first candidate that exists, and which tools are installed. */
+export function preflightScript(candidates: string[]): string {
   return `${PRELUDE}
-{ ${spellings.map((folder) => `cd ${folderWord(folder)}`).join(' || ')}; } 2>/dev/null || fail folder
-say folder "$(pwd -P)"
-say curl "$(command -v curl)"`;
+{ ${candidates.map((folder) => `cd ${quoteFolder(folder)}`).join(' || ')}; } 2>/dev/null || fail folder
+report folder "$(pwd -P)"
+report curl "$(command -v curl)"`;
 }
 
 /**
@@ -129,7 +129,7 @@ export function prepareScript(session: RemoteSession, mayStart: boolean): string
   const write = (name: string, text: string): string =>
     `printf %s ${quotePosix(text)} >"$dir/${name}" || fail base`;
   const setUp = `if [ ! -f "$dir/code" ] && ! "$tmux" -S "$dir/tmux" has-session 2>/dev/null; then
-  (cd ${folderWord(session.folder)}) 2>/dev/null || { rm -rf "$dir"; fail folder; }
+  (cd ${quoteFolder(session.folder)}) 2>/dev/null || { rm -rf "$dir"; fail folder; }
   ${write('program', program(session))}
   ${write('login', session.command ? LOGIN : 'exec sh "$MULLION_REMOTE/program"')}
   ${write('tmux.conf', TMUX_CONF)}
@@ -138,23 +138,23 @@ export function prepareScript(session: RemoteSession, mayStart: boolean): string
   : >"$dir/unstarted"
 fi`;
   return `${session.replaces.map(endScript).join('\n')}
-${inFolderOf(session.key)}
+${sessionPrelude(session.key)}
 mkdir -p "$dir" || fail base
 rm -f "$dir"/link-* "$dir/attach"
 ${write('attach', ATTACH)}
 ${mayStart ? setUp : ''}
-say dir "$dir"
-[ ! -f "$dir/code" ] || say code "$(cat "$dir/code")"`;
+report dir "$dir"
+[ ! -f "$dir/code" ] || report code "$(cat "$dir/code")"`;
 }
 
-/** Reports `folder`: where the pane's foreground program is now. */
-export function whereScript(key: string): string {
-  return `${inFolderOf(key)}
-say folder "$("$tmux" -u -S "$dir/tmux" display-message -p '#{pane_current_path}' 2>/dev/null)"`;
+/** Reports `folder`: the working directory of the pane's foreground program. */
+export function currentFolderScript(key: string): string {
+  return `${sessionPrelude(key)}
+report folder "$("$tmux" -u -S "$dir/tmux" display-message -p '#{pane_current_path}' 2>/dev/null)"`;
 }
 
 export function endScript(key: string): string {
-  return `${inFolderOf(key)}
+  return `${sessionPrelude(key)}
 "$tmux" -S "$dir/tmux" kill-server 2>/dev/null
 rm -rf "$dir"`;
 }

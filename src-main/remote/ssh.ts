@@ -16,14 +16,14 @@ export interface SshOptions {
   signal?: AbortSignal;
 }
 
-interface Outcome {
+interface ProcessResult {
   code: number;
   stdout: string;
   stderr: string;
 }
 
 const IS_WINDOWS = process.platform === 'win32';
-const ANSWER_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 const MAX_OUTPUT_LENGTH = 64 * 1024;
 /** sun_path holds 108 bytes, and ssh first binds a name that is 17 longer. */
 const MAX_CONTROL_PATH_BYTES = 90;
@@ -31,38 +31,38 @@ const MAX_CONTROL_PATH_BYTES = 90;
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
 const option = (setting: string): string[] => ['-o', setting];
 
-/** The system's OpenSSH, aimed at one host. Keys, jump hosts and host key checks are left to the user's config. */
+/** The system's OpenSSH client, for one host. Keys, jump hosts and host key checks are left to the user's config. */
 export class Ssh {
   private constructor(
-    readonly place: RemoteFolder,
+    readonly target: RemoteFolder,
     private readonly flags: string[],
     private readonly options: SshOptions,
   ) {}
 
-  static async to(place: RemoteFolder, options: SshOptions): Promise<Ssh> {
-    const { user, port } = place;
-    const target = [...(user ? ['-l', user] : []), ...(port ? ['-p', String(port)] : [])];
-    const { code, stdout: config, stderr } = await new Ssh(place, target, options).capture(['-G'], []);
+  static async to(target: RemoteFolder, options: SshOptions): Promise<Ssh> {
+    const { user, port } = target;
+    const flags = [...(user ? ['-l', user] : []), ...(port ? ['-p', String(port)] : [])];
+    const { code, stdout: config, stderr } = await new Ssh(target, flags, options).capture(['-G'], []);
     if (code !== 0) throw new MullionError('bad-ssh-config', `ssh cannot read its config: ${stderr.trim()}`);
-    return new Ssh(place, [...target, ...defaultsFor(config, options.socketFolder)], options);
+    return new Ssh(target, [...flags, ...defaultsFor(config, options.socketFolder)], options);
   }
 
-  /** Runs a script with the host's `sh`. It goes by stdin, so the login shell's own quoting never matters. */
+  /** Runs a script with the host's `sh`. It is sent on stdin, so the login shell's own quoting never matters. */
   async run(script: string, { mayPrompt = false } = {}): Promise<ScriptOutput> {
     const flags = ['-T', ...(mayPrompt ? [] : option('BatchMode=yes'))];
     const input = `{\n${script}\necho; echo mullion:done=yes\n} </dev/null\n`;
     const { code, stdout, stderr } = await this.capture(flags, ['sh'], input, mayPrompt);
     const lines = [...stdout.matchAll(/mullion:(\w+)=(.*)/g)];
-    const facts: ScriptOutput = Object.fromEntries(lines.map(([, key = '', value]) => [key, value]));
-    if (facts.done || facts.failure) return facts;
-    throw sshFailure(this.place, code, stderr);
+    const output: ScriptOutput = Object.fromEntries(lines.map(([, key = '', value]) => [key, value]));
+    if (output.done || output.failure) return output;
+    throw sshFailure(this.target, code, stderr);
   }
 
-  /** Gives this terminal to a command on the host, while `forward.there` leads to the socket `forward.here`. */
-  async attach(command: string, forward: { there: string; here: string }): Promise<number> {
+  /** Runs a command on the host in this terminal, and forwards the socket `remote` to `local`. */
+  async attach(command: string, forward: { remote: string; local: string }): Promise<number> {
     // Windows' OpenSSH reaches a named pipe by its name with forward slashes.
-    const here = IS_WINDOWS ? forward.here.replaceAll('\\', '/') : forward.here;
-    const tunnel = ['-R', [forward.there, here].map((path) => path.replace(/[\\:]/g, '\\$&')).join(':')];
+    const local = IS_WINDOWS ? forward.local.replaceAll('\\', '/') : forward.local;
+    const tunnel = ['-R', [forward.remote, local].map((path) => path.replace(/[\\:]/g, '\\$&')).join(':')];
     const flags = ['-tt', '-q', '-e', 'none', ...option('ExitOnForwardFailure=no'), ...tunnel];
     const child = spawn('ssh', this.argumentsFor(flags, [command]), {
       env: this.options.environment,
@@ -73,15 +73,20 @@ export class Ssh {
   }
 
   private argumentsFor(flags: string[], command: string[]): string[] {
-    return [...this.flags, ...flags, '--', this.place.host, ...command];
+    return [...this.flags, ...flags, '--', this.target.host, ...command];
   }
 
-  private async capture(flags: string[], command: string[], input = '', mayPrompt = false): Promise<Outcome> {
+  private async capture(
+    flags: string[],
+    command: string[],
+    input = '',
+    mayPrompt = false,
+  ): Promise<ProcessResult> {
     const { environment: env, signal } = this.options;
     const child = spawn('ssh', this.argumentsFor(flags, command), {
       env,
       signal,
-      timeout: mayPrompt ? undefined : ANSWER_MS,
+      timeout: mayPrompt ? undefined : TIMEOUT_MS,
       // A shared connection's jump process must not belong to the pane that happened to open it.
       detached: !mayPrompt && !IS_WINDOWS,
       windowsHide: !mayPrompt,
@@ -92,14 +97,15 @@ export class Ssh {
         output[name] = (output[name] + text).slice(-MAX_OUTPUT_LENGTH);
       });
     }
-    // If ssh leaves before it has read the script, its exit code says why.
+    // If ssh exits before it has read the script, its exit code says why.
     child.stdin.on('error', () => undefined).end(input);
     try {
       const [code] = (await once(child, 'close')) as [number | null];
-      if (child.killed) return { ...output, code: SSH_FAILED, stderr: `No answer in ${ANSWER_MS / 1000} s.` };
+      if (child.killed)
+        return { ...output, code: SSH_FAILED, stderr: `No answer in ${TIMEOUT_MS / 1000} s.` };
       return { ...output, code: code ?? SSH_FAILED };
     } catch (cause) {
-      if (signal?.aborted) throw new MullionError('cancelled', `Stopped waiting for ${this.place.host}.`);
+      if (signal?.aborted) throw new MullionError('cancelled', `Stopped waiting for ${this.target.host}.`);
       if (systemCode(cause) !== 'ENOENT') throw cause;
       throw new MullionError(
         'no-ssh',
@@ -109,7 +115,7 @@ export class Ssh {
   }
 }
 
-/** `config` is what `ssh -G` prints. What the user has chosen there stands. */
+/** `config` is what `ssh -G` prints. The user's own settings there take precedence. */
 function defaultsFor(config: string, socketFolder: string): string[] {
   const isSet = (name: string): boolean => new RegExp(`^${name} (?!(0|no|none)\\r?$)`, 'm').test(config);
   const unlessSet = (name: string, ...flags: string[]): string[] => (isSet(name) ? [] : flags);
@@ -129,9 +135,9 @@ function defaultsFor(config: string, socketFolder: string): string[] {
 }
 
 function controlPath(socketFolder: string, config: string): string {
-  const beside = join(socketFolder, `ssh-${digest(config)}`);
-  const fits = Buffer.byteLength(beside) <= MAX_CONTROL_PATH_BYTES;
-  const path = fits ? beside : join('/tmp', `mullion-${digest(dirname(beside))}`, basename(beside));
+  const preferred = join(socketFolder, `ssh-${digest(config)}`);
+  const fits = Buffer.byteLength(preferred) <= MAX_CONTROL_PATH_BYTES;
+  const path = fits ? preferred : join('/tmp', `mullion-${digest(dirname(preferred))}`, basename(preferred));
   ensureSocketFolder(path);
   return path;
 }

@@ -22,7 +22,7 @@ function repository(files: Record<string, string> = {}) {
   return { world, hook };
 }
 
-test("all four are installed beside the user's settings, out of git status, and taken out again", async () => {
+test("all four are installed beside the user's settings, out of git status, and removed again", async () => {
   const { world } = repository({ '.gemini/settings.json': '{}' });
   const theirs = '# Mine\r\nmodel = "o3"\r\n[features]\r\nweb_search = true\r\n';
   const config = world.write('.codex/config.toml', theirs);
@@ -86,7 +86,7 @@ test('input of any shape, or too much of it, stops no agent and reserves nothing
   expect(await world.holds()).toEqual([]);
 });
 
-test('a hook stays quiet once the app is gone, and once its data folder is', async () => {
+test('a hook does nothing once the app is gone, and once its data folder is', async () => {
   const { world } = repository();
   await world.cli(['hooks', 'install', '--strict']);
   const { command } = JSON.parse(text(world.root, '.claude/settings.local.json')).hooks.PreToolUse[0]
@@ -216,7 +216,7 @@ test("a server named mullion that the user wrote is left alone, and another inst
   }
 });
 
-test("the end of a turn frees the files that the agent's edits reserved and that it has committed", async () => {
+test("the end of a turn releases the files that the agent's edits reserved and that it has committed", async () => {
   const { world, hook } = repository();
   await world.cli(['hooks', 'install']);
   for (const file of ['[id].ts', 'README.md', 'new.ts']) {

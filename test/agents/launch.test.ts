@@ -38,7 +38,7 @@ describe('resuming', () => {
     expect(resumed(saved.split(' '), 'choose')).toBe(byChoice);
   });
 
-  test("a preset of the operator's that runs an agent is that agent, and a bare command or Aider is not", () => {
+  test('a custom preset that runs an agent is that agent, and a bare command or Aider is not', () => {
     const own = [{ name: 'Opus', command: ['C:\\bin\\claude.CMD', '--model', 'opus'] }];
     const preset = presetCalled('opus', presetsFor(null, own, { PATH: '' }));
     const stateOf = (prompt?: string) => agentStateOf(launchOf(preset, prompt) as any);
@@ -107,7 +107,7 @@ describe('a launch', () => {
     });
   });
 
-  test("leaves Gemini's damaged settings alone, starts it all the same, and says why it is not wired", async () => {
+  test("leaves Gemini's damaged settings alone, starts it anyway, and says why it is not wired", async () => {
     const { cwd, launch } = setUp();
     write(cwd, { '.gemini/settings.json': '{\n"ui": [' });
     expect((await launch('gemini', TRUSTED)).obstacle).toContain('settings.json, line 2');
@@ -165,7 +165,7 @@ describe('a launch', () => {
   });
 });
 
-test("no pane inherits what marks an agent's child, and each keeps the user's settings", () => {
+test("no pane inherits the variables that mark an agent's child, and each keeps the user's settings", () => {
   const settings = {
     CLAUDE_CODE_USE_BEDROCK: '1',
     CODEX_HOME: '/c',

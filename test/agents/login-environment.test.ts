@@ -29,7 +29,7 @@ test("the login shell's folders and variables are added, whatever else it prints
   );
 });
 
-test('a shell that hangs is ended with what it started, and one that fails is named', async () => {
+test('a shell that hangs is killed with its children, and one that fails is named in the error', async () => {
   const own = appWith('sleep 600 & echo $! > ~/pid; wait');
   await expect(readLoginEnvironment(own, 3000)).rejects.toThrow('/bin/bash took over 3 s');
   await vi.waitUntil(() => !isAlive(Number(readFileSync(join(own.HOME, 'pid'), 'utf8'))));

@@ -168,7 +168,7 @@ describe('installing', () => {
     expect(filesIn(world.root, worktree)).toEqual(before);
   });
 
-  test('stops at a file that it cannot understand, names the line, and changes nothing', async () => {
+  test('stops at an invalid file, names the line, and changes nothing', async () => {
     const { world, worktree } = repository();
     world.write(join(worktree, '.mcp.json'), '{\n"mcpServers": [');
     const before = filesIn(world.root, worktree);
@@ -219,7 +219,7 @@ describe("Claude Code's hooks", () => {
   }
   const editOf = (file_path: string) => ({ tool_input: { file_path } });
 
-  test('a session learns who it is and what waits for it, and its shell becomes the same agent', async () => {
+  test('SessionStart gives the agent its name, reservations and mail, and its shell the same identity', async () => {
     const world = new World();
     const hook = hookIn(world);
     const session = { session_id: '12345678-0000-0000-0000-000000000000' };
@@ -237,7 +237,7 @@ describe("Claude Code's hooks", () => {
     expect(await world.holds()).toEqual(['claude-12345678 a.ipynb']);
   });
 
-  test('a file outside any project needs no hold, and one in another project is held there', async () => {
+  test('a file outside any project needs no reservation, and one in another project is reserved there', async () => {
     const world = new World();
     const hook = hookIn(world);
     for (const folder of [world.folder, world.project('other')]) {
@@ -246,7 +246,7 @@ describe("Claude Code's hooks", () => {
     expect(await world.run('coordination.list')).toMatchObject([{ scope: 'other', pattern: 'a.ts' }]);
   });
 
-  test('when the store cannot answer it says so, and only a strict hook refuses the edit', async () => {
+  test('when the store is unavailable it warns, and only a strict hook refuses the edit', async () => {
     const world = new World();
     const hook = hookIn(world);
     expect(await hook('PreToolUse', '{broken')).toEqual({

@@ -6,7 +6,7 @@ import { JsonDocument } from '../../src-main/hook-setup/json-document';
 import { scratch } from '../support/scratch';
 
 test.each(['\n', '\r\n'])(
-  "another program's file is as it was after an entry came and went, with %j",
+  "another program's file is unchanged after an entry is added and removed, with %j",
   (end) => {
     const original = ['{', '    "hooks": [', '        "theirs" // Mine', '    ] // Also mine', '}', ''].join(
       end,

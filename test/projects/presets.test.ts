@@ -28,7 +28,7 @@ test('only what is installed is offered, and what is not says how to get it', ()
   expect(() => presetCalled('nope', found)).toThrow(/mullion preset list/);
 });
 
-test("the operator's preset replaces the built-in one of its name", () => {
+test('a custom preset replaces the built-in one of the same name', () => {
   const own = [{ name: 'Claude Code', command: ['claude', '--model', 'opus'] }];
   const found = presetsFor(null, own, withInstalled('claude'));
   expect(found.presets.map(({ name }) => name)).toEqual(['Claude Code', 'Shell']);
@@ -44,7 +44,7 @@ test('a prompt stays one argument, and is not repeated by a resume', () => {
   expect(() => launch('aider')).toThrow(/takes no first prompt/);
 });
 
-test('a prompt is refused, not dropped, by a preset that has no place for it', () => {
+test('a prompt is refused, not dropped, by a preset that has no placeholder for it', () => {
   const own = [{ name: 'Mine', command: ['mine'], prompt: ['--message'] }];
   const preset = presetCalled('mine', presetsFor(null, own, withInstalled()));
   expect(() => launchOf(preset, 'Hello')).toThrow('{prompt}');
@@ -108,12 +108,12 @@ test('make targets are read, and the makefile is never run', () => {
   expect(existsSync(join(folder, 'ran'))).toBe(false);
 });
 
-test('a broken package.json names its line, and costs only its own scripts', () => {
+test('a broken package.json names its line, and hides only its own scripts', () => {
   const { names, problems } = scriptsOf({ 'package.json': '{\n"scripts": {\n"a" "b"}}', Makefile: 'all:' });
   expect(names).toEqual(['make all']);
   expect(problems).toEqual([expect.stringMatching(/package\.json, line 3/)]);
 });
 
-test('the last line is the last that says something', () => {
+test('the last line skips borders and empty prompts', () => {
   expect(lastLineIn('one\n│ Editing  cart.ts │\n╭────╮\n│ >  │\n╰────╯\n\n')).toBe('Editing cart.ts');
 });

@@ -23,7 +23,7 @@ async function setUp(options?: Parameters<typeof startHost>[0]) {
   const folder = join(host.home, `it's a "folder" $HOME`);
   mkdirSync(folder);
   const cwd = `ssh://box${folder}`;
-  const reach = { paths, environment: host.environment };
+  const context = { paths, environment: host.environment };
   let { keeper, latest } = await connect();
 
   async function start(id: string, command: string[] | null = null, how: 'fresh' | 'afterLoss' = 'fresh') {
@@ -32,7 +32,7 @@ async function setUp(options?: Parameters<typeof startHost>[0]) {
       ...paneVariables({ pane: id, name: id, projectRoot: cwd, httpSocket: paths.socket('http') }),
     };
     const run = remote.remoteInvocation({
-      ...reach,
+      ...context,
       pane: { id, cwd, command, resume: null },
       identity,
       how,
@@ -57,19 +57,19 @@ async function setUp(options?: Parameters<typeof startHost>[0]) {
     return pane;
   }
 
-  async function loseKeeper() {
+  async function killKeeper() {
     process.kill(keeper.pid, 'SIGKILL');
     await eventually(() => isAlive(keeper.pid)).toBe(false);
     ({ keeper, latest } = await connect());
   }
 
-  return { host, folder, cwd, reach, start, loseKeeper };
+  return { host, folder, cwd, context, start, killKeeper };
 }
 
 describe.skipIf(process.platform === 'win32')('a remote pane', () => {
-  test('keeps its shell, text and reservations through a cut link, and ends when it is closed', async () => {
-    const { host, folder, cwd, reach, start } = await setUp();
-    onTestFinished((await startServer(reach.paths)).close);
+  test('keeps its shell, text and reservations through a disconnect, and ends when it is closed', async () => {
+    const { host, folder, cwd, context, start } = await setUp();
+    onTestFinished((await startServer(context.paths)).close);
     const one = await start('one');
     const pid = await one.shellPid();
     const two = await start('two');
@@ -84,11 +84,11 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
 
     await one.enter('until [ -e go ]; do sleep 0.05; done; seq 1000 1200; tput bel; touch done; cd ..');
     await one.shows('touch done');
-    host.cut();
+    host.disconnect();
     await one.shows(/Cannot reach box.*Trying again/);
     writeFileSync(join(folder, 'go'), '');
     await eventually(() => existsSync(join(folder, 'done'))).toBe(true);
-    host.mend();
+    host.allowConnections();
 
     const lines = Array.from({ length: 201 }, (_, index) => 1000 + index).join('\n');
     await one.shows(`${lines}\nbox$`);
@@ -98,20 +98,20 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
     await two.enter(RESERVE);
     await two.shows('status 409');
     expect(await two.text()).toContain(paneAgentId('one'));
-    await eventually(() => remote.remoteFolder({ id: 'one', cwd }, reach)).toBe(`ssh://box${host.home}`);
+    await eventually(() => remote.remoteFolder({ id: 'one', cwd }, context)).toBe(`ssh://box${host.home}`);
 
-    host.cut();
+    host.disconnect();
     await one.close();
-    expect(remote.closeRemotePane(reach.paths, 'one')).toBe(true);
-    expect(await remote.endClosedSessions(reach)).toEqual(['ssh://box']);
+    expect(remote.closeRemotePane(context.paths, 'one')).toBe(true);
+    expect(await remote.endClosedSessions(context)).toEqual(['ssh://box']);
     expect(isAlive(pid)).toBe(true);
-    host.mend();
-    expect(await remote.endClosedSessions(reach)).toEqual([]);
+    host.allowConnections();
+    expect(await remote.endClosedSessions(context)).toEqual([]);
     await eventually(() => isAlive(pid)).toBe(false);
     expect(host.sessions()).toHaveLength(1);
   });
 
-  test("gets its words as they are, on the user's PATH, and leaves its text and exit code", async () => {
+  test("gets its arguments unchanged, on the user's PATH, and leaves its text and exit code", async () => {
     const { host, start } = await setUp();
     mkdirSync(join(host.home, 'agents'));
     const agent = `#!/bin/sh\nseq 50; printf '<%s>\\n' "$@"; exit $1`;
@@ -129,7 +129,7 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
     expect(host.sessions()).toEqual([]);
   });
 
-  test('never runs a program twice, whether it ended unseen or the host forgot it', async () => {
+  test('never runs a program twice, whether it ended while disconnected or the host rebooted', async () => {
     const { host, folder, start } = await setUp();
     const job = (name: string) =>
       start(name, [
@@ -139,26 +139,26 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
       ]);
     const ends = await job('ends');
     await ends.shows('ran');
-    host.cut({ silently: true });
+    host.disconnect({ silently: true });
     writeFileSync(join(folder, 'ends.go'), '');
     await eventually(() => existsSync(join(host.base, host.sessions()[0]!, 'code'))).toBe(true);
-    host.mend();
+    host.allowConnections();
     await ends.exits(7);
 
     const lost = await job('lost');
     await lost.shows('ran');
-    host.cut();
+    host.disconnect();
     await host.endSessions();
-    host.mend();
+    host.allowConnections();
     await lost.exits(1);
     await lost.shows('gone from the host');
     for (const name of ['ends', 'lost']) expect(readFileSync(join(folder, name), 'utf8')).toBe('ran\n');
   });
 
-  test('returns to the same shell after this machine has lost its panes', async () => {
-    const { start, loseKeeper } = await setUp();
+  test('returns to the same shell after the keeper has died', async () => {
+    const { start, killKeeper } = await setUp();
     const pid = await (await start('shell')).shellPid();
-    await loseKeeper();
+    await killKeeper();
     const pane = await start('shell', null, 'afterLoss');
     await pane.enter('echo again=$$.');
     await pane.shows(`again=${pid}.`);
@@ -167,26 +167,26 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
   });
 
   test('that is restarted while its host is unreachable replaces its shell, and survives the clean-up', async () => {
-    const { host, cwd, reach, start } = await setUp();
+    const { host, cwd, context, start } = await setUp();
     const first = await start('shell');
     const oldPid = await first.shellPid();
-    host.cut();
+    host.disconnect();
     await first.close();
-    remote.closeRemotePane(reach.paths, 'shell');
-    expect(await remote.endClosedSessions(reach)).toEqual(['ssh://box']);
+    remote.closeRemotePane(context.paths, 'shell');
+    expect(await remote.endClosedSessions(context)).toEqual(['ssh://box']);
     const pane = await start('shell', null, 'afterLoss');
-    host.mend();
+    host.allowConnections();
 
     const pid = await pane.shellPid();
-    expect(await remote.remoteFolder({ id: 'shell', cwd: 'ssh://box' }, reach)).toBe(cwd);
+    expect(await remote.remoteFolder({ id: 'shell', cwd: 'ssh://box' }, context)).toBe(cwd);
     await eventually(() => isAlive(oldPid)).toBe(false);
-    expect(await remote.endClosedSessions(reach)).toEqual([]);
+    expect(await remote.endClosedSessions(context)).toEqual([]);
     await pane.enter('echo again=$$.');
     await pane.shows(`again=${pid}.`);
 
-    remote.closeRemotePane(reach.paths, 'shell');
+    remote.closeRemotePane(context.paths, 'shell');
     await pane.close();
-    await remote.endClosedSessions(reach);
+    await remote.endClosedSessions(context);
     expect(host.sessions()).toEqual([]);
   });
 
@@ -208,7 +208,7 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
     await pane.enter('yes');
     const pid = await pane.shellPid();
     await pane.shows('box has no tmux');
-    host.cut();
+    host.disconnect();
     await pane.exits(255);
     await pane.shows("this pane's program has ended");
     await eventually(() => isAlive(pid)).toBe(false);

@@ -14,7 +14,7 @@ test.each([
   ['ssh://[::1]:22/~/x', { host: '::1', port: 22, folder: '~/x' }],
   ['ssh://box', { folder: '~' }],
   ['ssh://box/~x', { folder: '/~x' }],
-])('%s is understood', (address, place) => expect(parseRemoteFolder(address)).toMatchObject(place));
+])('%s is parsed', (address, parts) => expect(parseRemoteFolder(address)).toMatchObject(parts));
 
 test.each([
   ['ssh:///srv', 'does not name a host'],
@@ -23,7 +23,7 @@ test.each([
   ['ssh://a`b`/srv', 'does not name a host'],
   ['ssh://box:srv/app', 'does not name a host'],
   ['ssh://box:70000/srv', 'not a port'],
-  ['ssh://me:secret@box/srv', 'cannot hold a password'],
+  ['ssh://me:secret@box/srv', 'cannot contain a password'],
   ['ssh://box/a\nb', 'control characters'],
 ])('%j is refused', (address, reason) => expect(() => parseRemoteFolder(address)).toThrow(reason));
 
@@ -38,11 +38,11 @@ describe.skipIf(process.platform === 'win32')('preflight', () => {
     const host = await startHost(options);
     const home = mkdtempSync(join(tmpdir(), 'mullion 100% '));
     onTestFinished(() => host.stop().then(() => rmSync(home, { recursive: true })));
-    const reach = { paths: resolvePaths({ MULLION_HOME: home }), environment: host.environment };
-    return { host, reach, check: (address: string) => preflight(address, reach) };
+    const context = { paths: resolvePaths({ MULLION_HOME: home }), environment: host.environment };
+    return { host, context, check: (address: string) => preflight(address, context) };
   }
 
-  test('every spelling of a folder gives one root, over one connection', async () => {
+  test("every form of a folder's path gives one root, over one connection", async () => {
     const { host, check } = await setUp();
     const folder = join(host.home, `it's "é" $(x)`);
     mkdirSync(folder);
@@ -56,7 +56,7 @@ describe.skipIf(process.platform === 'win32')('preflight', () => {
     expect(host.state.logins).toBe(1);
   });
 
-  test('one visit names all that a host lacks', async () => {
+  test('one check lists every tool that a host lacks', async () => {
     const { check } = await setUp({ bare: true });
     expect((await check('ssh://box')).notes).toEqual([
       expect.stringContaining('no tmux'),
@@ -64,8 +64,8 @@ describe.skipIf(process.platform === 'win32')('preflight', () => {
     ]);
   });
 
-  test('each way of not getting in has its own error', async () => {
-    const { host, reach, check } = await setUp();
+  test('each kind of connection failure has its own error', async () => {
+    const { host, context, check } = await setUp();
     const codeOf = (attempt = check('ssh://box')) => attempt.catch((error) => error.code);
     host.trust(null);
     expect(await codeOf()).toBe('unknown-host-key');
@@ -74,15 +74,17 @@ describe.skipIf(process.platform === 'win32')('preflight', () => {
     host.trust('host');
     host.revokeKey();
     expect(await codeOf()).toBe('login-refused');
-    host.cut();
+    host.disconnect();
     expect(await codeOf()).toBe('host-unreachable');
-    expect(await codeOf(preflight('ssh://box', { ...reach, environment: { PATH: host.home } }))).toBe(
+    expect(await codeOf(preflight('ssh://box', { ...context, environment: { PATH: host.home } }))).toBe(
       'no-ssh',
     );
-    expect(await codeOf(preflight('ssh://box', { ...reach, signal: AbortSignal.abort() }))).toBe('cancelled');
+    expect(await codeOf(preflight('ssh://box', { ...context, signal: AbortSignal.abort() }))).toBe(
+      'cancelled',
+    );
   });
 
-  test("a link planted in place of the panes' folder is refused", async () => {
+  test("a symlink in place of the panes' folder is refused", async () => {
     const { host, check } = await setUp();
     symlinkSync(host.home, host.base);
     await expect(check('ssh://box')).rejects.toMatchObject({ code: 'unsafe-folder' });

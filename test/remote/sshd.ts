@@ -12,7 +12,7 @@ const TOOLS = 'sh awk cat chmod dirname id ln mkdir printenv rm sleep stty'.spli
 
 /**
  * A real sshd on loopback, with keys and a home of its own, which `ssh` on `environment.PATH` knows as `box`.
- * The test holds the listening socket and hands each connection to `sshd -i`, so it can count and cut them.
+ * The test owns the listening socket and passes each connection to `sshd -i`, so it can count and drop them.
  */
 export async function startHost({ bare = false, sshConfig = '' } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'sshd-')));
@@ -22,7 +22,7 @@ export async function startHost({ bare = false, sshConfig = '' } = {}) {
   for (const key of ['host', 'user']) execFileSync('ssh-keygen', ['-qt', 'ed25519', '-N', '', '-f', at(key)]);
   for (const tool of TOOLS) fs.symlinkSync(which.sync(tool), at(`tools/${tool}`));
   fs.writeFileSync(join(home, '.profile'), `PS1='box$ '\nPATH=$HOME/agents:$PATH\n`);
-  // Run by root, sshd insists on the empty folder that its service would make.
+  // Run by root, sshd requires the empty folder that its service would make.
   if (process.getuid!() === 0) fs.mkdirSync('/run/sshd', { recursive: true });
 
   fs.writeFileSync(
@@ -76,8 +76,8 @@ export async function startHost({ bare = false, sshConfig = '' } = {}) {
   const base = at(`mullion-${process.getuid!()}`);
   const sessions = () => (fs.existsSync(base) ? fs.readdirSync(base) : []);
 
-  /** Drops every connection and refuses new ones. With `silently`, the host's side never hears of it. */
-  function cut({ silently = false } = {}) {
+  /** Drops every connection and refuses new ones. With `silently`, the host's side does not notice. */
+  function disconnect({ silently = false } = {}) {
     state.isUp = false;
     for (const [socket, child] of links) {
       socket.unpipe().destroy();
@@ -110,13 +110,13 @@ export async function startHost({ bare = false, sshConfig = '' } = {}) {
     environment: { PATH: [at('bin'), process.env.PATH].join(delimiter) },
     sessions,
     trust,
-    cut,
-    mend: () => void (state.isUp = true),
+    disconnect,
+    allowConnections: () => void (state.isUp = true),
     revokeKey: () => fs.writeFileSync(at('user.pub'), ''),
     endSessions,
     async stop() {
       const exits = [...links.values()].map((child) => once(child, 'exit'));
-      cut();
+      disconnect();
       server.close();
       await Promise.all(exits);
       await endSessions();

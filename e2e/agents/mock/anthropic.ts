@@ -1,15 +1,15 @@
-import { asText, eventStream, questionOf, type Dialect, type Message, type Move } from './dialect';
+import { asText, eventStream, questionOf, type ModelApi, type Message, type ModelAction } from './model-api';
 
-function callOf(move: Exclude<Move, { say: string }>): [name: string, input: object] {
-  if ('run' in move) return ['Bash', { command: move.run }];
-  if ('write' in move) return ['Write', { file_path: move.write, content: move.content }];
-  if ('ask' in move)
-    return ['AskUserQuestion', { questions: [{ ...questionOf(move.ask), multiSelect: false }] }];
-  return [`mcp__mullion__${move.tool}`, move.input];
+function callOf(action: Exclude<ModelAction, { say: string }>): [name: string, input: object] {
+  if ('run' in action) return ['Bash', { command: action.run }];
+  if ('write' in action) return ['Write', { file_path: action.write, content: action.content }];
+  if ('ask' in action)
+    return ['AskUserQuestion', { questions: [{ ...questionOf(action.ask), multiSelect: false }] }];
+  return [`mcp__mullion__${action.tool}`, action.input];
 }
 
 /** The Messages API, as Claude Code uses it. */
-export const anthropic: Dialect = {
+export const anthropic: ModelApi = {
   serves: (path) => path === '/v1/messages',
   isSideRequest: (body) => !body.tools?.length,
   messages: (body) =>
@@ -21,13 +21,13 @@ export const anthropic: Dialect = {
           ? { from: 'tool', text: asText(block.content) }
           : { from: 'user', text: block.text ?? '' },
       ),
-  answer(move, { id }) {
-    const [name, input] = 'say' in move ? [] : callOf(move);
+  answer(action, { id }) {
+    const [name, input] = 'say' in action ? [] : callOf(action);
     const [block, delta] =
-      'say' in move
+      'say' in action
         ? [
             { type: 'text', text: '' },
-            { type: 'text_delta', text: move.say },
+            { type: 'text_delta', text: action.say },
           ]
         : [
             { type: 'tool_use', id: `toolu_${id}`, name, input: {} },

@@ -1,20 +1,20 @@
-import { asText, eventStream, questionOf, type Dialect, type Message, type Move } from './dialect';
+import { asText, eventStream, questionOf, type ModelApi, type Message, type ModelAction } from './model-api';
 
-function callOf(move: Exclude<Move, { say: string }>): [name: string, input: object] {
-  if ('run' in move) return ['bash', { command: move.run, description: 'Runs a command' }];
-  if ('write' in move) return ['write', { filePath: move.write, content: move.content }];
-  if ('ask' in move) return ['question', { questions: [questionOf(move.ask)] }];
-  return [`mullion_${move.tool}`, move.input];
+function callOf(action: Exclude<ModelAction, { say: string }>): [name: string, input: object] {
+  if ('run' in action) return ['bash', { command: action.run, description: 'Runs a command' }];
+  if ('write' in action) return ['write', { filePath: action.write, content: action.content }];
+  if ('ask' in action) return ['question', { questions: [questionOf(action.ask)] }];
+  return [`mullion_${action.tool}`, action.input];
 }
 
-function deltaOf(move: Move, id: string): object {
-  if ('say' in move) return { content: move.say };
-  const [name, input] = callOf(move);
+function deltaOf(action: ModelAction, id: string): object {
+  if ('say' in action) return { content: action.say };
+  const [name, input] = callOf(action);
   return { tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: asText(input) } }] };
 }
 
 /** OpenAI's Chat Completions API, as OpenCode uses it. */
-export const chatCompletions: Dialect = {
+export const chatCompletions: ModelApi = {
   serves: (path) => path === '/v1/chat/completions',
   isSideRequest: (body) => !body.tools?.length,
   messages: (body) =>
@@ -26,10 +26,10 @@ export const chatCompletions: Dialect = {
           text,
         })),
       ),
-  answer: (move, { id }) =>
+  answer: (action, { id }) =>
     eventStream([
-      { id, choices: [{ index: 0, delta: { role: 'assistant', ...deltaOf(move, `call_${id}`) } }] },
-      { id, choices: [{ index: 0, delta: {}, finish_reason: 'say' in move ? 'stop' : 'tool_calls' }] },
+      { id, choices: [{ index: 0, delta: { role: 'assistant', ...deltaOf(action, `call_${id}`) } }] },
+      { id, choices: [{ index: 0, delta: {}, finish_reason: 'say' in action ? 'stop' : 'tool_calls' }] },
       '[DONE]',
     ]),
 };

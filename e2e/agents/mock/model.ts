@@ -4,14 +4,14 @@ import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { anthropic } from './anthropic';
 import { chatCompletions } from './chat-completions';
-import type { Message, Move } from './dialect';
+import type { Message, ModelAction } from './model-api';
 import { google } from './google';
 import { responses } from './responses';
 
-const DIALECTS = [anthropic, responses, google, chatCompletions];
+const APIS = [anthropic, responses, google, chatCompletions];
 
-/** `after` holds the answer back until it resolves. `refuse` is an error of the API. */
-export type Step = (Move | { refuse: string }) & { after?: Promise<unknown> };
+/** `after` delays the answer until it resolves. `refuse` is an error of the API. */
+export type Step = (ModelAction | { refuse: string }) & { after?: Promise<unknown> };
 
 export interface Request {
   /** The whole conversation so far. */
@@ -41,8 +41,8 @@ export class Script {
 
   /** The user's side of the conversation that the prompt was part of. */
   get history(): string {
-    const said = this.requests.at(-1)?.messages.filter(({ from }) => from === 'user') ?? [];
-    return said.map(({ text }) => text).join('\n');
+    const fromUser = this.requests.at(-1)?.messages.filter(({ from }) => from === 'user') ?? [];
+    return fromUser.map(({ text }) => text).join('\n');
   }
 }
 
@@ -74,29 +74,29 @@ export class MockModel {
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = new URL(request.url ?? '', this.url).pathname;
-    const dialect = DIALECTS.find((each) => each.serves(path));
+    const api = APIS.find((each) => each.serves(path));
     const sent = await readText(request).catch(() => '');
-    if (!dialect || !sent) return void response.writeHead(404).end('{}');
+    if (!api || !sent) return void response.writeHead(404).end('{}');
 
     const body = JSON.parse(sent);
-    const step = dialect.isSideRequest(body) ? { say: 'Work' } : this.nextStep(dialect.messages(body), body);
+    const step = api.isSideRequest(body) ? { say: 'Work' } : this.nextStep(api.messages(body), body);
     await step.after;
     if ('refuse' in step) {
       const error = { type: 'invalid_request_error', code: 400, message: step.refuse };
       response.writeHead(400, { 'content-type': 'application/json' });
       return void response.end(JSON.stringify({ type: 'error', error }));
     }
-    const { type, text } = dialect.answer(step, { path, id: String(++this.answers) });
+    const { type, text } = api.answer(step, { path, id: String(++this.answers) });
     response.writeHead(200, { 'content-type': type }).end(text);
   }
 
   private nextStep(messages: Message[], body: unknown): Step {
     const scriptOf = ({ from, text }: Message) =>
       this.scripts.find(({ prompt }) => from === 'user' && text.includes(prompt));
-    const place = messages.findLastIndex(scriptOf);
-    const script = messages[place] && scriptOf(messages[place]);
+    const promptIndex = messages.findLastIndex(scriptOf);
+    const script = messages[promptIndex] && scriptOf(messages[promptIndex]);
     if (!script) return { say: 'There is no script for this prompt.' };
-    const results = messages.slice(place).flatMap(({ from, text }) => (from === 'tool' ? text : []));
+    const results = messages.slice(promptIndex).flatMap(({ from, text }) => (from === 'tool' ? text : []));
     script.requests.push({ messages, results, body });
     return script.steps[results.length] ?? { say: 'Done.' };
   }

@@ -15,34 +15,32 @@ export interface Presets {
   problems: string[];
 }
 
-const same = (a: string, b: string): boolean =>
+const sameName = (a: string, b: string): boolean =>
   a.trim().localeCompare(b.trim(), 'en', { sensitivity: 'accent' }) === 0;
-const isCalled = (word: string) => (preset: Preset) => same(preset.id, word) || same(preset.name, word);
+const isNamed = (word: string) => (preset: Preset) =>
+  sameName(preset.id, word) || sameName(preset.name, word);
 
-/** One that runs a known agent resumes, and takes a first prompt, as that agent does. */
+/** A preset that runs a known agent defaults to that agent's resume and prompt arguments. */
 function customPreset(own: Settings['presets'][number]): Preset {
   const agent = agentRunBy(own.command);
-  const usual = agent && {
+  const defaults = agent && {
     resume: [...own.command, ...agent.resumeArguments],
     prompt: agent.promptArguments,
     asksForTrust: agent.integration.takesTrust,
   };
-  return { ...usual, ...own, id: own.name, kind: 'custom' };
+  return { ...defaults, ...own, id: own.name, kind: 'custom' };
 }
 
-/** All that can be started in a folder. A preset of the operator's replaces a built-in one of its name. */
+/** Every preset for a folder. A custom preset replaces the built-in one of the same name. */
 export function presetsFor(folder: string | null, own: Settings['presets'], env: Environment): Presets {
   const custom = own.map(customPreset);
   const remote = folder !== null && isRemote(folder);
   const installed = ({ id }: Preset): boolean => findProgram(id, env) !== null;
-  // What another host has installed shows only when it is run.
+  // We cannot know what another host has installed, so every agent is offered.
   const found = remote
     ? [...AGENT_PRESETS, DEFAULT_SHELL]
     : [...AGENT_PRESETS.filter(installed), DEFAULT_SHELL, ...SHELLS.filter(installed)];
-  const presets = [
-    ...custom,
-    ...found.filter((preset) => !custom.some(({ name }) => isCalled(name)(preset))),
-  ];
+  const presets = [...custom, ...found.filter((preset) => !custom.some(({ name }) => isNamed(name)(preset)))];
   const problems: string[] = [];
   if (folder === null || remote) return { presets, problems };
   const scripts = [packageScripts, makeTargets].flatMap((scriptsIn) => {
@@ -57,10 +55,10 @@ export function presetsFor(folder: string | null, own: Settings['presets'], env:
 }
 
 export function presetCalled(word: string, { presets, problems }: Presets): Preset {
-  const preset = presets.find(({ id }) => id === word) ?? presets.find(isCalled(word));
+  const preset = presets.find(({ id }) => id === word) ?? presets.find(isNamed(word));
   if (preset) return preset;
-  const builtIn = [...AGENT_PRESETS, ...SHELLS].find(isCalled(word));
-  const replacement = builtIn && presets.find(({ name }) => isCalled(name)(builtIn));
+  const builtIn = [...AGENT_PRESETS, ...SHELLS].find(isNamed(word));
+  const replacement = builtIn && presets.find(({ name }) => isNamed(name)(builtIn));
   if (replacement) return replacement;
   if (builtIn) {
     throw new MullionError(
@@ -84,6 +82,6 @@ export function launchOf(preset: Preset, prompt?: string): Omit<LaunchOptions, '
       `The "prompt" of the preset ${preset.name} has no {prompt}. Add it in the settings file.`,
     );
   }
-  const handed = preset.prompt.map((word) => word.replaceAll('{prompt}', () => prompt));
-  return { command: [...preset.command, ...handed], resume };
+  const promptArgs = preset.prompt.map((word) => word.replaceAll('{prompt}', () => prompt));
+  return { command: [...preset.command, ...promptArgs], resume };
 }

@@ -9,7 +9,7 @@ export interface Preset {
   command: string[] | null;
   /** Runs in place of the command after a reboot. An agent's session id is added to it. */
   resume?: string[];
-  /** Arguments that hand over a first prompt, which stands in them as `{prompt}`. */
+  /** Arguments that pass a first prompt. `{prompt}` is replaced by it. */
   prompt?: string[];
   /** It asks whether to trust a folder, unless the operator has trusted the project. */
   asksForTrust?: boolean;

@@ -10,7 +10,7 @@ const MAX_BYTES = 2 * 1024 * 1024;
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 /** In the order that make tries them. */
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
-/** Lines that may hold a colon and are no rule. */
+/** Lines that may contain a colon but are not rules. */
 const DIRECTIVE = /^(ifn?(eq|def)|else|[-s]?include|vpath|(un)?export|override)\s+[^\s:]/;
 const LIFECYCLE = /^((pre|post)?install|prepare|prepublish(Only)?|(pre|post)pack)$/;
 
@@ -31,10 +31,10 @@ export function packageScripts(folder: string): Preset[] {
     /^(npm|pnpm|yarn|bun)@/.exec(packageManager)?.[1] ??
     Object.entries(LOCK_FILES).find(([lock]) => existsSync(join(folder, lock)))?.[1] ??
     'npm';
-  const runsByItself = (name: string): boolean =>
+  const isLifecycleScript = (name: string): boolean =>
     LIFECYCLE.test(name) || Object.hasOwn(scripts, /^(?:pre|post)(.+)/.exec(name)?.[1] ?? '');
   return Object.entries(scripts).flatMap(([name, body]) =>
-    typeof body === 'string' && /^[^-/]/.test(name) && !runsByItself(name)
+    typeof body === 'string' && /^[^-/]/.test(name) && !isLifecycleScript(name)
       ? [script([manager, 'run', name], body)]
       : [],
   );

@@ -1,5 +1,5 @@
 /** One thing that the model does in answer to a request. */
-export type Move =
+export type ModelAction =
   | { say: string }
   /** With `escalate`, an agent that has a sandbox asks to leave it. */
   | { run: string; escalate?: boolean }
@@ -14,13 +14,13 @@ export interface Message {
 }
 
 /** One vendor's wire format. */
-export interface Dialect {
+export interface ModelApi {
   serves(path: string): boolean;
-  /** What the user and the tools have said, oldest first. */
+  /** What the user and the tools have fromUser, oldest first. */
   messages(body: any): Message[];
-  /** A request for a title or the like, which is no part of the conversation. */
+  /** A request for a title or the like, which is not part of the conversation. */
   isSideRequest(body: any): boolean;
-  answer(move: Move, request: { path: string; id: string }): { type: string; text: string };
+  answer(action: ModelAction, request: { path: string; id: string }): { type: string; text: string };
 }
 
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));

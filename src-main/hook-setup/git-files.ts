@@ -8,10 +8,10 @@ const OUR_SHEBANG = '#!/bin/sh\n';
 const MOVED = '.before-mullion';
 
 /**
- * Makes a hook run `line` first, or with no line undoes that. A shell script gets it after its first line and
- * keeps its name, which hook managers go by. Any other hook is moved aside and called afterwards.
+ * Makes a hook run `line` first, or undoes that if `line` is null. A shell script gets it after its shebang and
+ * keeps its name, which hook managers rely on. Any other hook is renamed, and called afterwards.
  */
-export function gitHookChanges(file: string, line: string | null): FileEdit[] {
+export function gitHookEdits(file: string, line: string | null): FileEdit[] {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   const text = stats?.isFile() ? bytesOf(file) : '';
   const moved = file + MOVED;
@@ -44,12 +44,12 @@ export function gitHookChanges(file: string, line: string | null): FileEdit[] {
     throw new MullionError('in-the-way', `Both ${file} and ${moved} exist. Remove the one you do not need.`);
   }
   const content = OUR_SHEBANG + ours(stats !== undefined || hasMoved);
-  const aside: FileEdit[] = stats ? [{ action: 'move', file, to: moved }] : [];
-  return [...aside, { action: 'create', file, content, executable: true }];
+  const rename: FileEdit[] = stats ? [{ action: 'move', file, to: moved }] : [];
+  return [...rename, { action: 'create', file, content, executable: true }];
 }
 
 /** Edits the lines of our block, at the top of a file such as `info/exclude`. An empty block is removed. */
-export function blockChanges(file: string, edit: (lines: string[]) => string[]): FileEdit[] {
+export function blockEdits(file: string, edit: (lines: string[]) => string[]): FileEdit[] {
   const text = existsSync(file) ? bytesOf(file) : '';
   const before = linesInBlock(text).map((line) => Buffer.from(line, 'latin1').toString());
   const lines = edit(before);
@@ -58,7 +58,7 @@ export function blockChanges(file: string, edit: (lines: string[]) => string[]):
   return [{ ...update(file, wanted), action: existsSync(file) ? 'update' : 'create' }];
 }
 
-// The user's file is handled as one character for each byte, so whatever its encoding, it comes back the same.
+// The user's file is read as latin1, one character for each byte, so that any encoding round-trips.
 
 function bytesOf(file: string): string {
   return readFileSync(file, 'latin1');
