@@ -79,6 +79,8 @@ elif [ -n "$tmux" ] && pane_tmux has-session 2>/dev/null; then
   pane_tmux attach-session -d
 fi
 
+# tmux can exit with the terminal still raw.
+stty opost onlcr
 if [ -f "$dir/code" ]; then
   # tmux clears the screen as it exits.
   clear_screen

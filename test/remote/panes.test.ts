@@ -129,6 +129,18 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
     expect(host.sessions()).toEqual([]);
   });
 
+  test('prints its final output in straight lines even if tmux leaves the terminal raw', async () => {
+    const { host, start } = await setUp();
+    const pane = await start('shell');
+    await pane.shows('box$');
+    const session = join(host.base, host.sessions()[0]!);
+    writeFileSync(join(session, 'text'), 'one\ntwo\n');
+    writeFileSync(join(session, 'code'), '3');
+    await pane.enter(`kill -KILL $(tmux -S ${session}/tmux display-message -p '#{pid}')`);
+    await pane.exits(3);
+    expect(await pane.text()).toContain('one\ntwo');
+  });
+
   test('never runs a program twice, whether it ended while disconnected or the host rebooted', async () => {
     const { host, folder, start } = await setUp();
     const job = (name: string) =>
