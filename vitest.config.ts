@@ -2,8 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 /** The tests that have been shown to need no POSIX program: `npm run test:wine` runs them too. */
 export const ON_WINDOWS = [
-  'test/{model,windows}/*.test.ts',
-  'test/coordination/{cli,holds,http,http-guards,identity,overlap,store,tree}.test.ts',
+  'test/{model,win32}/*.test.ts',
+  'test/coordination/{cli,reservations,http,http-guards,identity,overlap,store,tree}.test.ts',
 ];
 
 const files =

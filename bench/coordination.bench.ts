@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { listReservations } from '../src-main/coordination/reservations/records';
-import { releaseReservation } from '../src-main/coordination/reservations/release';
+import { releaseById } from '../src-main/coordination/reservations/release';
 import { reserve } from '../src-main/coordination/reservations/reserve';
 import { ensureProject } from '../src-main/coordination/scopes';
 import { openStore, storeFile } from '../src-main/coordination/store';
@@ -47,8 +47,8 @@ async function storeWith(folder: string, reservations: number) {
   ];
   const grant = (owner: string, pattern: string) => {
     const outcome = reserve(store, project, { owner, pattern });
-    if (!('lock' in outcome)) throw new Error(`${pattern} was refused.`);
-    return String(outcome.lock.id);
+    if (!('reservation' in outcome)) throw new Error(`${pattern} was refused.`);
+    return String(outcome.reservation.id);
   };
   store.write(() => {
     for (let index = 0; index < reservations; index += 1) {
@@ -57,7 +57,7 @@ async function storeWith(folder: string, reservations: number) {
   });
   return {
     grant: (pattern: string) => grant('me', pattern),
-    release: (id: string) => releaseReservation(store, id),
+    release: (id: string) => releaseById(store, { role: 'operator', id: 'operator' }, id),
   };
 }
 

@@ -136,7 +136,7 @@ export async function startApp(
     settings.watch();
     if (!existsSync(settings.file)) prepareSettingsFile(paths);
   });
-  if (setAside) setProblem(store, 'database', `The saved layout was damaged. It is kept as ${setAside}.`);
+  if (setAside) setProblem(store, 'database', `The saved session was damaged. It is kept as ${setAside}.`);
 
   await serveCommands(paths.socket('app'), answer);
   await link.attach({

@@ -1,5 +1,5 @@
 // Installs the commit hooks so that they run in every worktree.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { COMMIT_REFUSED } from '../coordination/gates';
 import { entriesOf, git } from '../git/run';
@@ -25,7 +25,9 @@ export async function gitPath(checkout: string, name: string): Promise<string> {
 }
 
 export async function hasCommitGate(checkout: string): Promise<boolean> {
-  return textOf(join(await gitPath(checkout, 'hooks'), 'pre-commit')).includes(HOOK_PROGRAM);
+  const hook = join(await gitPath(checkout, 'hooks'), 'pre-commit');
+  // As bytes, since a hook may be in any encoding.
+  return existsSync(hook) && readFileSync(hook).includes(HOOK_PROGRAM);
 }
 
 /** If `wanted` is null, the edits remove the gate. */

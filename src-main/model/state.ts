@@ -229,7 +229,7 @@ export interface Pane extends PaneSpec {
   /** When it last started, ended, or its output began or stopped. */
   changedAt: number;
   programStatus: ProgramStatus | null;
-  /** Its keeper passes on status reports, and has received none since the program started. */
+  /** Its program may still be starting. Always false under a keeper of protocol 1. */
   awaitsReport: boolean;
   /** How many turns its program has reported. */
   turns: number;

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { quote } from 'shell-quote';
 import { MullionError } from '../shared/errors';
+import { quotePosix } from '../shared/shell-words';
 import { isRoot } from './programs';
 
 const SETUID = 0o4000;
@@ -17,7 +17,7 @@ export function sandboxFlags(executable: string): string[] {
     'no-sandbox',
     "Chromium's sandbox cannot start: this system gives ordinary users no user namespaces. " +
       'Install the .deb, or let the sandbox helper run as root:\n' +
-      `  sudo chown root: ${quote([helper])} && sudo chmod 4755 ${quote([helper])}`,
+      `  sudo chown root: ${quotePosix(helper)} && sudo chmod 4755 ${quotePosix(helper)}`,
   );
 }
 

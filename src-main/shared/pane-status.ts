@@ -22,4 +22,6 @@ export interface PaneStatus {
   conversation?: Conversation;
   /** The program has reported a status since it was started. */
   hasReported?: boolean;
+  /** It may still be starting: it has not reported, and has not gone quiet after writing. */
+  awaitsReport?: boolean;
 }

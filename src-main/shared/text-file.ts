@@ -13,7 +13,7 @@ interface ReadOptions {
 }
 
 /** UTF-8, or UTF-16 with a byte order mark. Throws on invalid bytes, which an edit would otherwise write back mangled. */
-export function decodeText(bytes: Uint8Array): string {
+function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
 }
 

@@ -23,7 +23,8 @@ test('a conflict names the holder, its reason, its time left, whether it is acti
     blocker_active: true,
     blocker_waiting: false,
     example_path: 'src/x.ts',
-    message: 'src/x.ts is held by ada for "refactor" (exclusive hold on src/**, 14 min left, still active).',
+    message:
+      'src/x.ts is held by ada for "refactor" (exclusive reservation of src/**, 14 min left, still active).',
   });
   pass(300);
   expect((await world.reserve('bob', 'src/a')).conflict.blocker_active).toBe(false);

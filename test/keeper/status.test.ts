@@ -188,6 +188,13 @@ describe('in a real keeper', () => {
     expect(await isLeft('plain', '')).toBe(true);
   });
 
+  test('a program that never reports is no longer taken to be starting once its output has stopped', async () => {
+    const { connect, spec } = newHome();
+    const { keeper, latest } = await connect();
+    expect(await keeper.spawn(spec('p', 'echo hello; read'))).toMatchObject({ awaitsReport: true });
+    await eventually(() => latest('p')).toMatchObject({ awaitsReport: false, pid: expect.any(Number) });
+  });
+
   test('a session id that came with no app connected outlives the keeper', async () => {
     const { connect, spec, paths } = newHome();
     const { keeper } = await connect();

@@ -68,7 +68,7 @@ test("a server's output beside an idle agent is not the agent's work", () => {
 
 describe('an agent that has written and reported nothing yet', () => {
   const PROMPTED = ['claude', '--', 'Go'];
-  const SILENT = { active: false, programStatus: null, hasReported: false };
+  const SILENT = { active: false, programStatus: null, awaitsReport: true };
   const agent = agentStateOf({ command: PROMPTED, resume: ['claude', '--resume'] })!;
 
   test('is working from its start until its first turn ends', () => {

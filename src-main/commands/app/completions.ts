@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { quotePosix } from '../../shared/shell-words';
 import { cliCommand, type Command } from '../define';
 import { fieldsOf } from '../fields';
 
@@ -72,13 +73,9 @@ function table(menus: Menus, row: (place: string, entries: [string, string][]) =
   return [...menus].map(([place, menu]) => row(place, [...menu])).join('\n    ');
 }
 
-function posixQuote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 function bash(menus: Menus): string {
   const rows = table(menus, (place, entries) => {
-    return `${posixQuote(place)}) menu=(${entries.map(([word]) => posixQuote(word)).join(' ')}) ;;`;
+    return `${quotePosix(place)}) menu=(${entries.map(([word]) => quotePosix(word)).join(' ')}) ;;`;
   });
   return `_mullion_menu() {
   case $1 in
@@ -107,7 +104,7 @@ complete -o default -F _mullion mullion`;
 function zsh(menus: Menus): string {
   const rows = table(menus, (place, entries) => {
     const items = entries.map(([word, help]) => word.replaceAll(':', '\\:') + (help && `:${help}`));
-    return `${posixQuote(place)}) menu=(${items.map(posixQuote).join(' ')}) ;;`;
+    return `${quotePosix(place)}) menu=(${items.map(quotePosix).join(' ')}) ;;`;
   });
   return `#compdef mullion
 _mullion_menu() {

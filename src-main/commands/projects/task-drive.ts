@@ -1,7 +1,7 @@
 // For scripts and agents that drive other agents.
 import { z } from 'zod';
 import { wiredAgent } from '../../agents';
-import { REASONS, TASK_STATES, awaitsFirstPrompt } from '../../model/pane-state';
+import { REASONS, TASK_STATES, awaitsFirstPrompt, isWired } from '../../model/pane-state';
 import { find, isShell, paneOf } from '../../model/queries';
 import { isRemote } from '../../shared/is-remote';
 import type { Pane, PaneId, State, Task } from '../../model/state';
@@ -75,9 +75,6 @@ function agentPaneOf(state: State, task: Task): Pane {
     `"${task.name}" has several programs, in ${ids}. Use: mullion pane send`,
   );
 }
-
-/** Its hooks run, so it will report its start. */
-const isWired = ({ agent, cwd }: Pane): boolean => agent?.wired === true && !agent.obstacle && !isRemote(cwd);
 
 function hasStarted(pane: Pane | undefined): boolean {
   if (pane?.status !== 'running') return pane?.status !== 'starting';

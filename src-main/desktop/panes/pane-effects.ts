@@ -81,7 +81,15 @@ async function start(
   );
   const launch =
     agent && pane.agent && isLocal && isFolder(pane.cwd)
-      ? await launchAgent({ paths, env, agent, pane, state: pane.agent, isFolderShared })
+      ? await launchAgent({
+          paths,
+          env,
+          agent,
+          pane,
+          state: pane.agent,
+          isFolderShared,
+          keeperCannotReport: keeper.version < 2,
+        })
       : undefined;
 
   // The pane may have been closed or moved meanwhile.

@@ -47,6 +47,7 @@ export class Pane {
   private hasFocus = false;
   /** One for each start, since an earlier program may have left processes behind. */
   private readonly ptys: Pty[] = [];
+  private hasGoneQuiet = false;
   private activeTimer: NodeJS.Timeout | undefined;
   private isDisposed = false;
 
@@ -113,6 +114,7 @@ export class Pane {
     const { cwd, name: program } = resolved;
     Object.assign(this.state, { pid: pty.pid, exitCode: null, title: '', cwd, program, memo });
     this.job.id = null;
+    this.hasGoneQuiet = false;
     this.tracker.start(session ?? null, question);
     return this.publish();
   }
@@ -228,6 +230,7 @@ export class Pane {
     this.state.active = true;
     this.activeTimer ??= setTimeout(() => {
       this.state.active = false;
+      this.hasGoneQuiet = true;
       this.inspect();
     }, ACTIVE_MS);
     this.activeTimer.refresh();
@@ -246,7 +249,8 @@ export class Pane {
 
   private publish(): PaneReport {
     const { status: programStatus, conversation, hasReported } = this.tracker;
-    const report = { ...this.state, programStatus, conversation, hasReported };
+    const awaitsReport = this.isRunning && !hasReported && !this.hasGoneQuiet;
+    const report = { ...this.state, programStatus, conversation, hasReported, awaitsReport };
     const json = JSON.stringify(report);
     if (json !== this.lastReport) this.events.changed(report);
     this.lastReport = json;

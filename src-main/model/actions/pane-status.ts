@@ -10,18 +10,10 @@ import { announceNeed, markForAttention } from './focus';
 const FIRST_SYSTEM_EXIT_CODE = 126;
 
 export function applyProgress(step: Step, pane: Pane, paneStatus: PaneStatus): void {
-  const { pid, title, program, busy, active, attention, hasReported } = paneStatus;
+  const { pid, title, program, busy, active, attention, awaitsReport = false } = paneStatus;
   if (pid !== null && pid !== pane.pid) log(step, 'pane.started', { pane: pane.id, pid });
   if (active !== pane.active || pid !== pane.pid) pane.changedAt = step.now;
-  // A keeper of protocol 1 leaves `hasReported` out, and will never send a report.
-  Object.assign(pane, {
-    pid,
-    title,
-    program,
-    busy,
-    active,
-    awaitsReport: pid !== null && hasReported === false,
-  });
+  Object.assign(pane, { pid, title, program, busy, active, awaitsReport });
   if (paneStatus.cwd && !isRemote(pane.cwd)) pane.cwd = paneStatus.cwd;
   if (attention && attention.at > pane.lastAttentionAt) {
     pane.lastAttentionAt = attention.at;
