@@ -20,7 +20,7 @@ timeout = 0`;
 const servers: ChildProcess[] = [];
 test.afterEach(async () => void (await Promise.all(servers.splice(0).map(endChild))));
 
-test('a call from outside the focused task makes one notice, which leads to the pane', async ({
+test('a pane outside the focused task raises one notification, which leads to the pane', async ({
   stoppedApp: app,
   desktop,
 }) => {
@@ -59,14 +59,17 @@ test('a call from outside the focused task makes one notice, which leads to the 
   await app.send(back.pane, `for i in $(seq 500); do printf '\\a'; done; echo "a$((6*7))"`);
   await app.waitForText(back.pane, 'a42');
   await marked(back.tab);
-  await until('a notice', () => screen.capture({ ...NOTICE, width: 200, height: 10 }).share('#ff00ff') > 0.3);
+  await until(
+    'a notification',
+    () => screen.capture({ ...NOTICE, width: 200, height: 10 }).share('#ff00ff') > 0.3,
+  );
   expect(shown()).toBe(1);
   expect(screen.foreground()).toBe((await app.window(front.window)).nativeId);
   const { nativeId } = await app.window(back.window);
   await expect.poll(() => screen.window(nativeId!)!.title).toMatch(/^● /);
 
   await input.click(NOTICE);
-  await until('its window to have the keyboard', () => screen.foreground() === nativeId);
+  await until('its window to have focus', () => screen.foreground() === nativeId);
   await marked(back.tab, false);
 
   await input.key('Control+Shift+A');
@@ -76,8 +79,8 @@ test('a call from outside the focused task makes one notice, which leads to the 
 
   const question = Buffer.from('Run <b>it</b>?').toString('base64');
   await app.send(back.pane, `printf '\\033]7501;state=blocked:kind=permission:msg=${question}\\007'`);
-  await until('its notice', () => shown() === 1);
+  await until('its notification', () => shown() === 1);
   await app.send(back.pane, `printf '\\033]7501;state=working\\007'`);
-  await until('the notice to go as the program goes on', () => shown() === 0);
+  await until('the notification to close as the program resumes', () => shown() === 0);
   expect(printed).toMatch(/back asks for permission[^]*Run &lt;b&gt;it&lt;\/b&gt;\?/);
 });

@@ -5,24 +5,24 @@ import { orElse } from './support/processes';
 
 const HOME = { x: 20, y: 20, width: 700, height: 340 };
 const AWAY = { x: 420, y: 400 };
-/** Two turns of the still's timer, counted on the renderer's own thread however busy that is. */
+/** Two refreshes of the drag preview, timed on the renderer's own thread however busy that is. */
 const TWO_REFRESHES = 'new Promise((done) => setTimeout(() => setTimeout(done, 130), 130))';
 
-/** Runs `look` while the process that draws every window is stopped, so that only X11 can put pixels up. */
-async function whileNothingIsDrawn(app: App, look: () => Promise<unknown>): Promise<void> {
+/** Runs `check` while the compositor's process is stopped, so that only X11 can draw. */
+async function whileNothingIsDrawn(app: App, check: () => Promise<unknown>): Promise<void> {
   const threadsOf = (pid: number) =>
     readdirSync(`/proc/${pid}/task`).map((thread) =>
       readFileSync(`/proc/${pid}/task/${thread}/comm`, 'utf8'),
     );
-  const drawer = app
+  const compositor = app
     .processes()
     .find((pid) => orElse(() => threadsOf(pid), []).some((name) => name.startsWith('VizCompositor')));
-  if (!drawer) throw new Error('No process of the app has a compositor thread.');
-  process.kill(drawer, 'SIGSTOP');
+  if (!compositor) throw new Error('No process of the app has a compositor thread.');
+  process.kill(compositor, 'SIGSTOP');
   try {
-    await look();
+    await check();
   } finally {
-    process.kill(drawer, 'SIGCONT');
+    process.kill(compositor, 'SIGCONT');
   }
 }
 
@@ -38,17 +38,17 @@ test('a torn-off terminal is on screen before Chromium has drawn it, and in no o
   await expectPainted(app, desktop, pane, 'ff00ff');
   await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
   const page = await app.page(id);
-  const holdInStrip = async () => {
+  const dragInStrip = async () => {
     const handle = await handleOf(app, desktop, tab);
     await input.drag(handle, offset(handle, 20, 0), { hold: true });
-    await expect(page.locator('.tab[data-held=true]')).toBeVisible();
+    await expect(page.locator('.tab[data-dragged=true]')).toBeVisible();
     await page.evaluate(TWO_REFRESHES);
   };
 
-  await test.step('a drag that stays in the strip leaves no picture in the spare', async () => {
-    await holdInStrip();
+  await test.step('a drag that stays in the strip leaves no preview in the spare', async () => {
+    await dragInStrip();
     await input.release();
-    await expect(page.locator('.tab[data-held=true]')).toHaveCount(0);
+    await expect(page.locator('.tab[data-dragged=true]')).toHaveCount(0);
     const { tab: other } = await app.run('tab.new', { window: id });
     const spares = (await app.state()).pool.nativeIds;
     let tearing;
@@ -56,7 +56,7 @@ test('a torn-off terminal is on screen before Chromium has drawn it, and in no o
       // It answers only once the window has painted.
       tearing = app.run('tab.tear-off', { id: other, ...AWAY });
       const { bounds } = await until('a spare to appear', () =>
-        spares.map(screen.window).find((seen) => seen?.mapped),
+        spares.map(screen.window).find((observed) => observed?.mapped),
       );
       expect(screen.pixel(centre(bounds))).not.toBe('#ff00ff');
     });
@@ -65,7 +65,7 @@ test('a torn-off terminal is on screen before Chromium has drawn it, and in no o
   });
 
   await app.until('a full pool', ({ pool, windows }) => pool.ready === pool.size && windows.length === 1);
-  await holdInStrip();
+  await dragInStrip();
   await whileNothingIsDrawn(app, async () => {
     await input.move(AWAY);
     await until('the terminal under the pointer', () => screen.pixel(offset(AWAY, 60, 200)) === '#ff00ff');

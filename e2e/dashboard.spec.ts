@@ -7,14 +7,14 @@ import { expectAccessible } from './support/axe';
 import { CHECKOUT } from './support/instance';
 
 const HUB = { x: 20, y: 20, width: 1100, height: 720 };
-const PLACE = { x: 2100, y: 200, width: 800, height: 500 };
+const BOUNDS = { x: 2100, y: 200, width: 800, height: 500 };
 
 /** The first window as a hub on the left monitor, and a task's window on the right one. */
-async function openDesk(app: App) {
+async function openWindows(app: App) {
   const hub = (await app.window()).id;
   const { window, pane } = await app.run('tab.new', { task: 'fix-login', newWindow: true });
   await app.run('window.move', { id: hub, ...HUB });
-  await app.run('window.move', { id: window, ...PLACE });
+  await app.run('window.move', { id: window, ...BOUNDS });
   return { hub, window, pane, native: (await app.window(window)).nativeId!, page: await app.page(hub) };
 }
 
@@ -42,12 +42,12 @@ function followLines(app: App, ...words: string[]) {
 
 test('the map moves, resizes, raises and arranges real windows', async ({ app, desktop }) => {
   const { input, screen } = desktop;
-  const { hub, window, native, page } = await openDesk(app);
+  const { hub, window, native, page } = await openWindows(app);
   await app.run('view.open', { view: 'windows', window: hub, focus: true });
   const tile = page.getByRole('button', { name: /^fix-login, task/ });
   const real = () => screen.window(native)!.bounds;
   const scale = 1920 / (await rectOf(page.locator('.map-monitor').first())).width;
-  /** Once the rectangle has come to rest where the real window is. */
+  /** Waits until the map shows the window at its real bounds, and returns that rectangle. */
   const drawn = async () => {
     const origin = await rectOf(page.locator('.map-area'));
     return until('the map to agree with the screen', async () => {
@@ -58,25 +58,25 @@ test('the map moves, resizes, raises and arranges real windows', async ({ app, d
   };
 
   await test.step('the window follows a drag, and Escape puts it back', async () => {
-    const grip = centre(await drawn());
-    await input.drag(grip, offset(grip, 60, 30), { hold: true });
-    await expect.poll(() => Math.abs(real().x - PLACE.x - 60 * scale)).toBeLessThan(5);
+    const start = centre(await drawn());
+    await input.drag(start, offset(start, 60, 30), { hold: true });
+    await expect.poll(() => Math.abs(real().x - BOUNDS.x - 60 * scale)).toBeLessThan(5);
     await input.key('Escape');
     await input.release();
-    await expect.poll(real).toEqual(PLACE);
+    await expect.poll(real).toEqual(BOUNDS);
   });
 
-  await test.step('a drop near an edge meets it, and the corner resizes', async () => {
-    const grip = centre(await drawn());
-    await input.drag(grip, offset(grip, -Math.round(170 / scale), -Math.round(190 / scale)));
-    await expect.poll(real).toEqual({ ...PLACE, x: 1920, y: 0 });
+  await test.step('a drop near an edge snaps to it, and the corner resizes', async () => {
+    const start = centre(await drawn());
+    await input.drag(start, offset(start, -Math.round(170 / scale), -Math.round(190 / scale)));
+    await expect.poll(real).toEqual({ ...BOUNDS, x: 1920, y: 0 });
     await drawn();
     const corner = await pointOf(tile.locator('[data-corner]'));
     await input.drag(corner, offset(corner, 0, Math.round(570 / scale)));
     await expect.poll(real).toEqual({ x: 1920, y: 0, width: 800, height: 1080 });
   });
 
-  await test.step('arrows move it, and a click raises it without the keyboard', async () => {
+  await test.step('arrows move it, and a click raises it without focusing it', async () => {
     await input.key('ArrowRight');
     await expect.poll(() => real().x).toBe(1960);
     await app.run('window.raise', { id: hub });
@@ -88,7 +88,7 @@ test('the map moves, resizes, raises and arranges real windows', async ({ app, d
 
   await test.step('the buttons arrange, undo and pin', async () => {
     await page.getByRole('button', { name: 'Grid' }).click();
-    // On X11 Chromium keeps a window a pixel short of its monitor, lest it be taken for fullscreen.
+    // On X11 Chromium keeps a window a pixel smaller than its monitor, so that it is not treated as fullscreen.
     await expect.poll(real).toEqual({ x: 1920, y: 0, width: 1919, height: 1079 });
     await page.getByRole('button', { name: 'Undo' }).click();
     await expect.poll(() => real().width).toBe(800);
@@ -108,7 +108,7 @@ test('the map moves, resizes, raises and arranges real windows', async ({ app, d
 
 test('a real drift is shown, explained, logged and replayed', async ({ app, desktop }) => {
   const { input, outside } = desktop;
-  const { hub, window, pane, native, page } = await openDesk(app);
+  const { hub, window, pane, native, page } = await openWindows(app);
   const file = join(app.home, 'launcher-events.log');
   const [events, log] = [followLines(app, 'events', '--follow'), followLines(app, 'log', '--follow')];
   const rows = page.getByRole('listbox').getByRole('option');
@@ -123,7 +123,7 @@ test('a real drift is shown, explained, logged and replayed', async ({ app, desk
     await expect(detail).toContainText(
       'The window “fix-login” was moved to 2600, 400 from outside while pinned; Mullion put it back.',
     );
-    expect(desktop.screen.window(native)!.bounds).toEqual(PLACE);
+    expect(desktop.screen.window(native)!.bounds).toEqual(BOUNDS);
     const [expected, observed] = await Promise.all(
       ['expected', 'observed'].map((side) => rectOf(detail.getByRole('img').locator(`[data-side=${side}]`))),
     );

@@ -11,7 +11,7 @@ test.use({ appOptions: { settings: { welcome: true } } });
 
 const paneOf = (state: State, task: string) => tabsOf(state).find((tab) => tab.task === task)!.panes[0]!;
 
-test('five agents on five tasks across two monitors, and the same desk tomorrow', async ({
+test('five agents on five tasks across two monitors, and the same session tomorrow', async ({
   stoppedApp: app,
   desktop,
 }) => {
@@ -22,7 +22,7 @@ test('five agents on five tasks across two monitors, and the same desk tomorrow'
   const hub = (await app.start()).windows[0]!.id;
   let page = await app.page(hub);
   const windowOf = (state: State, task: string) => state.windows.find(({ owner }) => owner.task === task)!;
-  const seenDesk = (state: State) =>
+  const observedBounds = (state: State) =>
     TASKS.map((task) => screen.window(windowOf(state, task).nativeId!)!.bounds);
 
   await test.step('the Launcher greets a new user, and finds their repository', async () => {
@@ -54,24 +54,24 @@ test('five agents on five tasks across two monitors, and the same desk tomorrow'
     await click(desktop, button(page, 'Spread over monitors'));
     await until('three windows on each monitor', async () => {
       const { windows } = await app.state();
-      const seen = windows.map(({ nativeId, painted }) => painted && screen.window(nativeId!)!.bounds);
-      const on = (x: number) => seen.filter((at) => at && at.x >= x && at.x + at.width <= x + 1920);
-      const area = seen.reduce((sum, at) => sum + (at ? at.width * at.height : 0), 0);
+      const observed = windows.map(({ nativeId, painted }) => painted && screen.window(nativeId!)!.bounds);
+      const on = (x: number) => observed.filter((at) => at && at.x >= x && at.x + at.width <= x + 1920);
+      const area = observed.reduce((sum, at) => sum + (at ? at.width * at.height : 0), 0);
       return on(0).length === 3 && on(1920).length === 3 && area > 0.95 * 3840 * 1080;
     });
     await expect
-      .poll(async () => seenDesk(await app.state()).map(({ x }) => x))
+      .poll(async () => observedBounds(await app.state()).map(({ x }) => x))
       .toEqual([640, 1280, 1920, 2560, 3200]);
-    await app.until('the Launcher to have kept the keyboard', ({ focus }) => focus.window === hub);
+    await app.until('the Launcher to have kept focus', ({ focus }) => focus.window === hub);
   });
 
   await test.step('the one that needs the operator says so, and one key goes there', async () => {
     const state = await app.state();
-    const tell = (task: string, line: string) => app.send(paneOf(state, task).id, line);
-    await tell('Fix login', 'while :; do echo "Running auth tests, pass $((n += 1))"; sleep 0.5; done');
-    await tell('Cart totals', 'echo x > src/cart.ts; mullion coordination reserve --pattern "src/cart*"');
-    await tell('Write docs', 'echo All done; exit 0');
-    await tell('Dark mode', String.raw`printf '\033]9;May I install postcss?\007'`);
+    const send = (task: string, line: string) => app.send(paneOf(state, task).id, line);
+    await send('Fix login', 'while :; do echo "Running auth tests, pass $((n += 1))"; sleep 0.5; done');
+    await send('Cart totals', 'echo x > src/cart.ts; mullion coordination reserve --pattern "src/cart*"');
+    await send('Write docs', 'echo All done; exit 0');
+    await send('Dark mode', String.raw`printf '\033]9;May I install postcss?\007'`);
     await expect(rowOf(page, 'Dark mode')).toContainText(/Needs you.*May I install postcss\?/);
     await expect(rowOf(page, 'Fix login')).toContainText(/Working.*pass ([3-9]|\d\d)/);
     await expect(rowOf(page, 'Cart totals')).toContainText(/task\/cart-totals.*1 changed.*src\/cart\*/);
@@ -97,16 +97,16 @@ test('five agents on five tasks across two monitors, and the same desk tomorrow'
     await until('its window to be in front', () => screen.foreground() === nativeId);
   });
 
-  await test.step('after a reboot the desk is back, and no agent runs until it is resumed', async () => {
+  await test.step('after a reboot the session is restored, and no agent runs until it is resumed', async () => {
     const yesterday = await app.state();
-    const places = seenDesk(yesterday);
+    const bounds = observedBounds(yesterday);
     await app.quit();
     process.kill(yesterday.pids.keeper!, 'SIGTERM');
     const pids = [yesterday.pids.keeper!, ...TASKS.flatMap((task) => paneOf(yesterday, task).pid ?? [])];
     await until('all of it to end', () => !pids.some(isAlive));
 
     const today = await app.start();
-    await expect.poll(() => seenDesk(today)).toEqual(places);
+    await expect.poll(() => observedBounds(today)).toEqual(bounds);
     page = await app.page(hub);
     await expect(page.getByText('Paused')).toHaveCount(4);
     const paused = await app.state();
@@ -114,7 +114,7 @@ test('five agents on five tasks across two monitors, and the same desk tomorrow'
 
     await click(desktop, button(page, 'Resume all'));
     await app.waitForText(paneOf(today, 'Dark mode').id, /started with\.[^]*codex started with\./);
-    // This one had a prompt, and being a stand-in told no session id.
+    // This one had a prompt, and the stand-in agent reported no session id.
     await expect(page.getByText('Paused')).toHaveCount(1);
     await click(desktop, button(page, 'Resume Fix login'));
     await expect(page.getByRole('dialog')).toContainText('No session id was recorded');

@@ -11,7 +11,7 @@ import { answer, button, click, createShop, installAgents, rowOf } from './suppo
 test.skip(process.platform === 'win32', 'The stand-in agents are shell scripts.');
 test.use({ appOptions: { settings: { welcome: true, theme: 'dark' } } });
 
-/** Whether the kernel holds a watch on the folder for that process. */
+/** Whether that process has an inotify watch on the folder. */
 function watches(pid: number, folder: string): boolean {
   const inode = ` ino:${statSync(folder).ino.toString(16)} `;
   return readdirSync(`/proc/${pid}/fdinfo`).some((descriptor) => {
@@ -23,7 +23,7 @@ function watches(pid: number, folder: string): boolean {
   });
 }
 
-test('projects open one way, share nothing, and let go of everything', async ({
+test('projects open one way, share nothing, and release everything on closing', async ({
   stoppedApp: app,
   desktop,
 }) => {
@@ -73,7 +73,7 @@ test('projects open one way, share nothing, and let go of everything', async ({
     await expect(view.locator('.launcher-heading')).toContainText(/shop.*main/);
   });
 
-  await test.step('closing one ends its panes, holds and watchers, and only its own', async () => {
+  await test.step('closing one ends its panes, reservations and watchers, and only its own', async () => {
     const { pane, cwd } = await app.run('task.new', {
       name: 'post',
       project: 'my blog',
@@ -82,7 +82,7 @@ test('projects open one way, share nothing, and let go of everything', async ({
     });
     const { pid } = await app.pane(pane);
     await app.send(pane, 'mullion coordination reserve --pattern posts');
-    await expect(rowOf(view, 'post').getByTitle('1 hold: posts')).toBeVisible();
+    await expect(rowOf(view, 'post').getByTitle('1 reservation: posts')).toBeVisible();
     const watched = () => [shop, blog, cwd].map((folder) => watches(pids.main, folder));
     await expect.poll(watched).toEqual([true, true, true]);
 
@@ -93,7 +93,7 @@ test('projects open one way, share nothing, and let go of everything', async ({
     await expect(view.getByRole('list', { name: 'Recent projects' })).toContainText('my blog');
   });
 
-  await test.step("a pane's window shows its branch, and nothing out of sight is watched", async () => {
+  await test.step("a pane's window shows its branch, and hidden panes are not watched", async () => {
     await app.run('open', { folder: shop, focus: true });
     await expect(view.getByTitle('On the branch main')).toBeVisible();
     git(shop, 'checkout', '-b', 'next');
@@ -105,9 +105,9 @@ test('projects open one way, share nothing, and let go of everything', async ({
   await test.step('bad input says what to do, and makes nothing', async () => {
     mkdirSync(join(app.userHome, 'plain'));
     git(shop, 'branch', 'task/taken');
-    const rude = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
-    await once(rude, 'listening');
-    const host = `ssh://127.0.0.1:${(rude.address() as AddressInfo).port}/srv`;
+    const refusingServer = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    await once(refusingServer, 'listening');
+    const host = `ssh://127.0.0.1:${(refusingServer.address() as AddressInfo).port}/srv`;
     const made = async () => [
       await app.run('project.list'),
       tabsOf(await app.state()).length,
@@ -124,10 +124,10 @@ test('projects open one way, share nothing, and let go of everything', async ({
       ['task.new', { ...task, window: 'w-none' }, /no window "w-none"/],
     ];
     try {
-      for (const [command, input, words] of refusals)
-        await expect(app.run(command, input)).rejects.toThrow(words);
+      for (const [command, input, message] of refusals)
+        await expect(app.run(command, input)).rejects.toThrow(message);
     } finally {
-      rude.close();
+      refusingServer.close();
     }
     expect(await made()).toEqual(before);
     expect((await app.run('task.list', { project: shop })).length).toBe(1);
@@ -163,7 +163,7 @@ test('tasks restart and finish, and work is never deleted without consent', asyn
     await start('Slow');
     await expect(page.getByRole('progressbar', { name: 'Making a worktree for Slow' })).toBeVisible();
     await until('the hook to run', () => existsSync(began));
-    await expect(button(page, /Carry on/)).toBeHidden();
+    await expect(button(page, /Continue/)).toBeHidden();
     await click(desktop, button(page, 'Cancel'));
     await expect.poll(() => branchesOf(shop)).toEqual(['main']);
     expect(git(shop, 'worktree', 'list').split('\n')).toHaveLength(1);
@@ -186,7 +186,7 @@ test('tasks restart and finish, and work is never deleted without consent', asyn
     await expect.poll(() => branchesOf(shop)).toEqual(['main']);
   });
 
-  await test.step('restarting asks first, and then runs the program anew', async () => {
+  await test.step('restarting asks first, and then runs the program again', async () => {
     await start('Cart');
     const { pid } = await app.pane((await taskCalled('Cart')).panes[0]);
     await click(desktop, button(page, 'Restart Cart'));
@@ -220,7 +220,7 @@ test('tasks restart and finish, and work is never deleted without consent', asyn
     await expectAccessible(page);
   });
 
-  await test.step('finishing ends its panes and holds, and keeps the worktree', async () => {
+  await test.step('finishing ends its panes and reservations, and keeps the worktree', async () => {
     const { pid } = await app.pane(panes[0]);
     await click(desktop, button(page, 'Finish Cart'));
     await expect(dialog).toContainText(/Add totals.*src\/cart\.ts/);
@@ -229,13 +229,13 @@ test('tasks restart and finish, and work is never deleted without consent', asyn
     await desktop.input.key('Enter');
     await until('its agent to end', () => !isAlive(pid!));
     await expect.poll(() => app.run('coordination.list', { active: true })).toEqual([]);
-    await expect(button(page, 'Carry on with cart')).toBeVisible();
+    await expect(button(page, 'Continue with cart')).toBeVisible();
   });
 
   await test.step('its branch is offered again, and goes only with consent', async () => {
     await start('Cart');
     await expect(page.getByRole('alert')).toContainText('task/cart exists already');
-    await click(desktop, button(page, 'Carry on with that branch'));
+    await click(desktop, button(page, 'Continue with that branch'));
     await expect(rowOf(page, 'Cart')).toContainText('1 changed');
     await click(desktop, button(page, 'Finish Cart'));
     await click(desktop, dialog.getByRole('checkbox', { name: 'Delete this work for good' }));

@@ -7,8 +7,8 @@ import { answer, button, click, summon } from './support/launcher';
 
 const rect = (x: number, y: number, width: number, height: number) => ({ x, y, width, height });
 
-/** Where the window system has each window, from the left. */
-async function placesOf(app: App, { screen }: Desktop) {
+/** The observed bounds of each window, from left to right. */
+async function observedBoundsOf(app: App, { screen }: Desktop) {
   const { windows } = await app.state();
   return windows
     .map(({ nativeId }) => screen.window(nativeId!)!.bounds)
@@ -23,8 +23,8 @@ test('windows are arranged, sent, gathered and put back, and focus moves by dire
   const first = await app.window();
   const opened = [];
   for (const task of ['api', 'api', 'web']) opened.push(await app.run('tab.new', { task, newWindow: true }));
-  const places = () => placesOf(app, desktop);
-  const cascade = await places();
+  const bounds = () => observedBoundsOf(app, desktop);
+  const cascade = await bounds();
   const quarters = [
     rect(0, 0, 960, 540),
     rect(0, 540, 960, 540),
@@ -32,20 +32,20 @@ test('windows are arranged, sent, gathered and put back, and focus moves by dire
     rect(960, 540, 960, 540),
   ];
 
-  await test.step('each shape, and undo, without taking the keyboard', async () => {
+  await test.step('each shape, and undo, without taking focus', async () => {
     const other = await desktop.openOtherProgram();
     expect((await app.cli('arrange', 'grid')).code).toBe(0);
-    expect(await places()).toEqual(quarters);
+    expect(await bounds()).toEqual(quarters);
     await app.run('arrange.main-stack');
-    expect(await places()).toEqual([
+    expect(await bounds()).toEqual([
       rect(0, 0, 1152, 1080),
       ...[0, 360, 720].map((y) => rect(1152, y, 768, 360)),
     ]);
     expect(screen.window(first.nativeId!)!.bounds.width).toBe(1152);
     await app.cli('arrange', 'columns', '--monitor', 'all');
-    expect(await places()).toEqual([0, 960, 1920, 2880].map((x) => rect(x, 0, 960, 1080)));
+    expect(await bounds()).toEqual([0, 960, 1920, 2880].map((x) => rect(x, 0, 960, 1080)));
     for (let step = 0; step < 3; step++) await app.run('arrange.undo');
-    expect(await places()).toEqual(cascade);
+    expect(await bounds()).toEqual(cascade);
     expect(await app.run('focus.toward', { direction: 'right' })).toMatchObject({ window: null });
     expect(screen.foreground()).toBe(other.id);
     await other.close();
@@ -54,13 +54,13 @@ test('windows are arranged, sent, gathered and put back, and focus moves by dire
   await test.step("a pane may not rearrange other tasks' windows", async () => {
     await app.send(opened[2].pane, `mullion arrange main-stack --main ${opened[2].window}`);
     await app.waitForText(opened[2].pane, 'needs the "arrange" grant');
-    expect(await places()).toEqual(cascade);
+    expect(await bounds()).toEqual(cascade);
   });
 
   await test.step('a half, and the next monitor', async () => {
     await app.run('window.send', { id: opened[2].window, to: 'right' });
     await app.cli('window', 'send', opened[2].window, 'next-monitor');
-    expect((await places()).at(-1)).toEqual(rect(2880, 0, 960, 1080));
+    expect((await bounds()).at(-1)).toEqual(rect(2880, 0, 960, 1080));
   });
 
   await test.step('keys go to the next pane, and then to the next window', async () => {
@@ -71,7 +71,7 @@ test('windows are arranged, sent, gathered and put back, and focus moves by dire
       await app.waitForText(target);
       await input.key('Control+Shift+L');
       await app.until(
-        'the keyboard to move',
+        'focus to move',
         ({ focus, windows }) => windows.find(({ id }) => id === focus.window)?.tabs[0]!.activePane === target,
       );
       await expect(
@@ -83,18 +83,18 @@ test('windows are arranged, sent, gathered and put back, and focus moves by dire
   });
 
   await test.step('a gathered task keeps its processes, and undo gives its windows back', async () => {
-    const [before, pids] = [await places(), panesOf(await app.state()).map(({ pid }) => pid!)];
+    const [before, pids] = [await bounds(), panesOf(await app.state()).map(({ pid }) => pid!)];
     const { window } = (await app.cli('task', 'gather', 'api', '--json')).json;
     expect((await app.window(window)).tabs.map(({ task }) => task)).toEqual(['api', 'api']);
-    expect(await places()).toHaveLength(3);
+    expect(await bounds()).toHaveLength(3);
     await app.run('arrange.undo');
-    expect(await places()).toEqual(before);
+    expect(await bounds()).toEqual(before);
     expect(pids.filter(isAlive)).toEqual(pids);
     expect(await app.run('drift.list', { faults: true })).toEqual([]);
   });
 });
 
-test('a layout brings the desk back, and one from elsewhere asks first', async ({ app, desktop }) => {
+test('a named layout restores its windows, and an untrusted one asks first', async ({ app, desktop }) => {
   const repository = join(app.userHome, 'my repo');
   mkdirSync(join(repository, 'src'), { recursive: true });
   const starts = () => readFileSync(join(repository, 'starts'), 'utf8').length;
@@ -108,14 +108,14 @@ test('a layout brings the desk back, and one from elsewhere asks first', async (
   await app.send(shell, 'cd src; echo "in $PWD"');
   await app.waitForText(shell, `in ${repository}`);
   await app.run('arrange.grid', { monitor: 'all' });
-  const saved = await placesOf(app, desktop);
+  const saved = await observedBoundsOf(app, desktop);
   expect((await app.cli('layout', 'save', 'Morning')).stdout).toBe('Saved Morning: 2 windows, 3 panes\n');
 
   await test.step('it reuses what runs', async () => {
     const before = await pids();
     await app.run('tab.move', { id: api.tab, window: (await app.window()).id });
     expect((await app.cli('layout', 'apply', 'morning', '--json')).json.started).toEqual([]);
-    expect([await placesOf(app, desktop), await pids()]).toEqual([saved, before]);
+    expect([await observedBoundsOf(app, desktop), await pids()]).toEqual([saved, before]);
   });
 
   await test.step('it starts what is missing, once, and fits one monitor', async () => {
@@ -124,7 +124,7 @@ test('a layout brings the desk back, and one from elsewhere asks first', async (
     await app.until('one monitor', ({ monitors }) => monitors.length === 1);
     for (const started of [2, 0])
       expect((await app.run('layout.apply', { name: 'Morning' })).started).toHaveLength(started);
-    expect(await placesOf(app, desktop)).toEqual([rect(0, 0, 960, 1080), rect(960, 0, 960, 1080)]);
+    expect(await observedBoundsOf(app, desktop)).toEqual([rect(0, 0, 960, 1080), rect(960, 0, 960, 1080)]);
     const tab = (await app.state()).windows.at(-1)!.tabs[0]!;
     expect(tab).toMatchObject({
       task: 'api',
@@ -133,9 +133,9 @@ test('a layout brings the desk back, and one from elsewhere asks first', async (
     await expect.poll(starts).toBe(2);
   });
 
-  const file = join(repository, 'desk.json');
+  const file = join(repository, 'imported.json');
   const ran = join(repository, 'ran');
-  await test.step('the CLI refuses commands from elsewhere, and shows them', async () => {
+  await test.step('the CLI refuses untrusted commands, and shows them', async () => {
     await app.cli('layout', 'export', 'Morning', file);
     const text = readFileSync(file, 'utf8');
     expect(text).toContain('"cwd": "src"');
@@ -149,13 +149,13 @@ test('a layout brings the desk back, and one from elsewhere asks first', async (
     const { window } = await app.run('view.open', { view: 'windows', focus: true });
     const page = await app.page(window);
     const dialog = page.getByRole('dialog');
-    await page.getByRole('button', { name: /^desk/ }).click();
+    await page.getByRole('button', { name: /^imported/ }).click();
     await expect(dialog).toContainText('touch ran # <b>');
     await expectAccessible(page);
     await desktop.input.key('Enter');
     await expect(dialog).toBeHidden();
     expect([existsSync(ran), (await pids()).length]).toEqual([false, 3]);
-    await page.getByRole('button', { name: /^desk/ }).click();
+    await page.getByRole('button', { name: /^imported/ }).click();
     await desktop.input.click(await pointOf(dialog.getByRole('button', { name: 'Run 1 command' })));
     await until('the command to run', () => existsSync(ran));
   });
@@ -170,7 +170,7 @@ test('a layout is applied from the palette and from the quick launcher', async (
     'Moved.json': layout({ cwd: '~/gone' }),
   });
   const typeInto = async (task: string) => {
-    const window = await app.until(`${task} to have the keyboard`, ({ windows, focus }) =>
+    const window = await app.until(`${task} to have focus`, ({ windows, focus }) =>
       windows.find(({ id, owner }) => id === focus.window && owner.task === task),
     );
     const { id } = await app.pane(window.tabs[0]!.panes[0]!.id);

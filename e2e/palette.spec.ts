@@ -56,7 +56,7 @@ test('the palette runs any command, and asks for its arguments', async ({ app, d
     await input.key('Escape');
   });
 
-  await test.step('it shows what a command has to say', async () => {
+  await test.step("it shows a command's output", async () => {
     await open();
     await answer(desktop, page, 'task list', 'Task: list');
     await answer(desktop, page, '', 'Run');
@@ -68,7 +68,7 @@ test('the palette runs any command, and asks for its arguments', async ({ app, d
   await test.step('the arrows reach the last of many tabs', async () => {
     let last = { tab: '' };
     for (let count = 0; count < 14; count++) last = await app.run('tab.new', { command: ['cat'] });
-    // Keys overtake main's messages, so the window must have heard of the last tab first.
+    // Key events can overtake main's messages, so wait until the window has received the last tab.
     await expect(page.locator('.strip-overflow')).toContainText('+11');
     await open('Control+Shift+O');
     await input.key('ArrowUp');
@@ -79,7 +79,7 @@ test('the palette runs any command, and asks for its arguments', async ({ app, d
   });
 });
 
-test('the quick launcher comes from anywhere, and gives the keyboard back', async ({
+test('the quick launcher opens from any program, and restores focus', async ({
   stoppedApp: app,
   desktop,
 }) => {
@@ -93,7 +93,7 @@ test('the quick launcher comes from anywhere, and gives the keyboard back', asyn
   const gone = () =>
     app.until('the overlay to go', ({ windows }) => windows.every(({ owner }) => owner.kind !== 'overlay'));
 
-  await test.step('Escape returns to the program that had the keyboard', async () => {
+  await test.step('Escape returns to the program that had focus', async () => {
     const page = await summon(app, desktop);
     await expect(page.getByRole('option')).toContainText([
       /bash.*Tab/,
@@ -116,7 +116,7 @@ test('the quick launcher comes from anywhere, and gives the keyboard back', asyn
       'Start Refundsin a new worktree',
     );
     await input.key('Enter');
-    await app.until('the task to have the keyboard', ({ windows, focus }) =>
+    await app.until('the task to have focus', ({ windows, focus }) =>
       windows.some(({ id, owner }) => id === focus.window && owner.task === 'Refunds'),
     );
     await gone();
@@ -131,19 +131,19 @@ test('the quick launcher comes from anywhere, and gives the keyboard back', asyn
   });
 
   await test.step('a key that is taken is reported, and another works at once', async () => {
-    const rival = new App(desktop, { pages: false, focus: false });
+    const second = new App(desktop, { pages: false, focus: false });
     try {
-      await rival.start();
-      const problems = async () => (await rival.state()).problems;
+      await second.start();
+      const problems = async () => (await second.state()).problems;
       await expect.poll(problems).toEqual([expect.stringMatching(/Ctrl\+Alt\+Space, is taken/)]);
-      write(rival.home, { 'settings.json': '{ "shortcuts": { "quickLauncher": "ctrl+alt+j" } }' });
+      write(second.home, { 'settings.json': '{ "shortcuts": { "quickLauncher": "ctrl+alt+j" } }' });
       await expect.poll(problems).toEqual([]);
       await input.key('Control+Alt+J');
-      await rival.until('its quick launcher', ({ windows }) =>
+      await second.until('its quick launcher', ({ windows }) =>
         windows.some(({ owner }) => owner.kind === 'overlay'),
       );
     } finally {
-      await rival.dispose();
+      await second.dispose();
     }
   });
 });

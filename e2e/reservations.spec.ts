@@ -8,7 +8,9 @@ import { createShop } from './support/launcher';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
-test('the Reservations view shows what agents hold, live, and the operator can step in', async ({ app }) => {
+test('the Reservations view shows what agents reserve, live, and the operator can step in', async ({
+  app,
+}) => {
   const scope = createShop(app, ['src/api/auth.ts', 'src/ui/Cart.tsx']);
   const [api, web] = [await openAgent(app, 'api', scope), await openAgent(app, 'web', scope)];
   const { tab: viewTab } = await app.run('view.open', { view: 'reservations', focus: true });
@@ -16,9 +18,9 @@ test('the Reservations view shows what agents hold, live, and the operator can s
   const row = (name: RegExp) => page.getByRole('treeitem', { name });
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const badges = (tab: string) => page.locator(`[data-tab="${tab}"]`).getByRole('img');
-  const holds = () => app.run('coordination.list', { active: true });
+  const reservations = () => app.run('coordination.list', { active: true });
 
-  await test.step("with nothing held it offers the hooks, and a pane's edit then takes a hold", async () => {
+  await test.step("with nothing reserved it offers the hooks, and a pane's edit then makes a reservation", async () => {
     await page.getByLabel('Project').selectOption('shop');
     await button('Install hooks').click();
     await expect(page.getByText('Restart your agents')).toBeVisible();
@@ -31,19 +33,19 @@ test('the Reservations view shows what agents hold, live, and the operator can s
     await app.run('coordination.release', { scope, owner: web.id });
   });
 
-  await test.step('a hold from a pane appears in the tree and on its tab, in the colour of its task', async () => {
+  await test.step('a reservation from a pane appears in the tree and on its tab, in the colour of its task', async () => {
     await app.send(api.pane, `mullion coordination reserve --pattern src/api/ --reason '${MARKUP}'`);
     await expect(row(/^api/)).toHaveText(`api${MARKUP}${api.name}exclusive15 min left`);
-    await expect(badges(api.tab)).toHaveAccessibleName('1 hold');
+    await expect(badges(api.tab)).toHaveAccessibleName('1 reservation');
     const taskColour = await page
       .locator(`[data-tab="${api.tab}"] .task-dot`)
       .evaluate((dot) => getComputedStyle(dot).backgroundColor);
     await expect(row(/^api/).getByText(api.name)).toHaveCSS('color', taskColour);
   });
 
-  await test.step('so do a shared hold over HTTP, a conflict, a wait and a write past the hooks', async () => {
-    const hold = { agent_id: web.id, project: 'shop', path_pattern: '*.md' };
-    await until('the server', () => overHttp(app)('POST /api/reservations', hold));
+  await test.step('so do a shared reservation over HTTP, a conflict, a wait and a write that bypasses the hooks', async () => {
+    const reservation = { agent_id: web.id, project: 'shop', path_pattern: '*.md' };
+    await until('the server', () => overHttp(app)('POST /api/reservations', reservation));
     await expect(row(/^\*\.md/)).toContainText(`${web.name}shared`);
     await expect(row(/^README/)).toContainText('under *.md');
 
@@ -54,10 +56,10 @@ test('the Reservations view shows what agents hold, live, and the operator can s
     );
     await expect(page.getByLabel('Waiting')).toContainText(`${web.name} waits for ${api.name}`);
     write(scope, { 'src/ui/Cart.tsx': 'changed' });
-    await expect(row(/^Cart/)).toContainText('modified without a hold');
+    await expect(row(/^Cart/)).toContainText('modified without a reservation');
   });
 
-  await test.step('by keyboard, a folder opens to the files that it covers, and its hold is extended', async () => {
+  await test.step('by keyboard, a folder opens to the files that it covers, and its reservation is extended', async () => {
     await page.getByRole('tree').focus();
     for (const key of ['Home', 'ArrowDown', 'ArrowDown', 'ArrowRight']) await page.keyboard.press(key);
     await expect(row(/^auth/)).toContainText('under src/api/');
@@ -70,11 +72,11 @@ test('the Reservations view shows what agents hold, live, and the operator can s
     await page.keyboard.type(MARKUP);
     await expectAccessible(page);
     await page.keyboard.press('Control+Enter');
-    await expect(badges(api.tab)).toHaveAccessibleName('1 hold, 1 unread message');
+    await expect(badges(api.tab)).toHaveAccessibleName('1 reservation, 1 unread message');
     await expect(page.getByRole('listitem', { name: api.name })).toContainText(`operator: ${MARKUP}`);
     await expectAccessible(page);
     await app.send(api.pane, 'mullion mail inbox');
-    await expect(badges(api.tab)).toHaveAccessibleName('1 hold');
+    await expect(badges(api.tab)).toHaveAccessibleName('1 reservation');
   });
 
   await test.step('a rename reaches the pane, and a name that is taken is refused', async () => {
@@ -88,7 +90,7 @@ test('the Reservations view shows what agents hold, live, and the operator can s
     await expect.poll(async () => (await app.pane(api.pane)).name).toBe('router');
   });
 
-  await test.step('torn off, the view goes on: a release wakes the waiter, whose hold is then transferred', async () => {
+  await test.step('torn off, the view still works: a release wakes the waiter, whose reservation is then transferred', async () => {
     page = await app.page((await app.run('tab.tear-off', { id: viewTab })).window);
     await button('Release').click();
     await app.waitForText(web.pane, /\d+ {2}src\/api\/auth\.ts/);
@@ -97,16 +99,19 @@ test('the Reservations view shows what agents hold, live, and the operator can s
     await page.getByLabel('New holder').selectOption('router');
     await button('Transfer').click();
     await expect(row(/^auth/)).toContainText('router');
-    expect(await holds()).toMatchObject([{ owner: api.id, pattern: 'src/api/auth.ts' }, { owner: web.id }]);
+    expect(await reservations()).toMatchObject([
+      { owner: api.id, pattern: 'src/api/auth.ts' },
+      { owner: web.id },
+    ]);
   });
 
   await test.step("the holder's pane is one click away, and closing it frees the file", async () => {
     await button('Go to pane').click();
-    await app.until('the pane to have the keyboard', ({ focus, windows }) =>
+    await app.until('the pane to have focus', ({ focus, windows }) =>
       windows.some(({ id, activeTab }) => id === focus.window && activeTab === api.tab),
     );
     await app.run('tab.close', { id: api.tab });
     await expect(page.getByRole('listitem', { name: 'router' })).toHaveCount(0);
-    expect(await holds()).toMatchObject([{ owner: web.id }]);
+    expect(await reservations()).toMatchObject([{ owner: web.id }]);
   });
 });

@@ -73,7 +73,7 @@ test('presets, grants and shortcuts are changed in the view, and the file in an 
     expect(readFileSync(join(app.home, 'settings.json'), 'utf8')).toContain('// Mine');
   });
 
-  await test.step('a grant is given and taken back, and a failure to list them is shown', async () => {
+  await test.step('a grant is added and revoked, and a failure to list them is shown', async () => {
     const grants = page.getByRole('region', { name: 'Grants' });
     await click(desktop, grants.getByLabel('What'));
     await input.type('may close\n');
@@ -114,7 +114,7 @@ test('presets, grants and shortcuts are changed in the view, and the file in an 
     await expect(recorder).toHaveText('Ctrl+Shift+T');
   });
 
-  await test.step("the file opens in the operator's editor, which has the keyboard", async () => {
+  await test.step("the file opens in the operator's editor, which has focus", async () => {
     await click(desktop, button(page, 'Edit the file'));
     await expect(page.getByRole('tab', { selected: true })).toHaveText('settings.json');
     await expect(page.locator('.xterm textarea')).toBeFocused();

@@ -15,7 +15,7 @@ import { expectPainted, handleOf, openPainter, painter } from './support/painter
 const HOME = { x: 20, y: 20, width: 700, height: 340 };
 const AWAY = { x: 420, y: 400 };
 
-async function settleIn(app: App) {
+async function prepareWindow(app: App) {
   const { id } = await app.window();
   await app.run('window.move', { id, ...HOME });
   await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
@@ -46,7 +46,7 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
   desktop,
 }) => {
   const { input, screen } = desktop;
-  const home = await settleIn(app);
+  const home = await prepareWindow(app);
   const { tab, pane } = await openPainter(app, 'ff00ff');
   const { pane: second } = await app.run('pane.split', { id: pane, command: painter('00ffff') });
   const pids = panesOf(await app.state()).map(({ pid }) => pid!);
@@ -54,7 +54,7 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
   expect(screen.taskbar().filter((id) => spares.includes(id))).toEqual([]);
 
   const torn = await pullOut(app, desktop, tab);
-  await test.step('it is a spare, painted and in front, before the button is let go', async () => {
+  await test.step('it is a spare, painted and in front, before the button is released', async () => {
     expect(spares).toContain(torn.nativeId);
     await expectPainted(app, desktop, pane, 'ff00ff');
     await expectPainted(app, desktop, second, '00ffff');
@@ -70,9 +70,9 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
     expect(screen.window(torn.nativeId!)!.bounds).toEqual((await app.window(torn.id)).bounds);
   });
 
-  await test.step('on release it has the keyboard', async () => {
+  await test.step('on release it has focus', async () => {
     await input.release();
-    await until('it to have the keyboard', () => screen.foreground() === torn.nativeId);
+    await until('it to have focus', () => screen.foreground() === torn.nativeId);
     await input.type('ffff00\n');
     await expectPainted(app, desktop, pane, 'ffff00');
   });
@@ -86,7 +86,7 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
     await windowCount(app, 1);
     expect(await order(app, home.id)).toEqual([tab, home.tabs[0].id]);
     await until('its native window to go', () => !screen.window(torn.nativeId!));
-    await until('the keyboard to return', () => screen.foreground() === home.nativeId);
+    await until('focus to return', () => screen.foreground() === home.nativeId);
     await input.type('00ff00\n');
     await expectPainted(app, desktop, pane, '00ff00');
   });
@@ -105,7 +105,7 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
   desktop,
 }) => {
   const { input, screen } = desktop;
-  const home = await settleIn(app);
+  const home = await prepareWindow(app);
   const first = home.tabs[0].id;
   const [a, b] = [await openPainter(app, 'ff00ff'), await openPainter(app, '00ffff')];
 
@@ -121,7 +121,7 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
     await input.release();
     await windowCount(app, 1);
     expect(await order(app, home.id)).toEqual([a.tab, first, b.tab]);
-    await until('the carried window to go', () => !screen.window(torn.nativeId!));
+    await until('the dragged window to go', () => !screen.window(torn.nativeId!));
     // An Escape that had reached the shell would swallow the first letter.
     await input.type('echo "a$((6*7))"\n');
     await app.waitForText(home.tabs[0].panes[0].id, 'a42');
@@ -147,7 +147,7 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
 
 test("a torn-off window's buttons act on itself, and it outlives its source", async ({ app, desktop }) => {
   const { input, screen } = desktop;
-  const home = await settleIn(app);
+  const home = await prepareWindow(app);
   const { tab, pane } = await openPainter(app, 'ff00ff');
   await pullOut(app, desktop, tab);
   await input.release();
@@ -155,20 +155,20 @@ test("a torn-off window's buttons act on itself, and it outlives its source", as
   const torn = await app.windowOf(tab);
   const press = async (window: string, name: string) =>
     input.click(await pointOf((await app.page(window)).getByRole('button', { name, exact: true })));
-  const seen = () => screen.window(torn.nativeId!)!;
+  const observed = () => screen.window(torn.nativeId!)!;
 
   await press(torn.id, 'Maximise');
-  await until('it to fill its monitor', () => seen().maximised && seen().bounds.x === 0);
+  await until('it to fill its monitor', () => observed().maximised && observed().bounds.x === 0);
   await expect
     .poll(async () => (await app.page(torn.id)).evaluate('[screenX, innerWidth]'))
-    .toEqual([0, seen().bounds.width]);
+    .toEqual([0, observed().bounds.width]);
   await press(torn.id, 'Restore');
-  await expect.poll(() => seen().bounds).toEqual(torn.bounds);
+  await expect.poll(() => observed().bounds).toEqual(torn.bounds);
   await expect
     .poll(async () => (await app.page(torn.id)).evaluate('[screenX, innerWidth]'))
     .toEqual([torn.bounds.x, torn.bounds.width]);
   await press(torn.id, 'Minimise');
-  await until('it to be minimised', () => seen().minimised);
+  await until('it to be minimised', () => observed().minimised);
   expect(screen.window(home.nativeId!)).toMatchObject({ mapped: true, maximised: false, bounds: HOME });
   await app.run('window.focus', { id: torn.id });
 
@@ -184,7 +184,7 @@ test('five tear-offs in a row outrun the pool, and each window keeps its own id 
   desktop,
 }) => {
   const { screen } = desktop;
-  await settleIn(app);
+  await prepareWindow(app);
   const colours = ['ff00ff', '00ffff', 'ffff00', '00ff00', 'ff8000'];
   const opened = await Promise.all(colours.map((hex) => openPainter(app, hex)));
   // The two spares were made in the same instant, and so are the three cold windows.
@@ -217,22 +217,22 @@ test.describe('with no pool', () => {
     desktop,
   }) => {
     const { input, screen } = desktop;
-    const home = await settleIn(app);
+    const home = await prepareWindow(app);
     const { tab, pane } = await openPainter(app, 'ff00ff');
     const focusOn = async (count: number) => {
       await windowCount(app, count);
       const { nativeId } = await app.windowOf(tab);
-      await until('its window to have the keyboard', () => screen.foreground() === nativeId);
+      await until('its window to have focus', () => screen.foreground() === nativeId);
       await expectPainted(app, desktop, pane, 'ff00ff');
     };
 
-    // Across two monitors, where Openbox pulls a new window wholly onto one, and in one jump, after which the hand rests.
-    const astride = { x: (desktop.monitors.list()[1]?.x ?? 700) - 200, y: AWAY.y };
-    await input.drag(await handleOf(app, desktop, tab), astride, { hold: true, steps: 1 });
+    // Across two monitors, where Openbox pulls a new window wholly onto one. One jump, so no later move corrects it.
+    const acrossMonitors = { x: (desktop.monitors.list()[1]?.x ?? 700) - 200, y: AWAY.y };
+    await input.drag(await handleOf(app, desktop, tab), acrossMonitors, { hold: true, steps: 1 });
     await app.until('the tab to leave', ({ windows }) => windows.length === 2);
     const { nativeId } = await app.windowOf(tab);
     await until('it to be under the pointer', () =>
-      contains({ ...screen.window(nativeId!)!.bounds, width: 208 }, astride),
+      contains({ ...screen.window(nativeId!)!.bounds, width: 208 }, acrossMonitors),
     );
     await expectPainted(app, desktop, pane, 'ff00ff');
     await input.release();

@@ -77,8 +77,8 @@ test('splits, zoom, titles, renaming and many tabs work by pointer and keys', as
 test('the window moves by its title bar and resizes by its edge', async ({ app, desktop }) => {
   const { input, screen } = desktop;
   const { bounds, nativeId } = await app.window();
-  const seen = () => screen.window(nativeId!)!.bounds;
-  // The window manager takes a drag over some way into it, so the pointer goes on until the window follows.
+  const observed = () => screen.window(nativeId!)!.bounds;
+  // The window manager takes over only part of the way into a drag, so keep moving until the window follows.
   const dragUntil = async (from: { x: number; y: number }, hasFollowed: () => boolean) => {
     await input.move(from);
     await input.press();
@@ -89,13 +89,13 @@ test('the window moves by its title bar and resizes by its edge', async ({ app, 
     await input.release();
   };
 
-  await dragUntil(offset(bounds, 600, 18), () => seen().x > bounds.x + 30);
+  await dragUntil(offset(bounds, 600, 18), () => observed().x > bounds.x + 30);
   await expect
-    .poll(async () => JSON.stringify((await app.window()).bounds) === JSON.stringify(seen()))
+    .poll(async () => JSON.stringify((await app.window()).bounds) === JSON.stringify(observed()))
     .toBe(true);
-  await dragUntil(offset(seen(), bounds.width - 2, 300), () => seen().width > bounds.width + 30);
+  await dragUntil(offset(observed(), bounds.width - 2, 300), () => observed().width > bounds.width + 30);
   await expect
-    .poll(async () => JSON.stringify((await app.window()).bounds) === JSON.stringify(seen()))
+    .poll(async () => JSON.stringify((await app.window()).bounds) === JSON.stringify(observed()))
     .toBe(true);
 });
 
@@ -109,7 +109,7 @@ test('closing asks about running programs, a failed one can be restarted, and th
   const [page, { pid }] = [await app.page(job.window), await app.pane(job.pane)];
   await app.send(job.pane, 'sleep 600');
   await until('sleep to run', async () => (await app.run('pane.inspect', { id: job.pane })).busy);
-  await app.until('it to have the keyboard', ({ focus }) => focus.window === job.window);
+  await app.until('it to have focus', ({ focus }) => focus.window === job.window);
 
   await input.key('Control+Shift+W');
   await expect(page.getByRole('dialog')).toContainText('sleep is still running');
@@ -125,11 +125,14 @@ test('closing asks about running programs, a failed one can be restarted, and th
   await input.click(await pointOf(main.getByRole('button', { name: 'Close tab' })));
   await until('its shell to end', () => !isAlive(pid!));
 
-  const failed = await app.run('tab.new', { focus: true, command: ['sh', '-c', 'echo last words; exit 7'] });
+  const failed = await app.run('tab.new', {
+    focus: true,
+    command: ['sh', '-c', 'echo final output; exit 7'],
+  });
   await expect(main.getByText('Exited with code 7')).toBeVisible();
-  await expect(main.locator('.xterm-rows')).toContainText('last words');
+  await expect(main.locator('.xterm-rows')).toContainText('final output');
   await input.key('Enter');
-  await app.waitForText(failed.pane, /last words[^]+last words/);
+  await app.waitForText(failed.pane, /final output[^]+final output/);
 
   const [{ pids }, shell] = [await app.state(), await app.pane()];
   await input.click(await pointOf(main.getByRole('button', { name: 'Close window' })));

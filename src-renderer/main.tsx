@@ -2,15 +2,17 @@
 import './ui/tokens.css';
 import './ui/base.css';
 import './ui/view-parts.css';
-import { keepChildrenOpen } from './host/children';
+import { syncChildWindows } from './host/child-windows';
 import { onTerminalsPort } from './host/port';
-import { driveTerminals } from './panes/drive-terminals';
-import { FrameContent, answerMain } from './shell/FrameContent';
+import { syncTerminals } from './panes/sync-terminals';
+import { startOverview } from './reservations/overview';
+import { FrameContent, handleWindowRequests } from './shell/FrameContent';
 import { drawDragPreviews } from './tabs/drag-preview';
 import { connectTerminals } from './terminal';
 
 onTerminalsPort(connectTerminals);
-driveTerminals();
+syncTerminals();
 drawDragPreviews();
-answerMain();
-keepChildrenOpen(FrameContent);
+handleWindowRequests();
+startOverview();
+syncChildWindows(FrameContent);

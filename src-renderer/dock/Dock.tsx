@@ -12,14 +12,14 @@ import './dock.css';
 
 const LOG_LINES = 300;
 
-/** Read-only, and nothing at all until the health light opens it. */
+/** A read-only panel that the health light opens. */
 export function Dock(): ReactNode {
   return useWindowState(({ dock }) => dock) && <OpenDock />;
 }
 
 function OpenDock(): ReactNode {
   const { id: window } = useFrame();
-  const problems = useSharedState((desk) => desk.problems);
+  const problems = useSharedState((state) => state.problems);
   const count = Object.keys(problems).length;
   const [panel, show] = useState<'problems' | 'log'>(count > 0 ? 'problems' : 'log');
   function close(): void {

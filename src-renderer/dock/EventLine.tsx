@@ -2,14 +2,14 @@ import { memo, type ReactNode } from 'react';
 import type { LogLine } from '../../src-main/journal/log-reader';
 import './dock.css';
 
-/** On every line, or the same as another field. */
-const UNSHOWN = new Set(['at', 'type', 'cursor', 'conn_id', 'label']);
+/** Fields that every line has, or that duplicate another. */
+const HIDDEN_FIELDS = new Set(['at', 'type', 'cursor', 'conn_id', 'label']);
 
 function detailsOf(event: LogLine): string {
   const keys = event.type === 'drift' ? ['outcome', 'window', 'action'] : Object.keys(event);
   const text = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
   return keys
-    .filter((key) => !UNSHOWN.has(key))
+    .filter((key) => !HIDDEN_FIELDS.has(key))
     .map((key) => `${key}=${text(event[key])}`)
     .join('  ');
 }

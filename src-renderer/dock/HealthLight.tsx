@@ -1,7 +1,7 @@
 import { PanelBottom } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { selectUnseenFault } from '../drift/dashboard';
-import { followThisRun, useFeed } from '../drift/feed';
+import { followThisRun, useDriftFeed } from '../drift/feed';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { openView } from '../shell/actions';
@@ -11,8 +11,8 @@ import './dock.css';
 
 export function HealthLight(): ReactNode {
   const { id: window } = useFrame();
-  const problems = useSharedState((desk) => Object.keys(desk.problems).length);
-  const { own, seenUpTo } = useFeed();
+  const problems = useSharedState((state) => Object.keys(state.problems).length);
+  const { own, seenUpTo } = useDriftFeed();
   const isDockOpen = useWindowState(({ dock }) => dock);
   useEffect(followThisRun, []);
 

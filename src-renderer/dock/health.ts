@@ -6,7 +6,7 @@ export interface Health {
   label: string;
 }
 
-/** A repair stays on the light until the dashboard has shown it. A problem stays until it is gone. */
+/** A repair counts until the dashboard has shown it. A problem counts until it is resolved. */
 export function healthOf(records: DriftRecord[], seenUpTo: string, problems: number): Health {
   const unseen = (outcome: DriftRecord['outcome']): number =>
     records.filter((record) => record.outcome === outcome && record.lastAt > seenUpTo).length;

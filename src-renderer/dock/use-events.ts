@@ -2,8 +2,8 @@ import { useEffect, useState } from 'react';
 import type { LogLine } from '../../src-main/journal/log-reader';
 import { follow } from '../host/commands';
 
-/** Events come one at a time and in bursts. A burst is drawn once. */
-const GATHER_MS = 50;
+/** Events arrive singly and in bursts, so they are batched into one render. */
+const BATCH_MS = 50;
 
 export type ShownEvent = LogLine & { cursor: number };
 
@@ -13,14 +13,14 @@ export function useEvents(type: string, count: number): ShownEvent[] {
   useEffect(() => {
     let events: ShownEvent[] = [];
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const draw = (): void => {
+    const flush = (): void => {
       timer = undefined;
       events = events.slice(-count);
       setShown([...events]);
     };
     const stop = follow('events', { type, follow: true, last: type ? undefined : count }, (event) => {
       events.push({ ...event });
-      timer ??= setTimeout(draw, GATHER_MS);
+      timer ??= setTimeout(flush, BATCH_MS);
     });
     return () => {
       stop();

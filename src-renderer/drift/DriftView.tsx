@@ -1,61 +1,61 @@
 import { Copy, ShieldCheck, X } from 'lucide-react';
 import { useDeferredValue, useEffect, useMemo, type KeyboardEvent, type ReactNode } from 'react';
 import { attempt } from '../host/commands';
-import { filterBy, select, useDashboard } from './dashboard';
-import { Detail } from './Detail';
-import { fetchEarlierRuns, followThisRun, markSeen, useFeed } from './feed';
-import { spanOf } from './marks';
+import { filterBy, selectRow, useDashboard } from './dashboard';
+import { RecordDetail } from './RecordDetail';
+import { fetchEarlierRuns, followThisRun, markDriftSeen, useDriftFeed } from './feed';
+import { timeSpanOf } from './marks';
 import { useWindowNames } from './names';
-import { Overview } from './Overview';
+import { DriftSummary } from './DriftSummary';
 import { RecordList } from './RecordList';
-import { NO_FILTERS, sift } from './rows';
+import { NO_FILTERS, filterRows } from './rows';
 import { Timeline } from './Timeline';
-import { Toolbar } from './Toolbar';
+import { DriftToolbar } from './DriftToolbar';
 import './drift.css';
 import './side.css';
 
 const NO_NAMES = {};
 
 export function DriftView(): ReactNode {
-  const live = useFeed((feed) => feed.own);
-  const earlier = useFeed((feed) => feed.earlier);
+  const live = useDriftFeed((feed) => feed.own);
+  const earlier = useDriftFeed((feed) => feed.earlier);
   const { frozen, selected, exported, filters: typed } = useDashboard();
   const filters = useDeferredValue(typed);
   const own = frozen ?? live;
   const names = useWindowNames();
-  // A busy agent changes its title many times a second, which must not sift every record again.
+  // A busy agent changes its title many times a second, which must not refilter every record.
   const searched = filters.search ? names : NO_NAMES;
 
   useEffect(followThisRun, []);
   useEffect(fetchEarlierRuns, []);
-  useEffect(() => markSeen(own), [own]);
+  useEffect(() => markDriftSeen(own), [own]);
 
   const all = useMemo(() => own.concat(earlier ?? []), [own, earlier]);
-  const sifted = useMemo(() => sift(all, filters, searched), [all, filters, searched]);
-  const span = useMemo(() => filters.span ?? spanOf(all, Date.now()), [all, filters.span]);
-  const index = useMemo(() => sifted.rows.findIndex((row) => row.key === selected), [sifted, selected]);
-  const row = sifted.rows[index];
+  const filtered = useMemo(() => filterRows(all, filters, searched), [all, filters, searched]);
+  const span = useMemo(() => filters.span ?? timeSpanOf(all, Date.now()), [all, filters.span]);
+  const index = useMemo(() => filtered.rows.findIndex((row) => row.key === selected), [filtered, selected]);
+  const row = filtered.rows[index];
 
   function onKeyDown({ key, target }: KeyboardEvent): void {
-    if (key === 'Escape' && (target as Element).tagName !== 'INPUT') select(undefined);
+    if (key === 'Escape' && (target as Element).tagName !== 'INPUT') selectRow(undefined);
   }
 
   return (
     <div className="drift" onKeyDown={onKeyDown}>
-      <Toolbar counts={sifted.severities} waiting={live.length - own.length} />
+      <DriftToolbar counts={filtered.severities} waiting={live.length - own.length} />
       <div role="status">{exported && <Exported file={exported} />}</div>
       <div className="drift-body" data-selected={row !== undefined}>
-        <Timeline sifted={sifted} span={span} filters={filters} selected={row} />
-        {sifted.rows.length > 0 ? (
-          <RecordList rows={sifted.rows} selected={index} names={names} />
+        <Timeline filtered={filtered} span={span} filters={filters} selected={row} />
+        {filtered.rows.length > 0 ? (
+          <RecordList rows={filtered.rows} selected={index} names={names} />
         ) : (
           <NoRecords reason={!earlier ? 'reading' : all.length > 0 ? 'filtered' : 'none'} />
         )}
         <section className="drift-side" aria-label={row ? 'Selected record' : 'Overview'} tabIndex={0}>
           {row ? (
-            <Detail record={row.record} name={names[row.record.window ?? '']} />
+            <RecordDetail record={row.record} name={names[row.record.window ?? '']} />
           ) : (
-            <Overview rows={own} />
+            <DriftSummary rows={own} />
           )}
         </section>
       </div>

@@ -4,20 +4,20 @@ import { centreOf, sameRect, type Rect } from '../../src-main/model/geometry';
 import { find } from '../../src-main/model/queries';
 import { useSharedState } from '../host/shared-state';
 import { MapArea } from '../windows/MapArea';
-import { drawnNear, placeIn, unionOf } from '../windows/projection';
+import { clampNearMonitors, percentBox, unionOf } from '../windows/projection';
 
-/** Expected against observed, on the monitors as they stood at the time. */
+/** Expected and observed bounds, on the monitors as they were at the time. */
 export function EvidenceMap({ record }: { record: DriftRecord }): ReactNode {
   const { monitors } = record;
-  const present = useSharedState((desk) => find(desk.windows, record.window)?.bounds);
-  const near = (bounds: Rect | undefined): Rect | undefined => bounds && drawnNear(bounds, monitors);
+  const present = useSharedState((state) => find(state.windows, record.window)?.bounds);
+  const near = (bounds: Rect | undefined): Rect | undefined => bounds && clampNearMonitors(bounds, monitors);
   const [expected, observed] = [near(record.expected.bounds), near(record.observed.bounds)];
-  // A fault of focus has no rectangles, but it helps to see which window it was about.
+  // Focus drift has no bounds, so show where its window is now.
   const subject = expected ?? (observed ? undefined : near(present));
   if (!subject && !observed) return null;
 
-  // The arrow follows the window: away from its place, or after a change of monitors to its new one.
-  const isCarried = record.kind === 'MonitorChanged';
+  // The arrow shows how the window moved: away from the expected bounds, or towards them after a monitor change.
+  const isMonitorChange = record.kind === 'MonitorChanged';
   const extent = unionOf([...monitors, subject, observed].filter((rect) => rect !== undefined));
   return (
     <div
@@ -28,19 +28,21 @@ export function EvidenceMap({ record }: { record: DriftRecord }): ReactNode {
     >
       <MapArea extent={extent}>
         {monitors.map((bounds, index) => (
-          <div key={index} className="map-monitor" style={placeIn(extent, bounds)} />
+          <div key={index} className="map-monitor" style={percentBox(extent, bounds)} />
         ))}
         {subject && (
-          <div className="evidence-box" data-side="expected" style={placeIn(extent, subject)}>
+          <div className="evidence-box" data-side="expected" style={percentBox(extent, subject)}>
             {expected && !observed && <span>{record.observed.state}</span>}
           </div>
         )}
-        {observed && <div className="evidence-box" data-side="observed" style={placeIn(extent, observed)} />}
+        {observed && (
+          <div className="evidence-box" data-side="observed" style={percentBox(extent, observed)} />
+        )}
         {expected && observed && !sameRect(expected, observed, 2) && (
           <Displacement
             extent={extent}
-            from={isCarried ? observed : expected}
-            to={isCarried ? expected : observed}
+            from={isMonitorChange ? observed : expected}
+            to={isMonitorChange ? expected : observed}
           />
         )}
       </MapArea>

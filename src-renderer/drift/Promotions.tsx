@@ -8,7 +8,7 @@ type Steps = Record<PromotionStep, number>;
 const STEPS: PromotionStep[] = ['removed', 'promoted', 'opened', 'painted'];
 const SHOWN = 30;
 
-/** Each pool window that became a real one, with how long it took to reach each step. */
+/** Each spare that became a real window, with how long it took to reach each step. */
 export function Promotions(): ReactNode {
   const promotions = useEvents('window.promoted', SHOWN)
     .filter((event) => event.type !== 'gap')
@@ -24,7 +24,7 @@ export function Promotions(): ReactNode {
         {median !== undefined && <span>median {duration(median)} to paint</span>}
       </h3>
       {median === undefined ? (
-        <p className="view-hint">Tear a tab off to see how fast a pool window becomes a real one.</p>
+        <p className="view-hint">Tear a tab off to see how fast a spare becomes a real window.</p>
       ) : (
         <table className="promotions" aria-label="Promotions: milliseconds to each step">
           <thead>
@@ -55,7 +55,7 @@ export function Promotions(): ReactNode {
   );
 }
 
-/** A bar whose every stretch has the colour of the step that ends it. Steps may come in any order. */
+/** A bar in which each segment has the colour of the step that ends it. Steps may come in any order. */
 function barOf(steps: Steps, whole: number): string {
   const stops = STEPS.toSorted((a, b) => steps[a] - steps[b]).map(
     (step) => `var(--step-${step}) 0 ${(steps[step] / (whole || 1)) * 100}%`,

@@ -4,22 +4,22 @@ import { whatHappened } from '../../src-main/model/drift-text';
 import { clamp } from '../../src-main/model/geometry';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { shortTime } from '../ui/time';
-import { select } from './dashboard';
+import { selectRow } from './dashboard';
 import { OutcomeLabel } from './OutcomeLabel';
-import type { Names, Row } from './rows';
+import type { WindowNames, DriftRow } from './rows';
 
 const ROW_HEIGHT = 26;
 const rowHeight = (): number => ROW_HEIGHT;
-const idOf = (row: Row): string => `drift-${row.key}`;
+const idOf = (row: DriftRow): string => `drift-${row.key}`;
 
-/** The row at the top of a scrolled list. It holds its place as rows arrive above it, and through a tear-off. */
+/** The row at the top of a scrolled list. It stays in position as rows arrive above it, and through a tear-off. */
 let anchor: { key: string; offset: number } | null = null;
 
 interface Props {
-  rows: Row[];
+  rows: DriftRow[];
   /** An index into `rows`, or -1. */
   selected: number;
-  names: Names;
+  names: WindowNames;
 }
 
 export function RecordList({ rows, selected, names }: Props): ReactNode {
@@ -63,7 +63,7 @@ export function RecordList({ rows, selected, names }: Props): ReactNode {
     event.preventDefault();
     const firstShown = Math.ceil(event.currentTarget.scrollTop / ROW_HEIGHT);
     const target = selected < 0 && Number.isFinite(step) ? firstShown : selected + step;
-    select(rows[clamp(target, 0, rows.length - 1)]);
+    selectRow(rows[clamp(target, 0, rows.length - 1)]);
   }
 
   const active = items.some(({ index }) => index === selected) ? rows[selected] : undefined;
@@ -80,7 +80,7 @@ export function RecordList({ rows, selected, names }: Props): ReactNode {
     >
       <div style={{ height: virtualizer.getTotalSize() }}>
         {items.map(({ index }) => {
-          const row = rows[index] as Row;
+          const row = rows[index] as DriftRow;
           return (
             <Record
               key={row.key}
@@ -98,7 +98,7 @@ export function RecordList({ rows, selected, names }: Props): ReactNode {
 }
 
 interface RecordProps {
-  row: Row;
+  row: DriftRow;
   name: string | undefined;
   index: number;
   total: number;
@@ -116,12 +116,12 @@ const Record = memo(function Record({ row, name, index, total, isSelected }: Rec
       aria-selected={isSelected}
       aria-posinset={index + 1}
       aria-setsize={total}
-      onClick={() => select(row)}
+      onClick={() => selectRow(row)}
     >
       <SeverityIcon severity={record.severity} />
       <time dateTime={record.at}>{shortTime(row.time)}</time>
       <b>{record.kind}</b>
-      <span className="drift-row-story">
+      <span className="drift-row-summary">
         {whatHappened(record, name ? `“${name}”` : (record.window ?? undefined))}
       </span>
       {record.count > 1 && <span className="drift-count">×{record.count.toLocaleString()}</span>}

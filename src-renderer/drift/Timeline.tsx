@@ -6,34 +6,34 @@ import { MEANINGS } from '../../src-main/model/drift-text';
 import { clamp } from '../../src-main/model/geometry';
 import { counted } from '../../src-main/shared/counted';
 import { shortTime, tickLabel } from '../ui/time';
-import { filterBy, select } from './dashboard';
-import { COLUMNS, cellOf, marksOf, rowNear, shareOf, type Mark } from './marks';
-import { toggled, type Filters, type Row, type Sifted, type Span } from './rows';
+import { filterBy, selectRow } from './dashboard';
+import { COLUMNS, cellOf, marksOf, rowNear, fractionOf, type TimelineMark } from './marks';
+import { toggled, type DriftFilters, type DriftRow, type FilteredRows, type TimeSpan } from './rows';
 import './timeline.css';
 
-/** A sweep narrower than this share of the timeline is a click. */
-const LEAST_SWEEP = 0.01;
-const DEEPEST_ZOOM_MS = 2000;
+/** A drag narrower than this fraction of the timeline is a click. */
+const MIN_BRUSH = 0.01;
+const MIN_ZOOM_MS = 2000;
 
 interface Props {
-  sifted: Sifted;
-  span: Span;
-  filters: Filters;
-  selected: Row | undefined;
+  filtered: FilteredRows;
+  span: TimeSpan;
+  filters: DriftFilters;
+  selected: DriftRow | undefined;
 }
 
-/** One lane for each kind. Click a mark to select its record, or sweep across the lanes to zoom in. */
-export function Timeline({ sifted: { rows, kinds }, span, filters, selected }: Props): ReactNode {
+/** One lane for each kind. Click a mark to select its record, or drag across the lanes to zoom in. */
+export function Timeline({ filtered: { rows, kinds }, span, filters, selected }: Props): ReactNode {
   const marks = useMemo(() => marksOf(rows, span), [rows, span]);
-  const [sweep, setSweep] = useState<Span | null>(null);
+  const [brush, setBrush] = useState<TimeSpan | null>(null);
   const scale = scaleTime([span.from, span.to], [0, 1]);
   const ticks = scale.ticks(4).filter((tick) => scale(tick) > 0.06 && scale(tick) < 0.94);
   const cell = selected && cellOf(selected, span);
 
-  function pointIn({ currentTarget, clientX, clientY }: PointerEvent): { share: number; lane: number } {
+  function pointIn({ currentTarget, clientX, clientY }: PointerEvent): { fraction: number; lane: number } {
     const { x, y, width, height } = currentTarget.getBoundingClientRect();
     return {
-      share: clamp((clientX - x) / width, 0, 1),
+      fraction: clamp((clientX - x) / width, 0, 1),
       lane: Math.floor(((clientY - y) / height) * DRIFT_KINDS.length),
     };
   }
@@ -41,17 +41,17 @@ export function Timeline({ sifted: { rows, kinds }, span, filters, selected }: P
   function press(event: PointerEvent): void {
     if (event.button !== 0) return;
     event.currentTarget.setPointerCapture(event.pointerId);
-    const { share } = pointIn(event);
-    setSweep({ from: share, to: share });
+    const { fraction } = pointIn(event);
+    setBrush({ from: fraction, to: fraction });
   }
 
   function release(event: PointerEvent): void {
-    if (!sweep) return;
-    const { share, lane } = pointIn(event);
-    if (Math.abs(share - sweep.from) < LEAST_SWEEP) return select(rowNear(rows, span, lane, share));
-    const from = scale.invert(Math.min(share, sweep.from)).getTime();
-    const to = scale.invert(Math.max(share, sweep.from)).getTime();
-    filterBy({ span: { from, to: Math.max(to, from + DEEPEST_ZOOM_MS) } });
+    if (!brush) return;
+    const { fraction, lane } = pointIn(event);
+    if (Math.abs(fraction - brush.from) < MIN_BRUSH) return selectRow(rowNear(rows, span, lane, fraction));
+    const from = scale.invert(Math.min(fraction, brush.from)).getTime();
+    const to = scale.invert(Math.max(fraction, brush.from)).getTime();
+    filterBy({ span: { from, to: Math.max(to, from + MIN_ZOOM_MS) } });
   }
 
   return (
@@ -76,12 +76,12 @@ export function Timeline({ sifted: { rows, kinds }, span, filters, selected }: P
         aria-label={`${counted(rows.length, 'record')} from ${shortTime(span.from)} to ${shortTime(span.to)}`}
         title="Click a mark to select it. Drag across to zoom in."
         onPointerDown={press}
-        onPointerMove={(event) => sweep && setSweep({ ...sweep, to: pointIn(event).share })}
+        onPointerMove={(event) => brush && setBrush({ ...brush, to: pointIn(event).fraction })}
         onPointerUp={release}
-        onLostPointerCapture={() => setSweep(null)}
+        onLostPointerCapture={() => setBrush(null)}
       >
         {ticks.map((tick) => (
-          <i key={+tick} className="timeline-rule" style={{ left: percent(shareOf(+tick, span)) }} />
+          <i key={+tick} className="timeline-rule" style={{ left: percent(fractionOf(+tick, span)) }} />
         ))}
         <Marks marks={marks} />
         {cell && (
@@ -93,12 +93,12 @@ export function Timeline({ sifted: { rows, kinds }, span, filters, selected }: P
             }}
           />
         )}
-        {sweep && (
+        {brush && (
           <i
-            className="timeline-sweep"
+            className="timeline-brush"
             style={{
-              left: percent(Math.min(sweep.from, sweep.to)),
-              width: percent(Math.abs(sweep.to - sweep.from)),
+              left: percent(Math.min(brush.from, brush.to)),
+              width: percent(Math.abs(brush.to - brush.from)),
             }}
           />
         )}
@@ -112,7 +112,7 @@ export function Timeline({ sifted: { rows, kinds }, span, filters, selected }: P
       </div>
       <div className="timeline-axis" aria-hidden>
         {ticks.map((tick) => (
-          <span key={+tick} style={{ left: percent(shareOf(+tick, span)) }}>
+          <span key={+tick} style={{ left: percent(fractionOf(+tick, span)) }}>
             {tickLabel(tick)}
           </span>
         ))}
@@ -121,19 +121,19 @@ export function Timeline({ sifted: { rows, kinds }, span, filters, selected }: P
   );
 }
 
-function percent(share: number): string {
-  return `${share * 100}%`;
+function percent(fraction: number): string {
+  return `${fraction * 100}%`;
 }
 
-/** A mark grows with its count, against the busiest mark in view. */
-const Marks = memo(function Marks({ marks }: { marks: Mark[] }): ReactNode {
+/** A mark's height shows its count, relative to the largest in view. */
+const Marks = memo(function Marks({ marks }: { marks: TimelineMark[] }): ReactNode {
   const most = Math.max(4, ...marks.map(({ count }) => count));
   return (
     <svg viewBox={`0 0 ${COLUMNS} ${DRIFT_KINDS.length}`} preserveAspectRatio="none">
       {marks.map(({ lane, column, severity, count }) => {
         const height = 0.42 + (0.44 * (count - 1)) / (most - 1);
-        const place = { x: column + 0.1, y: lane + (1 - height) / 2, width: 0.8, height };
-        return <rect key={`${lane} ${column}`} {...place} rx={0.25} ry={0.08} data-severity={severity} />;
+        const box = { x: column + 0.1, y: lane + (1 - height) / 2, width: 0.8, height };
+        return <rect key={`${lane} ${column}`} {...box} rx={0.25} ry={0.08} data-severity={severity} />;
       })}
     </svg>
   );

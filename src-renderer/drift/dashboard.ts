@@ -1,14 +1,14 @@
-// What the operator has chosen on the dashboard. It lives here because the view remounts when its tab tears off.
+// The dashboard's UI state. It is kept outside React, so that it survives a tear-off.
 import { create } from 'zustand';
 import { attempt } from '../host/commands';
-import { useFeed } from './feed';
-import { NO_FILTERS, type Filters, type Row } from './rows';
+import { useDriftFeed } from './feed';
+import { NO_FILTERS, type DriftFilters, type DriftRow } from './rows';
 
 interface Dashboard {
-  filters: Filters;
+  filters: DriftFilters;
   selected: string | null;
-  /** While paused: this run's rows as they were. */
-  frozen: Row[] | null;
+  /** While paused, a snapshot of this run's rows. */
+  frozen: DriftRow[] | null;
   /** The file that was just written. */
   exported: string | null;
 }
@@ -20,23 +20,23 @@ export const useDashboard = create<Dashboard>(() => ({
   exported: null,
 }));
 
-export function filterBy(change: Partial<Filters>): void {
+export function filterBy(change: Partial<DriftFilters>): void {
   useDashboard.setState(({ filters }) => ({ filters: { ...filters, ...change } }));
 }
 
-export function select(row: Row | undefined): void {
+export function selectRow(row: DriftRow | undefined): void {
   useDashboard.setState({ selected: row?.key ?? null });
 }
 
 /** Selects the newest fault that the operator has not seen, if there is one, clearing whatever would hide it. */
 export function selectUnseenFault(): void {
-  const { own, seenUpTo } = useFeed.getState();
+  const { own, seenUpTo } = useDriftFeed.getState();
   const fault = own.find(({ record }) => record.severity !== 'info' && record.lastAt > seenUpTo);
   if (fault) useDashboard.setState({ selected: fault.key, filters: NO_FILTERS, frozen: null });
 }
 
 export function togglePause(): void {
-  useDashboard.setState(({ frozen }) => ({ frozen: frozen ? null : useFeed.getState().own }));
+  useDashboard.setState(({ frozen }) => ({ frozen: frozen ? null : useDriftFeed.getState().own }));
 }
 
 export async function exportRecording(): Promise<void> {

@@ -1,22 +1,22 @@
-// The drift records, mirrored from main. This run's are always followed, for the health light;
+// The drift records, mirrored from main. This run's are always streamed, for the health light;
 // those of earlier runs are fetched when the dashboard first opens.
 import { create } from 'zustand';
 import { follow } from '../host/commands';
-import { newestFirst, rowOf, withChanges, type Row } from './rows';
+import { newestFirst, rowOf, withChanges, type DriftRow } from './rows';
 
 interface Feed {
   /** The `conn_id` of this run. */
   run: string;
   file: string;
   foundTornLine: boolean;
-  own: Row[];
+  own: DriftRow[];
   /** Null until they have been read. */
-  earlier: Row[] | null;
+  earlier: DriftRow[] | null;
   /** The `lastAt` of the latest change that the dashboard has shown. */
   seenUpTo: string;
 }
 
-export const useFeed = create<Feed>(() => ({
+export const useDriftFeed = create<Feed>(() => ({
   run: '',
   file: '',
   foundTornLine: false,
@@ -34,20 +34,20 @@ function once(start: () => void): () => void {
 }
 
 export const followThisRun = once(() =>
-  follow('drift.watch', {}, ({ records, ...facts }) => {
-    useFeed.setState(({ own }) => ({ ...facts, own: withChanges(own, records) }));
+  follow('drift.watch', {}, ({ records, ...rest }) => {
+    useDriftFeed.setState(({ own }) => ({ ...rest, own: withChanges(own, records) }));
   }),
 );
 
 export const fetchEarlierRuns = once(() => {
-  const rows: Row[] = [];
+  const rows: DriftRow[] = [];
   follow('drift.history', {}, ({ records, total }) => {
     rows.push(...records.map(rowOf));
-    if (rows.length === total) useFeed.setState({ earlier: newestFirst(rows) });
+    if (rows.length === total) useDriftFeed.setState({ earlier: newestFirst(rows) });
   });
 });
 
-export function markSeen(rows: Row[]): void {
+export function markDriftSeen(rows: DriftRow[]): void {
   const latest = rows.reduce((most, { record }) => (record.lastAt > most ? record.lastAt : most), '');
-  if (latest > useFeed.getState().seenUpTo) useFeed.setState({ seenUpTo: latest });
+  if (latest > useDriftFeed.getState().seenUpTo) useDriftFeed.setState({ seenUpTo: latest });
 }

@@ -1,14 +1,14 @@
 import { useShallow } from 'zustand/react/shallow';
 import { useSharedState } from '../host/shared-state';
 import { windowSummaryOf } from '../windows/window-summary';
-import type { Names } from './rows';
+import type { WindowNames } from './rows';
 
-/** What the open windows are called. The log holds no terminal text, so a closed one has only its id. */
-export function useWindowNames(): Names {
+/** The names of the open windows. The log has no terminal text, so a closed window has only its id. */
+export function useWindowNames(): WindowNames {
   return useSharedState(
-    useShallow((desk) =>
+    useShallow((state) =>
       Object.fromEntries(
-        Object.values(desk.windows).map((window) => [window.id, windowSummaryOf(desk, window).name]),
+        Object.values(state.windows).map((window) => [window.id, windowSummaryOf(state, window).name]),
       ),
     ),
   );

@@ -3,7 +3,7 @@ import type { Gesture } from '../../src-main/desktop/bridge';
 import { MullionError, messageOf } from '../../src-main/shared/errors';
 import type { Reply } from '../../src-main/shared/wire';
 import { showNotice } from './notices';
-import { onMessage, tellMain } from './port';
+import { onMessage, sendToMain } from './port';
 
 const calls = new Map<number, (reply: Reply) => void>();
 let lastCall = 0;
@@ -17,9 +17,9 @@ onMessage('reply', ({ call, reply }) => {
 function call(command: string, input: unknown, onReply: (reply: Reply) => void): () => void {
   const id = ++lastCall;
   calls.set(id, onReply);
-  tellMain({ type: 'call', call: id, command, input });
+  sendToMain({ type: 'call', call: id, command, input });
   return () => {
-    if (calls.delete(id)) tellMain({ type: 'cancel', call: id });
+    if (calls.delete(id)) sendToMain({ type: 'cancel', call: id });
   };
 }
 
@@ -41,7 +41,7 @@ export function run<Name extends CommandName>(
   });
 }
 
-/** Like `run`, but a failure is shown to the operator, and the result is then undefined. */
+/** Like `run`, but shows a failure as a notice and returns undefined. */
 export async function attempt<Name extends CommandName>(
   name: Name,
   input: InputOf<Name>,
@@ -68,5 +68,5 @@ export function follow<Name extends CommandName>(
 }
 
 export function reportGesture(gesture: Gesture): void {
-  tellMain({ type: 'gesture', gesture });
+  sendToMain({ type: 'gesture', gesture });
 }

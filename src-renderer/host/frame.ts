@@ -9,7 +9,7 @@ export interface FrameInfo {
   view: DomWindow;
 }
 
-/** The id that the quick launcher sees while it waits in its spare. */
+/** The quick launcher's window id while it is pre-rendered in its spare. */
 export const NO_WINDOW = '';
 
 export const FrameContext = createContext<FrameInfo | null>(null);
@@ -20,7 +20,7 @@ export function useFrame(): FrameInfo {
   return frame;
 }
 
-/** Follows a resize as it happens, where the model hears of it a moment later. */
+/** Updates during a resize; the width in the model lags behind. */
 export function useFrameWidth(): number {
   const { view } = useFrame();
   const subscribe = useCallback(

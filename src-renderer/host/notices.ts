@@ -13,7 +13,7 @@ export interface Notice {
 
 export const useNotice = create<{ notice: Notice | null }>(() => ({ notice: null }));
 
-/** Shows one line, for a while, in the window that the operator used last. */
+/** Briefly shows one line in the most recently used window. */
 export function showNotice(text: string, tone: Notice['tone'] = 'info'): void {
   const notice = { window: recentWindows(sharedState())[0]?.id, text, tone };
   useNotice.setState({ notice });

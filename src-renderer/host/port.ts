@@ -5,9 +5,9 @@ type Message<Type> = ToRenderer & { type: Type };
 const listeners = new Map<string, ((message: never) => void)[]>();
 let control: MessagePort | undefined;
 
-function onPort(name: PortName, take: (port: MessagePort) => void): void {
+function onPort(name: PortName, receive: (port: MessagePort) => void): void {
   window.addEventListener('message', ({ source, data, ports: [port] }) => {
-    if (source === window && data === name && port) take(port);
+    if (source === window && data === name && port) receive(port);
   });
 }
 
@@ -18,8 +18,8 @@ onPort('control', (port) => {
   };
 });
 
-export function onTerminalsPort(take: (port: MessagePort) => void): void {
-  onPort('terminals', take);
+export function onTerminalsPort(receive: (port: MessagePort) => void): void {
+  onPort('terminals', receive);
 }
 
 export function onMessage<Type extends ToRenderer['type']>(
@@ -29,6 +29,6 @@ export function onMessage<Type extends ToRenderer['type']>(
   listeners.set(type, [...(listeners.get(type) ?? []), listener]);
 }
 
-export function tellMain(message: ToMain): void {
+export function sendToMain(message: ToMain): void {
   control?.postMessage(message);
 }

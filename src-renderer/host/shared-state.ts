@@ -11,7 +11,7 @@ enablePatches();
 setAutoFreeze(false);
 
 export const useSharedState = create<SharedState>(() => initialState(0));
-/** Main sends this before the desk, so it is there before anything is rendered. */
+/** Main sends this before the shared state, so it is set before the first render. */
 export const useAppearance = create<Appearance>(() => ({}) as Appearance);
 
 onMessage('appearance', ({ appearance }) => useAppearance.setState(appearance, true));

@@ -1,4 +1,4 @@
-// A new window starts blank, so it borrows the host's styles.
+// A new window starts blank, so the host page's styles are copied into it.
 
 /** A terminal that is measured before its font has loaded gets the wrong size of cell. */
 const FONTS = ["13px 'JetBrains Mono'", "13px 'Inter Variable'"];

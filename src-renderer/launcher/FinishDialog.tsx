@@ -7,7 +7,7 @@ import { showNotice } from '../host/notices';
 import { Dialog } from '../ui/Dialog';
 import { ChangeList } from './ChangeList';
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 
 export function FinishDialog({
   task,
@@ -19,16 +19,16 @@ export function FinishDialog({
   onClose: () => void;
 }): ReactNode {
   const { id, worktree } = task;
-  const [stake, setStake] = useState<UnsavedWork | null>(null);
+  const [unsaved, setUnsaved] = useState<UnsavedWork | null>(null);
   const [problem, setProblem] = useState('');
   const [consents, setConsents] = useState(false);
   useEffect(() => {
-    run('task.unsaved', { id }).then(setStake, (error: unknown) => setProblem(messageOf(error)));
+    run('task.unsaved', { id }).then(setUnsaved, (error: unknown) => setProblem(messageOf(error)));
   }, [id]);
 
   const work = [
-    ...(stake?.unmerged.map((path) => ({ path, status: 'unmerged' as const })) ?? []),
-    ...(stake?.uncommitted ?? []),
+    ...(unsaved?.unmerged.map((path) => ({ path, status: 'unmerged' as const })) ?? []),
+    ...(unsaved?.uncommitted ?? []),
   ];
   const finish = (removeWorktree: boolean) => (): void => {
     onClose();
@@ -40,13 +40,13 @@ export function FinishDialog({
 
   return (
     <Dialog className="launcher-finish" title={`Finish ${title}?`} onClose={onClose}>
-      <p>This ends its panes and releases its holds.</p>
+      <p>This ends its panes and releases its reservations.</p>
       {worktree && (
         <p role="status">
-          {problem || (!stake && 'Looking for unsaved work…')}
-          {stake &&
+          {problem || (!unsaved && 'Looking for unsaved work…')}
+          {unsaved &&
             (work.length > 0
-              ? `Its worktree, on ${worktree.branch}, holds work that is merged nowhere:`
+              ? `Its worktree, on ${worktree.branch}, has work that is not merged anywhere:`
               : 'All of its work is committed and merged.')}
         </p>
       )}
@@ -54,7 +54,7 @@ export function FinishDialog({
         <>
           <ChangeList
             label="Work that would be lost"
-            changes={work.slice(0, MOST_LISTED)}
+            changes={work.slice(0, MAX_LISTED)}
             total={work.length}
           />
           <label className="launcher-check">
@@ -67,9 +67,9 @@ export function FinishDialog({
           </label>
         </>
       )}
-      {stake && stake.ignored.length > 0 && (
+      {unsaved && unsaved.ignored.length > 0 && (
         <p className="launcher-ignored">
-          Ignored files go with the worktree: {stake.ignored.slice(0, MOST_LISTED).join(', ')}
+          Ignored files go with the worktree: {unsaved.ignored.slice(0, MAX_LISTED).join(', ')}
         </p>
       )}
       <div className="dialog-buttons">
@@ -80,7 +80,7 @@ export function FinishDialog({
           <button
             type="button"
             className={`button ${work.length > 0 ? 'danger' : ''}`}
-            disabled={!stake || (work.length > 0 && !consents)}
+            disabled={!unsaved || (work.length > 0 && !consents)}
             onClick={finish(true)}
           >
             Finish and remove worktree

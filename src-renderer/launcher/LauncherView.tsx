@@ -12,7 +12,7 @@ import './compact.css';
 
 export function LauncherView(): ReactNode {
   useFollowLauncherData();
-  const projects = useLauncherData(({ board }) => board?.projects);
+  const projects = useLauncherData(({ data }) => data?.projects);
   const chosen = useDraft(({ project }) => project);
   const opening = useDraft((draft) => draft.opening);
   if (!projects) return null;

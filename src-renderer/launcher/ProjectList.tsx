@@ -11,7 +11,9 @@ import { showProject, useDraft } from './draft';
 function ProjectItem({ project, isCurrent }: { project: LauncherProject; isCurrent: boolean }): ReactNode {
   const { root, name, state, isRepository } = project;
   const { id: window } = useFrame();
-  const waiting = useSharedState((desk) => waitingPanes(desk).filter((pane) => pane.project === root).length);
+  const waiting = useSharedState(
+    (state) => waitingPanes(state).filter((pane) => pane.project === root).length,
+  );
   const Icon = isRemote(root) ? Server : isRepository ? FolderGit2 : Folder;
   const show = async (): Promise<void> => {
     if (state === 'open') return showProject(root);

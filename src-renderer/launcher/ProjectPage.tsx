@@ -9,18 +9,18 @@ import { attempt, run } from '../host/commands';
 import { useSharedState, useSettings } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { setWindowState } from '../shell/window-state';
-import { Composer } from './Composer';
+import { NewTaskForm } from './NewTaskForm';
 import { useDraft } from './draft';
-import { startTask } from './starts';
+import { startTask } from './pending-tasks';
 import { shortPath } from '../ui/short-path';
 import { TaskList } from './TaskList';
 
 const SCRIPTS_SHOWN = 24;
 
-/** The other shells are a search away, in the quick launcher. */
+/** Only the default shell is offered here; the quick launcher lists the others. */
 const isForTasks = ({ kind, command }: Preset): boolean => kind === 'agent' || kind === 'custom' || !command;
 
-/** Looks again when the operator comes back, as they may have installed an agent or added a script. */
+/** Reloads when the window's focus changes, as the operator may have installed an agent or added a script. */
 function usePresets(project: string): Presets | null {
   const [found, setFound] = useState<Presets | null>(null);
   const { id } = useFrame();
@@ -86,7 +86,7 @@ function KeptWorktrees({ root, kept, preset }: LauncherProject): ReactNode {
             }
           >
             <GitBranch size={12} aria-hidden />
-            <span className="launcher-clip">Carry on with {lastSegment(path)}</span>
+            <span className="launcher-clip">Continue with {lastSegment(path)}</span>
           </button>
         ))}
       </div>
@@ -105,11 +105,11 @@ export function ProjectPage({
   const found = usePresets(root);
   const notes = useDraft((draft) => (draft.project === root ? draft.notes : undefined));
   const panes = useSharedState(
-    (desk) => Object.values(desk.panes).filter((pane) => pane.project === root).length,
+    (state) => Object.values(state.panes).filter((pane) => pane.project === root).length,
   );
   const { id: window } = useFrame();
   const askToClose = (): void => {
-    const detail = `This ends its ${counted(panes, 'pane')} and releases their holds. No file or worktree is deleted.`;
+    const detail = `This ends its ${counted(panes, 'pane')} and releases their reservations. No file or worktree is deleted.`;
     const answers = [
       { label: 'Close the project', danger: true, act: () => attempt('project.close', { project: root }) },
     ];
@@ -120,7 +120,7 @@ export function ProjectPage({
       <header className="launcher-heading">
         <h1 className="launcher-clip">{name}</h1>
         {branch && (
-          <span className="launcher-fact">
+          <span className="launcher-detail">
             <GitBranch size={13} aria-label="Branch" />
             <span className="launcher-clip">{branch}</span>
           </span>
@@ -143,7 +143,7 @@ export function ProjectPage({
           {note}
         </p>
       ))}
-      <Composer project={project} presets={found?.presets.filter(isForTasks)} />
+      <NewTaskForm project={project} presets={found?.presets.filter(isForTasks)} />
       <TaskList project={project} isCurrent />
       {others.map((other) => (
         <TaskList key={other.root} project={other} isCurrent={false} />

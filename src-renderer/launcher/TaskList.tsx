@@ -6,8 +6,8 @@ import { resumeStartOf } from '../../src-main/model/resuming';
 import { mainPanesOf, statusOf } from '../../src-main/model/task-status';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
-import { StartRow } from './StartRow';
-import { useStarts } from './starts';
+import { PendingTaskRow } from './PendingTaskRow';
+import { usePendingTasks } from './pending-tasks';
 import { TaskRow } from './TaskRow';
 
 export function TaskList({
@@ -18,25 +18,25 @@ export function TaskList({
   isCurrent: boolean;
 }): ReactNode {
   const { root, name } = project;
-  // A project's own shells come after the work that has a name.
+  // Named tasks come before the project's implicit one.
   const tasks = useSharedState(
-    useShallow((desk) =>
-      Object.values(desk.tasks)
+    useShallow((state) =>
+      Object.values(state.tasks)
         .filter((task) => task.project === root)
         .sort((a, b) => Number(a.implicit) - Number(b.implicit)),
     ),
   );
-  const states = useSharedState(useShallow((desk) => tasks.map(({ id }) => statusOf(desk, id).state)));
+  const states = useSharedState(useShallow((state) => tasks.map(({ id }) => statusOf(state, id).state)));
   const resumable = useSharedState(
-    useShallow((desk) =>
+    useShallow((state) =>
       tasks.filter(({ id }) => {
-        const waiting = mainPanesOf(desk, id).filter(({ status }) => status === 'waiting');
+        const waiting = mainPanesOf(state, id).filter(({ status }) => status === 'waiting');
         return waiting.length > 0 && waiting.every((pane) => pane.resume && resumeStartOf(pane));
       }),
     ),
   );
-  const monitors = useSharedState((desk) => desk.monitors.length);
-  const starts = useStarts().filter(
+  const monitors = useSharedState((state) => state.monitors.length);
+  const pendingTasks = usePendingTasks().filter(
     ({ request, failure }) =>
       request.project === root && (failure ?? !tasks.some((task) => task.name === request.name)),
   );
@@ -75,8 +75,8 @@ export function TaskList({
         {named.map((task) => (
           <TaskRow key={task.id} task={task} />
         ))}
-        {starts.map((start) => (
-          <StartRow key={start.id} {...start} />
+        {pendingTasks.map((pending) => (
+          <PendingTaskRow key={pending.id} {...pending} />
         ))}
         {tasks.slice(named.length).map((task) => (
           <TaskRow key={task.id} task={task} />

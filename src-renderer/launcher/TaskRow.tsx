@@ -17,18 +17,18 @@ import { taskColour } from '../ui/task-colour';
 import { useLauncherData } from './launcher-data';
 import { ChangeList } from './ChangeList';
 import { FinishDialog } from './FinishDialog';
-import { TaskState } from './TaskState';
+import { TaskStateLabel } from './TaskStateLabel';
 
 export function TaskRow({ task }: { task: Task }): ReactNode {
   const { id } = task;
   const { id: window } = useFrame();
-  const title = useSharedState((desk) => taskTitle(desk, task));
-  const status = useSharedState(useShallow((desk) => statusOf(desk, id)));
+  const title = useSharedState((state) => taskTitle(state, task));
+  const status = useSharedState(useShallow((state) => statusOf(state, id)));
   const { state, reason, message, pane } = status;
-  const panes = useSharedState(useShallow((desk) => panesOfTask(desk, id).map((each) => each.id)));
-  const allRunning = useSharedState((desk) => mainPanesOf(desk, id).every(({ pid }) => pid !== null));
-  const { checkout, lastLine } = useLauncherData(({ board }) => board?.tasks[id]) ?? {};
-  const holds =
+  const panes = useSharedState(useShallow((state) => panesOfTask(state, id).map((each) => each.id)));
+  const allRunning = useSharedState((state) => mainPanesOf(state, id).every(({ pid }) => pid !== null));
+  const { checkout, lastLine } = useLauncherData(({ data }) => data?.tasks[id]) ?? {};
+  const reservations =
     useOverview(({ projects }) => projects)
       ?.flatMap((project) => project.holds)
       .filter(({ owner }) => panes.includes(owner.windowKey ?? '')) ?? [];
@@ -37,7 +37,7 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
 
   const resumes = pane?.status === 'waiting' && pane.resume !== null;
   const branch = checkout?.branch ?? task.worktree?.branch;
-  const patterns = holds.map(({ pattern }) => pattern).join(', ');
+  const patterns = reservations.map(({ pattern }) => pattern).join(', ');
   const restartWith = (flags: RestartChoice['flags']): void => void attempt('task.restart', { id, ...flags });
   const restart = (): void => {
     const ask = (heading: string, detail: string, choices: RestartChoice[]): void => {
@@ -49,16 +49,19 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
       setWindowState(window, { question: { title: heading, detail, answers } });
     };
     if (pane && allRunning) {
-      const detail = 'This ends what is running. It keeps its name, mail and holds, and no file is touched.';
-      const keeping = pane.agent?.session ? [{ label: 'Restart and resume', flags: { resume: true } }] : [];
-      return ask(`Restart ${title}?`, detail, [{ label: 'Restart', flags: {} }, ...keeping]);
+      const detail =
+        'This ends what is running. It keeps its name, mail and reservations, and no file is touched.';
+      const withResume = pane.agent?.session
+        ? [{ label: 'Restart and resume', flags: { resume: true } }]
+        : [];
+      return ask(`Restart ${title}?`, detail, [{ label: 'Restart', flags: {} }, ...withResume]);
     }
     const choices = pane?.agent ? restartChoicesOf(pane) : [];
     const isPlain = choices.length < 2 || (resumes && pane && resumeStartOf(pane));
     if (!pane || isPlain) return restartWith({});
     ask(`How should ${title} start?`, `${describeEnding(pane)}.`, choices);
   };
-  const jump = (): void => void attempt('task.select', { id, focus: true });
+  const goToTask = (): void => void attempt('task.select', { id, focus: true });
 
   return (
     <li
@@ -70,23 +73,23 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
       <div className="launcher-task-head">
         <button
           type="button"
-          className="launcher-jump launcher-clip"
+          className="launcher-task-link launcher-clip"
           aria-label={`Go to ${title}`}
-          onClick={jump}
+          onClick={goToTask}
         >
           {title}
         </button>
         {!task.implicit && pane && (
-          <span className="launcher-fact">{lastSegment(pane.command?.[0] ?? 'shell')}</span>
+          <span className="launcher-detail">{lastSegment(pane.command?.[0] ?? 'shell')}</span>
         )}
         {pane?.agent && (!pane.agent.wired || pane.agent.obstacle) && (
-          <span className="launcher-fact launcher-unwired" title={pane.agent.obstacle}>
+          <span className="launcher-detail launcher-unwired" title={pane.agent.obstacle}>
             <Unplug size={12} aria-hidden />
             Not wired
           </span>
         )}
         {branch && (
-          <span className="launcher-fact launcher-shrinks">
+          <span className="launcher-detail launcher-shrinks">
             <GitBranch size={12} aria-label="Branch" />
             <span className="launcher-clip">{branch}</span>
           </span>
@@ -94,7 +97,7 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
         {checkout && checkout.changeCount > 0 && (
           <button
             type="button"
-            className="launcher-fact"
+            className="launcher-detail"
             aria-expanded={showsChanges}
             onClick={() => setShowsChanges(!showsChanges)}
           >
@@ -102,17 +105,17 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
             {checkout.changeCount} changed
           </button>
         )}
-        {holds.length > 0 && (
+        {reservations.length > 0 && (
           <span
-            className="launcher-fact launcher-shrinks"
-            title={`${counted(holds.length, 'hold')}: ${patterns}`}
+            className="launcher-detail launcher-shrinks"
+            title={`${counted(reservations.length, 'reservation')}: ${patterns}`}
           >
-            <Lock size={12} aria-label="Holds" />
+            <Lock size={12} aria-label="Reservations" />
             <span className="launcher-clip">{patterns}</span>
           </span>
         )}
       </div>
-      <TaskState {...status} />
+      <TaskStateLabel {...status} />
       <div className="launcher-actions">
         <button
           type="button"

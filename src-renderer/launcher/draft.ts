@@ -1,12 +1,12 @@
 import { create } from 'zustand';
 import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
 
-/** What the operator has typed and chosen. It outlives a look at another tab. */
+/** The Launcher's form state. It is kept outside React, so that it survives a tab switch. */
 interface Draft {
   project: string | null;
-  /** The page that opens a project is showing. */
+  /** Whether the "Open a project" page is showing. */
   opening: boolean;
-  /** What the host of the project that was just opened lacks. */
+  /** Warnings about what the newly opened project's host lacks. */
   notes: string[];
   name: string;
   prompt: string;
@@ -24,7 +24,7 @@ export const useDraft = create<Draft>(() => ({
   worktree: true,
 }));
 
-/** The one that was chosen while it is open, or else the latest. */
+/** The chosen project if it is still open, or else the most recent. */
 export function shownProject(
   projects: LauncherProject[],
   draft: Pick<Draft, 'project' | 'opening'>,

@@ -34,7 +34,7 @@ export function ConsentDialog({ layout: { name, commands }, onAnswer }: Props): 
         <button type="button" className="button primary" onClick={() => onAnswer(true)}>
           Run {counted(commands.length, 'command')}
         </button>
-        {/* The Enter that chose the layout must not also agree to it. */}
+        {/* The Enter that chose the layout must not also give consent. */}
         <button type="button" className="button" data-autofocus onClick={() => onAnswer(false)}>
           Cancel
         </button>

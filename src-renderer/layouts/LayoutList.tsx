@@ -6,14 +6,14 @@ import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { showNotice } from '../host/notices';
-import { SEPARATOR, below, showMenu, type Choice } from '../ui/menu';
+import { SEPARATOR, pointBelow, showMenu, type MenuChoice } from '../ui/menu';
 import { applyLayout } from './apply';
 import './layouts.css';
 
-/** The saved layouts, to apply, and a field to save the present desk. */
+/** The named layouts, and a field to save the current session as one. */
 export function LayoutList(): ReactNode {
   const frame = useFrame();
-  const isFocused = useSharedState((desk) => desk.focus.window === frame.id);
+  const isFocused = useSharedState((state) => state.focus.window === frame.id);
   const [layouts, setLayouts] = useState<ListedLayout[] | null>(null);
   const [name, setName] = useState('');
   const refresh = useCallback(async () => setLayouts((await attempt('layout.list', {})) ?? []), []);
@@ -39,9 +39,9 @@ export function LayoutList(): ReactNode {
     if (written) showNotice(`Exported to ${target.path}`);
   }
 
-  const choicesFor = (saved: string): Choice[] => [
+  const choicesFor = (saved: string): MenuChoice[] => [
     {
-      label: 'Replace with the present desk',
+      label: 'Replace with the current session',
       act: () => attempt('layout.save', { name: saved }).then(refresh),
     },
     { label: 'Export…', act: () => exportFile(saved) },
@@ -53,7 +53,9 @@ export function LayoutList(): ReactNode {
   return (
     <section className="layouts" aria-label="Layouts">
       <h2 className="view-heading">Layouts</h2>
-      {layouts?.length === 0 && <p className="view-hint">Save this desk to get it back tomorrow.</p>}
+      {layouts?.length === 0 && (
+        <p className="view-hint">Save your windows and tabs to restore them later.</p>
+      )}
       <ul>
         {layouts?.map((layout) => (
           <li key={layout.file}>
@@ -78,7 +80,7 @@ export function LayoutList(): ReactNode {
               aria-label={`More for ${layout.name}`}
               aria-haspopup="menu"
               onClick={({ currentTarget }) =>
-                void showMenu(frame.id, choicesFor(layout.name), below(currentTarget))
+                void showMenu(frame.id, choicesFor(layout.name), pointBelow(currentTarget))
               }
             >
               <Ellipsis size={13} />

@@ -3,52 +3,52 @@ import { messageOf } from '../../src-main/shared/errors';
 import { showNotice } from '../host/notices';
 import type { PaletteEntry, PalettePage } from './page';
 import { Progress } from './Progress';
-import { Question } from './Question';
+import { Picker } from './Picker';
 import './finder.css';
 
 interface Props {
   first: PalettePage;
-  /** The chosen work is done. */
+  /** Called when the chosen action has finished. */
   onDone: () => void;
   onEscape: () => void;
 }
 
-/** Asks page after page until a choice is carried out. Backspace goes back, and Escape cancels or leaves. */
+/** Shows a sequence of pages until a choice runs. Backspace goes back, and Escape cancels or closes. */
 export function Finder({ first, onDone, onEscape }: Props): ReactNode {
   /** The pages after the first. */
-  const [trail, setTrail] = useState<PalettePage[]>([]);
+  const [history, setHistory] = useState<PalettePage[]>([]);
   const [error, setError] = useState('');
   const [busyWith, setBusyWith] = useState<string | null>(null);
-  const work = useRef<AbortController>(null);
+  const running = useRef<AbortController>(null);
   const box = useRef<HTMLDivElement>(null);
-  const page = trail.at(-1) ?? first;
+  const page = history.at(-1) ?? first;
 
   const choose = async (entry: PaletteEntry): Promise<void> => {
-    if (work.current) return;
-    const { signal } = (work.current = new AbortController());
+    if (running.current) return;
+    const { signal } = (running.current = new AbortController());
     setError('');
     try {
       const pending = entry.choose(signal);
-      // A page that is ready is shown at once, so that the next key lands in it.
+      // Show a synchronous result at once, so that the next key goes to the new page.
       if (pending instanceof Promise) setBusyWith(entry.title);
       const next = pending instanceof Promise ? await pending : pending;
       if (!box.current) return;
       if (!next) onDone();
-      else if (next !== 'stay') setTrail([...trail, next]);
+      else if (next !== 'stay') setHistory([...history, next]);
     } catch (failure) {
       if (signal.aborted) return;
-      // The work carries on when the operator turns to something else.
+      // The action keeps running after the finder unmounts.
       if (box.current) setError(messageOf(failure));
       else showNotice(messageOf(failure), 'error');
     } finally {
-      work.current = null;
+      running.current = null;
       setBusyWith(null);
     }
   };
 
   const back = (): void => {
-    if (trail.length === 0 || work.current) return;
-    setTrail(trail.slice(0, -1));
+    if (history.length === 0 || running.current) return;
+    setHistory(history.slice(0, -1));
     setError('');
   };
 
@@ -57,12 +57,12 @@ export function Finder({ first, onDone, onEscape }: Props): ReactNode {
     if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
     event.preventDefault();
     event.stopPropagation();
-    if (work.current) work.current.abort();
+    if (running.current) running.current.abort();
     else onEscape();
   };
 
   const notice = busyWith ? (
-    <Progress what={busyWith} onCancel={() => work.current?.abort()} />
+    <Progress label={busyWith} onCancel={() => running.current?.abort()} />
   ) : (
     error && (
       <p className="finder-error" role="alert">
@@ -74,8 +74,8 @@ export function Finder({ first, onDone, onEscape }: Props): ReactNode {
   return (
     <div ref={box} className="finder" onKeyDown={onKeyDown}>
       {page.output === undefined ? (
-        <Question
-          key={trail.length}
+        <Picker
+          key={history.length}
           page={page}
           notice={notice}
           onChoose={(entry) => void choose(entry)}
@@ -85,7 +85,7 @@ export function Finder({ first, onDone, onEscape }: Props): ReactNode {
       ) : (
         <>
           <div className="finder-field">
-            <span className="finder-crumb">{page.title}</span>
+            <span className="finder-breadcrumb">{page.title}</span>
             <span className="finder-detail">{page.prompt}</span>
           </div>
           <pre className="finder-output" role="region" aria-label="Output" tabIndex={0} ref={focus}>

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 
-/** Work of unknown length: what it is, how long it has taken, and the way out. */
-export function Progress({ what, onCancel }: { what: string; onCancel: () => void }): ReactNode {
+/** Indeterminate progress, with the elapsed time and a Cancel button. */
+export function Progress({ label, onCancel }: { label: string; onCancel: () => void }): ReactNode {
   const [seconds, setSeconds] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => setSeconds((passed) => passed + 1), 1000);
@@ -9,8 +9,8 @@ export function Progress({ what, onCancel }: { what: string; onCancel: () => voi
   }, []);
   return (
     <div className="work-progress">
-      <span className="work-spinner" role="progressbar" aria-label={what} />
-      <span className="work-what">{what}…</span>
+      <span className="work-spinner" role="progressbar" aria-label={label} />
+      <span className="work-label">{label}…</span>
       {seconds > 0 && <span>{seconds} s</span>}
       <button type="button" className="button" onClick={onCancel}>
         Cancel

@@ -21,7 +21,7 @@ import {
   type Choose,
 } from './places';
 
-const REFRESH_MS = 500;
+const THROTTLE_MS = 500;
 
 const openProject: Choose = async (folder, signal) =>
   void (await run('open', { folder, focus: true }, { signal }));
@@ -31,35 +31,39 @@ const goToTask: Choose = async (id) => {
   else await run('view.open', { view: 'launcher', focus: true });
 };
 
-/** A task with one tab stands for that tab too, and whatever needs the operator comes first. */
-function deskEntries(now: SharedState): PaletteEntry[] {
-  const isNamed = (task: string): boolean => find(now.tasks, task)?.implicit === false;
-  const tabs = tabEntries(now, goToTab).filter(({ key }) => {
-    const tab = find(now.tabs, key);
+/** A task with one tab is listed once. Entries that need the operator come first. */
+function sessionEntries(state: SharedState): PaletteEntry[] {
+  const isNamed = (task: string): boolean => find(state.tasks, task)?.implicit === false;
+  const tabs = tabEntries(state, goToTab).filter(({ key }) => {
+    const tab = find(state.tabs, key);
     if (tab?.kind !== 'terminal' || !isNamed(tab.task)) return true;
-    return tab.title !== now.tasks[tab.task]?.name || tabsOfTask(now, tab.task).length > 1;
+    return tab.title !== state.tasks[tab.task]?.name || tabsOfTask(state, tab.task).length > 1;
   });
-  const tasks = taskEntries(now, goToTask).filter(({ key }) => isNamed(key));
+  const tasks = taskEntries(state, goToTask).filter(({ key }) => isNamed(key));
   return [...tasks, ...tabs].sort((a, b) => Number(b.needsYou) - Number(a.needsYou));
 }
 
 function taskPage({ id, name: title }: Preset, project: string | undefined): PalettePage {
-  const place = project ? lastSegment(project) : 'your home folder';
+  const folderName = project ? lastSegment(project) : 'your home folder';
   const start = (name: string, worktree: boolean): PaletteEntry => ({
     key: String(worktree),
     title: `Start ${name}`,
-    detail: worktree ? `in a new worktree of ${place}` : `in ${place} itself`,
+    detail: worktree ? `in a new worktree of ${folderName}` : `in ${folderName} itself`,
     icon: worktree ? GitBranch : FolderOpen,
     choose: async (signal) =>
       void (await run('task.new', { name, project, preset: id, worktree, focus: true }, { signal })),
   });
-  const ways = project && !isRemote(project) ? [true, false] : [false];
-  return { title, prompt: 'Name the task', typed: (name) => ways.map((worktree) => start(name, worktree)) };
+  const worktreeOptions = project && !isRemote(project) ? [true, false] : [false];
+  return {
+    title,
+    prompt: 'Name the task',
+    typed: (name) => worktreeOptions.map((worktree) => start(name, worktree)),
+  };
 }
 
-async function startEntries(current: string | undefined): Promise<PaletteEntry[]> {
+async function launchEntries(current: string | undefined): Promise<PaletteEntry[]> {
   const projects = await projectEntries(openProject);
-  // A shell in the home folder is no reason to start agents there.
+  // Prefer a known project: the active pane may be just a shell in the home folder.
   const project = projects.some(({ key }) => key === current) ? current : (projects[0]?.key ?? current);
   const presets = presetEntries(project, (preset, signal) =>
     preset.kind === 'agent' || preset.kind === 'custom'
@@ -69,51 +73,51 @@ async function startEntries(current: string | undefined): Promise<PaletteEntry[]
   return [...projects, ...(await presets.catch(() => []))];
 }
 
-/** The desk as it was a moment ago, or null once the wait is over. */
-function useDeskWhile(isWaiting: boolean): SharedState | null {
+/** A throttled copy of the shared state, or null when not enabled. */
+function useThrottledState(isEnabled: boolean): SharedState | null {
   const [recent, setRecent] = useState(sharedState);
   useEffect(() => {
-    if (!isWaiting) return;
+    if (!isEnabled) return;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const catchUp = (): void => {
+    const update = (): void => {
       timer = undefined;
       if (!sharedState().drag) setRecent(sharedState());
     };
-    const stop = useSharedState.subscribe(() => void (timer ??= setTimeout(catchUp, REFRESH_MS)));
+    const stop = useSharedState.subscribe(() => void (timer ??= setTimeout(update, THROTTLE_MS)));
     return () => {
       stop();
       clearTimeout(timer);
     };
-  }, [isWaiting]);
-  return isWaiting ? recent : null;
+  }, [isEnabled]);
+  return isEnabled ? recent : null;
 }
 
-/** It is drawn in its spare before it is asked for, so that the shortcut has only to map a window. */
+/** Pre-rendered in its spare, so that the shortcut only has to map a window. */
 export function QuickLauncher(): ReactNode {
   const frame = useFrame();
-  // It may have gone already, as it does when another window takes the keyboard.
+  // The window may already be closed, which happens when it loses focus.
   const close = (): void => void run('window.close', { id: frame.id }).catch(() => undefined);
-  const waitingDesk = useDeskWhile(frame.id === NO_WINDOW);
-  // Once it is open the page is taken only once, so that no row moves under the operator's hand.
+  const prerenderState = useThrottledState(frame.id === NO_WINDOW);
+  // Once open, the page is built only once, so that no row moves while the operator chooses.
   const first = useMemo((): PalettePage => {
     const prompt = 'Go to a task or tab, or start a project, preset or layout';
-    if (waitingDesk) return { prompt, entries: deskEntries(waitingDesk) };
+    if (prerenderState) return { prompt, entries: sessionEntries(prerenderState) };
     return {
       prompt,
-      entries: deskEntries(sharedState()),
+      entries: sessionEntries(sharedState()),
       async load() {
-        const [layouts, starts] = await Promise.all([
+        const [layouts, launchers] = await Promise.all([
           layoutEntries(async (name) => ((await askAndApply(frame, name)) ? undefined : 'stay')).catch(
             () => [],
           ),
-          startEntries(hereIn(sharedState(), frame.id).project),
+          launchEntries(hereIn(sharedState(), frame.id).project),
         ]);
-        return [...layouts, ...starts];
+        return [...layouts, ...launchers];
       },
       typed: (text) => typedFolder(text, openProject),
       typedLast: true,
     };
-  }, [frame, waitingDesk]);
+  }, [frame, prerenderState]);
   return (
     <main className="quick-launcher" aria-label="Quick launcher">
       <Finder first={first} onDone={close} onEscape={close} />

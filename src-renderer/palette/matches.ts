@@ -5,15 +5,15 @@ import { searchOver, type Match } from './search';
 const NONE: PaletteEntry[] = [];
 const plain = (entries: PaletteEntry[] = NONE): Match[] => entries.map((entry) => ({ entry }));
 
-/** A page's answers to a text. Those that come from main are left out if it fails to give them. */
+/** The page's entries that match the text. Those that fail to load from main are left out. */
 export function useMatches(page: PalettePage, text: string): { matches: Match[]; loading: boolean } {
-  const [answer, setAnswer] = useState<{ page: PalettePage; entries: PaletteEntry[] }>();
-  const loaded = answer?.page === page ? answer.entries : page.load ? null : NONE;
+  const [result, setResult] = useState<{ page: PalettePage; entries: PaletteEntry[] }>();
+  const loaded = result?.page === page ? result.entries : page.load ? null : NONE;
   const [suggested, setSuggested] = useState({ text: '', entries: NONE });
 
   useEffect(() => {
     const load = page.load?.().catch(() => NONE);
-    void load?.then((entries) => setAnswer({ page, entries }));
+    void load?.then((entries) => setResult({ page, entries }));
   }, [page]);
 
   useEffect(() => {
@@ -30,11 +30,11 @@ export function useMatches(page: PalettePage, text: string): { matches: Match[];
   const search = useMemo(() => searchOver([...(page.entries ?? NONE), ...(loaded ?? NONE)]), [page, loaded]);
   const matches = useMemo(() => {
     const typed = plain(text.trim() ? page.typed?.(text) : NONE);
-    // Old suggestions stay while they still fit, so that the list does not blink at each key.
-    const fitting = suggested.entries.filter(
+    // Keep stale suggestions while they still match, so that the list does not flicker at each key.
+    const matching = suggested.entries.filter(
       ({ completion }) => suggested.text === text || completion?.toLowerCase().startsWith(text.toLowerCase()),
     );
-    const found = fitting.length > 0 ? plain(fitting) : search(text);
+    const found = matching.length > 0 ? plain(matching) : search(text);
     return page.typedLast ? [...found, ...typed] : [...typed, ...found];
   }, [page, search, suggested, text]);
   return { matches, loading: loaded === null };

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 
-/** What choosing an entry leads to: another page, the same one, or nothing when the work is done. */
+/** The result of choosing an entry: another page, the same one, or nothing when it is finished. */
 export type ChoiceResult = PalettePage | 'stay' | void;
 
 export interface PaletteEntry {
@@ -19,23 +19,23 @@ export interface PaletteEntry {
   choose(signal: AbortSignal): ChoiceResult | Promise<ChoiceResult>;
 }
 
-/** One question, and the answers that it offers. */
+/** One prompt, and the entries to choose from. */
 export interface PalettePage {
-  /** Says how the operator got here. */
+  /** The breadcrumb before the field. */
   title?: string;
   prompt: string;
-  /** In the field at first. */
+  /** The field's initial text. */
   text?: string;
   entries?: PaletteEntry[];
-  /** More entries, which never hold up the first paint. */
+  /** More entries, loaded after the first paint. */
   load?: () => Promise<PaletteEntry[]>;
-  /** Answers made of the text itself. They come first, unless `typedLast`. */
+  /** Entries built from the typed text. They come first, unless `typedLast`. */
   typed?: (text: string) => PaletteEntry[];
   typedLast?: boolean;
-  /** Answers that main finds for the text. */
+  /** Entries that main suggests for the typed text. */
   suggest?: (text: string) => Promise<PaletteEntry[]>;
-  /** What to do when there is nothing to choose. */
+  /** The hint shown when there are no entries. */
   empty?: string;
-  /** What a command printed, shown in place of answers. */
+  /** A command's output, shown instead of entries. */
   output?: string;
 }

@@ -1,4 +1,4 @@
-// The things on the desk, as entries. Each list takes what choosing one should do.
+// Builds palette entries for tabs, panes, projects and so on. Each builder takes the callback for a choice.
 import {
   AppWindow,
   Bot,
@@ -45,19 +45,19 @@ export const PRESET_ICONS: Record<Preset['kind'], LucideIcon> = {
 };
 
 /** The most recent window's first, with its active tab in front. */
-function tabsByRecency(desk: SharedState): Tab[] {
-  return recentWindows(desk)
+function tabsByRecency(state: SharedState): Tab[] {
+  return recentWindows(state)
     .flatMap(({ tabs, activeTab }) => [activeTab, ...tabs.filter((id) => id !== activeTab)])
-    .map((id) => tabOf(desk, id));
+    .map((id) => tabOf(state, id));
 }
 
 export const goToTab: Choose = async (id) => void (await run('tab.select', { id, focus: true }));
 
-export function tabEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
-  return tabsByRecency(desk).map((tab) => {
-    const title = titleOf(desk, tab);
-    const task = tab.kind === 'terminal' ? find(desk.tasks, tab.task) : undefined;
-    const pane = tab.kind === 'terminal' ? find(desk.panes, tab.activePane) : undefined;
+export function tabEntries(state: SharedState, choose: Choose): PaletteEntry[] {
+  return tabsByRecency(state).map((tab) => {
+    const title = titleOf(state, tab);
+    const task = tab.kind === 'terminal' ? find(state.tasks, tab.task) : undefined;
+    const pane = tab.kind === 'terminal' ? find(state.panes, tab.activePane) : undefined;
     const owner = task && !task.implicit && task.name !== title && task.name;
     return {
       key: tab.id,
@@ -66,42 +66,42 @@ export function tabEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
       kind: 'Tab',
       icon: pane ? SquareTerminal : PanelTop,
       colour: task && taskColour(task),
-      needsYou: needsAttention(desk, tab),
+      needsYou: needsAttention(state, tab),
       choose: (signal) => choose(tab.id, signal),
     };
   });
 }
 
-export function paneEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
-  return Object.values(desk.panes).map((pane) => ({
+export function paneEntries(state: SharedState, choose: Choose): PaletteEntry[] {
+  return Object.values(state.panes).map((pane) => ({
     key: pane.id,
     title: pane.name,
-    detail: `${titleOf(desk, tabOf(desk, pane.tab))} · ${pane.cwd}`,
+    detail: `${titleOf(state, tabOf(state, pane.tab))} · ${pane.cwd}`,
     icon: SquareTerminal,
     needsYou: needOf(pane) !== null,
     choose: (signal) => choose(pane.id, signal),
   }));
 }
 
-export function windowEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
-  return recentWindows(desk).map(({ id, activeTab, tabs }) => ({
+export function windowEntries(state: SharedState, choose: Choose): PaletteEntry[] {
+  return recentWindows(state).map(({ id, activeTab, tabs }) => ({
     key: id,
-    title: titleOf(desk, tabOf(desk, activeTab)),
+    title: titleOf(state, tabOf(state, activeTab)),
     detail: `${id} · ${counted(tabs.length, 'tab')}`,
     icon: AppWindow,
     choose: (signal) => choose(id, signal),
   }));
 }
 
-export function taskEntries(desk: SharedState, choose: Choose): PaletteEntry[] {
-  return Object.values(desk.tasks).map((task) => ({
+export function taskEntries(state: SharedState, choose: Choose): PaletteEntry[] {
+  return Object.values(state.tasks).map((task) => ({
     key: task.id,
-    title: taskTitle(desk, task),
+    title: taskTitle(state, task),
     detail: [lastSegment(task.project), task.worktree?.branch].filter(Boolean).join(' · '),
     kind: 'Task',
     icon: CircleDot,
     colour: taskColour(task),
-    needsYou: statusOf(desk, task.id).state === 'needs-you',
+    needsYou: statusOf(state, task.id).state === 'needs-you',
     choose: (signal) => choose(task.id, signal),
   }));
 }
@@ -129,11 +129,11 @@ export async function presetEntries(
   choose: Choose<Preset>,
 ): Promise<PaletteEntry[]> {
   const { presets } = await run('preset.list', { project });
-  const place = project ? `in ${lastSegment(project)}` : '';
+  const location = project ? `in ${lastSegment(project)}` : '';
   return presets.map((preset) => ({
     key: preset.id,
     title: preset.name,
-    detail: [place, preset.detail].filter(Boolean).join(' · '),
+    detail: [location, preset.detail].filter(Boolean).join(' · '),
     kind: preset.kind === 'script' ? 'Script' : 'Preset',
     icon: PRESET_ICONS[preset.kind],
     choose: (signal) => choose(preset, signal),

@@ -1,10 +1,9 @@
 import fuzzysort from 'fuzzysort';
 import type { PaletteEntry } from './page';
 
-/** Nobody scrolls further than this; they type another letter. */
-const MOST_MATCHES = 100;
-/** Below this, letters that happen to be scattered through a title would match. */
-const LEAST_SCORE = 0.2;
+const MAX_MATCHES = 100;
+/** Low, so that an abbreviation such as "mrgtab" matches. Letters scattered through a title match too, and rank last. */
+const MIN_SCORE = 0.2;
 
 export interface Match {
   entry: PaletteEntry;
@@ -21,24 +20,24 @@ function indexesOf(words: string[], text = ''): number[] {
 }
 
 /**
- * Titles match by a few of their letters, and the best come first. Details match only by whole runs, since
- * a long sentence holds almost any letters in order. With no text, all match in their order.
+ * Titles match fuzzily, best first. Details match only by substring, since a long sentence would
+ * fuzzy-match almost anything. Empty text matches every entry, in order.
  */
 export function searchOver(entries: PaletteEntry[]): (text: string) => Match[] {
   const all = entries.map((entry) => ({ entry }));
   const titles = fuzzysort.snapshot(entries, { key: 'title' });
-  // The index is otherwise built in idle time, which a hidden page hardly gets, and the first key would pay for it.
+  // Warm the index now. fuzzysort builds it in idle time, which a hidden page hardly gets, so the first key would lag.
   for (const query of ['e', 'es', 'est', 'e s']) fuzzysort.go(query, titles);
   const lines = entries.map(({ title, detail = '' }) => `${title}\n${detail}`.toLowerCase());
   return (text) => {
     const query = text.trim();
     if (query === '') return all;
     const matches = fuzzysort
-      .go(query, titles, { limit: MOST_MATCHES, threshold: LEAST_SCORE })
+      .go(query, titles, { limit: MAX_MATCHES, threshold: MIN_SCORE })
       .map(({ obj, indexes }): Match => ({ entry: obj, inTitle: indexes }));
     const matched = new Set(matches.map(({ entry }) => entry));
     const words = query.toLowerCase().split(/\s+/);
-    for (let index = 0; index < entries.length && matches.length < MOST_MATCHES; index++) {
+    for (let index = 0; index < entries.length && matches.length < MAX_MATCHES; index++) {
       const entry = entries[index];
       if (!entry || !words.every((word) => lines[index]?.includes(word)) || matched.has(entry)) continue;
       matches.push({

@@ -6,9 +6,9 @@ import type { AgentState, Pane } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { restartChoicesOf } from './restart-choices';
 
-export function Ending({ pane }: { pane: Pane }): ReactNode {
+export function ExitBar({ pane }: { pane: Pane }): ReactNode {
   const { id, status, exitCode } = pane;
-  const words = describeEnding(pane);
+  const text = describeEnding(pane);
   return (
     <div
       className="pane-bar"
@@ -16,7 +16,7 @@ export function Ending({ pane }: { pane: Pane }): ReactNode {
       data-failed={status === 'exited' && exitCode !== 0}
       onMouseDown={(event) => event.preventDefault()}
     >
-      <span title={words}>{words}</span>
+      <span title={text}>{text}</span>
       {restartChoicesOf(pane).map(({ label, flags }, index) => (
         <button
           key={label}

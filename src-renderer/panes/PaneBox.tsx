@@ -8,19 +8,19 @@ import { useFrame } from '../host/frame';
 import { menuChoice, actionTargetIn } from '../shell/actions';
 import { TerminalView, terminals } from '../terminal';
 import { SEPARATOR, showMenu } from '../ui/menu';
-import { AgentNotice, Ending } from './PaneBars';
+import { AgentNotice, ExitBar } from './PaneBars';
 import { restartChoicesOf } from './restart-choices';
 
 interface Props {
   id: PaneId;
   style: CSSProperties;
   isActive: boolean;
-  hasKeyboard: boolean;
+  canFocus: boolean;
 }
 
-export function PaneBox({ id, style, isActive, hasKeyboard }: Props): ReactNode {
+export function PaneBox({ id, style, isActive, canFocus }: Props): ReactNode {
   const { id: window } = useFrame();
-  const pane = useSharedState((desk) => paneOf(desk, id));
+  const pane = useSharedState((state) => paneOf(state, id));
   const hasEnded = pane.status === 'exited' || pane.status === 'waiting';
 
   const onKeyDownCapture = ({ key, target }: KeyboardEvent): void => {
@@ -28,21 +28,21 @@ export function PaneBox({ id, style, isActive, hasKeyboard }: Props): ReactNode 
     if (hasEnded && key === 'Enter' && isInTerminal)
       void attempt('pane.restart', { id, ...restartChoicesOf(pane)[0].flags });
   };
-  const onContextMenu = ({ target, shiftKey, clientX: x, clientY: y }: MouseEvent): void => {
-    // A program that listens to the mouse gets the right button too, unless Shift is held.
-    if ((target as Element).closest('.enable-mouse-events') && !shiftKey) return;
-    const place = { ...actionTargetIn(window), pane: id };
+  const onContextMenu = ({ target: element, shiftKey, clientX: x, clientY: y }: MouseEvent): void => {
+    // A program with mouse reporting on gets the right button too, unless Shift is down.
+    if ((element as Element).closest('.enable-mouse-events') && !shiftKey) return;
+    const target = { ...actionTargetIn(window), pane: id };
     const choices = [
-      { ...menuChoice('copy', place), enabled: terminals.selection(id) !== '' },
-      menuChoice('paste', place),
+      { ...menuChoice('copy', target), enabled: terminals.selection(id) !== '' },
+      menuChoice('paste', target),
       { label: 'Select all', act: () => terminals.selectAll(id) },
-      menuChoice('find', place, 'Find'),
+      menuChoice('find', target, 'Find'),
       SEPARATOR,
       ...(['splitRight', 'splitDown', 'zoomPane', 'breakOutPane'] as const).map((name) =>
-        menuChoice(name, place),
+        menuChoice(name, target),
       ),
       SEPARATOR,
-      menuChoice('close', place, 'Close the pane'),
+      menuChoice('close', target, 'Close the pane'),
     ];
     void showMenu(window, choices, { x, y });
   };
@@ -53,16 +53,16 @@ export function PaneBox({ id, style, isActive, hasKeyboard }: Props): ReactNode 
       aria-label={`Terminal ${pane.name}`}
       data-pane={id}
       data-active={isActive}
-      data-calling={needOf(pane) !== null}
+      data-attention={needOf(pane) !== null}
       style={style}
       onPointerDownCapture={() => isActive || void attempt('pane.select', { id })}
       {...{ onKeyDownCapture, onContextMenu }}
     >
       <div className="pane-terminal">
-        <TerminalView pane={id} isRunning={!hasEnded} active={isActive && hasKeyboard} />
+        <TerminalView pane={id} isRunning={!hasEnded} active={isActive && canFocus} />
       </div>
       {hasEnded ? (
-        <Ending pane={pane} />
+        <ExitBar pane={pane} />
       ) : (
         pane.agent && <AgentNotice agent={pane.agent} turns={pane.turns} />
       )}

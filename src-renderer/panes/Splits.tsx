@@ -13,8 +13,8 @@ function inPercent({ x, y, width, height }: Rect): CSSProperties {
   return { left: `${x}%`, top: `${y}%`, width: `${width}%`, height: `${height}%` };
 }
 
-/** The panes lie side by side, not nested, so that splitting or closing one never remounts another. */
-export function Splits({ tab, hasKeyboard }: { tab: TerminalTab; hasKeyboard: boolean }): ReactNode {
+/** Panes are siblings in the DOM, not nested, so splitting or closing one never remounts another. */
+export function Splits({ tab, canFocus }: { tab: TerminalTab; canFocus: boolean }): ReactNode {
   const { leaves, dividers } = tile(tab.zoomed ? { leaf: tab.activePane } : tab.splits, WHOLE);
   return (
     <div className="splits" data-split={leaves.length > 1}>
@@ -24,7 +24,7 @@ export function Splits({ tab, hasKeyboard }: { tab: TerminalTab; hasKeyboard: bo
           id={leaf}
           style={inPercent(rect)}
           isActive={leaf === tab.activePane}
-          hasKeyboard={hasKeyboard}
+          canFocus={canFocus}
         />
       ))}
       {dividers.map((divider) => (
@@ -41,8 +41,8 @@ function Divider({
   ratio,
   area,
 }: Tiling<PaneId>['dividers'][number] & { tab: TabId }): ReactNode {
-  const isUpright = direction === 'right';
-  const line = isUpright
+  const isVertical = direction === 'right';
+  const line = isVertical
     ? { ...area, x: area.x + area.width * ratio, width: 0 }
     : { ...area, y: area.y + area.height * ratio, height: 0 };
   const moveTo = (to: number): void => reportGesture({ kind: 'dividerMoved', tab, path, ratio: to });
@@ -50,7 +50,7 @@ function Divider({
   const onPointerMove = ({ currentTarget, pointerId, clientX, clientY }: PointerEvent<HTMLElement>): void => {
     const box = currentTarget.parentElement?.getBoundingClientRect();
     if (!box || !currentTarget.hasPointerCapture(pointerId)) return;
-    if (isUpright) moveTo((((clientX - box.x) / box.width) * 100 - area.x) / area.width);
+    if (isVertical) moveTo((((clientX - box.x) / box.width) * 100 - area.x) / area.width);
     else moveTo((((clientY - box.y) / box.height) * 100 - area.y) / area.height);
   };
   const onKeyDown = ({ key }: KeyboardEvent): void => {
@@ -63,7 +63,7 @@ function Divider({
       className="divider"
       role="separator"
       aria-label="Divider"
-      aria-orientation={isUpright ? 'vertical' : 'horizontal'}
+      aria-orientation={isVertical ? 'vertical' : 'horizontal'}
       aria-valuenow={Math.round(ratio * 100)}
       tabIndex={0}
       style={inPercent(line)}

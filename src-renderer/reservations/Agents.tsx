@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import { counted } from '../../src-main/shared/counted';
 import { ago } from '../ui/time';
 import { MessageDialog, RenameDialog } from './dialogs';
-import type { Agent, Letter, ProjectOverview } from './overview';
-import { goTo, ownerColour, useTaskOf } from './Owner';
+import type { OverviewAgent, MessagePreview, ProjectOverview } from './overview';
+import { goToPane, ownerColour, useTaskOf } from './Owner';
 import './agents.css';
 
 interface Props {
@@ -31,25 +31,28 @@ export function Agents({ project, now }: Props): ReactNode {
       {project.operatorMail.length > 0 && (
         <>
           <h2 className="view-heading">Mail to you</h2>
-          <Letters letters={project.operatorMail.map((letter) => ({ ...letter, read: true }))} now={now} />
+          <Messages
+            messages={project.operatorMail.map((message) => ({ ...message, read: true }))}
+            now={now}
+          />
         </>
       )}
     </section>
   );
 }
 
-function AgentCard({ agent, project, now }: Props & { agent: Agent }): ReactNode {
+function AgentCard({ agent, project, now }: Props & { agent: OverviewAgent }): ReactNode {
   const [dialog, setDialog] = useState<'message' | 'rename' | null>(null);
   const task = useTaskOf(agent);
   const { name, mail, unread } = agent;
-  const holds = project.holds.filter(({ owner }) => owner.id === agent.id).length;
-  const facts = [
+  const reservations = project.holds.filter(({ owner }) => owner.id === agent.id).length;
+  const details = [
     task ? !task.implicit && task.name : 'outside Mullion',
-    holds > 0 && counted(holds, 'hold'),
+    reservations > 0 && counted(reservations, 'reservation'),
     `seen ${ago(agent.lastActiveAt, now)}`,
   ];
   const buttons = [
-    { label: `Go to ${name}`, Icon: SquareTerminal, act: () => goTo(agent), applies: task !== undefined },
+    { label: `Go to ${name}`, Icon: SquareTerminal, act: () => goToPane(agent), applies: task !== undefined },
     { label: `Message ${name}`, Icon: MessageSquare, act: () => setDialog('message'), applies: true },
     {
       label: `Rename ${name}`,
@@ -77,7 +80,7 @@ function AgentCard({ agent, project, now }: Props & { agent: Agent }): ReactNode
           </button>
         ))}
       </div>
-      <p className="agent-facts">{facts.filter(Boolean).join(' · ')}</p>
+      <p className="agent-details">{details.filter(Boolean).join(' · ')}</p>
       {mail.length > 0 && (
         <details>
           <summary>
@@ -87,19 +90,19 @@ function AgentCard({ agent, project, now }: Props & { agent: Agent }): ReactNode
               {mail[0]?.from.name}: {mail[0]?.text}
             </span>
           </summary>
-          <Letters letters={mail} now={now} />
+          <Messages messages={mail} now={now} />
         </details>
       )}
       {dialog === 'message' && <MessageDialog to={agent} project={project} onClose={close} />}
-      {dialog === 'rename' && <RenameDialog who={agent} project={project} onClose={close} />}
+      {dialog === 'rename' && <RenameDialog agent={agent} project={project} onClose={close} />}
     </li>
   );
 }
 
-function Letters({ letters, now }: { letters: Letter[]; now: number }): ReactNode {
+function Messages({ messages, now }: { messages: MessagePreview[]; now: number }): ReactNode {
   return (
-    <ul className="letters">
-      {letters.map(({ id, from, at, text, read }) => (
+    <ul className="messages">
+      {messages.map(({ id, from, at, text, read }) => (
         <li key={id} data-read={read}>
           <b>{from.name}</b>
           <time>{ago(at, now)}</time>

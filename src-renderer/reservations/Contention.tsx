@@ -1,10 +1,10 @@
 import { Ban, Hourglass } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import { ago, roughly } from '../ui/time';
+import { ago, roundedDuration } from '../ui/time';
 import type { ProjectOverview } from './overview';
-import { Owner } from './Owner';
+import { OwnerLink } from './Owner';
 
-/** Who waits for whom, and who was turned away. */
+/** The waiting agents and the recent conflicts. */
 export function Contention({
   project: { waiters, conflicts },
   now,
@@ -23,17 +23,17 @@ export function Contention({
               <li key={id} title={reason}>
                 <Hourglass size={12} className="contention-wait" />
                 <p>
-                  <Owner who={owner} /> waits for{' '}
+                  <OwnerLink agent={owner} /> waits for{' '}
                   {waitsFor.map((other, index) => (
                     <Fragment key={other.id}>
                       {index > 0 && ' and '}
-                      <Owner who={other} />
+                      <OwnerLink agent={other} />
                     </Fragment>
                   ))}
-                  {waitsFor.length > 0 && ' to free '}
+                  {waitsFor.length > 0 && ' to release '}
                   <code>{pattern}</code>
                 </p>
-                <time>{roughly(now - since)}</time>
+                <time>{roundedDuration(now - since)}</time>
               </li>
             ))}
           </ul>
@@ -47,8 +47,8 @@ export function Contention({
               <li key={cursor} title={`Both match ${example}`}>
                 <Ban size={12} className="contention-refusal" />
                 <p>
-                  <Owner who={owner} /> wanted <code>{pattern}</code>, but <Owner who={blocker} /> had{' '}
-                  {blockerPattern === pattern ? 'it' : <code>{blockerPattern}</code>}
+                  <OwnerLink agent={owner} /> wanted <code>{pattern}</code>, but <OwnerLink agent={blocker} />{' '}
+                  had {blockerPattern === pattern ? 'it' : <code>{blockerPattern}</code>}
                   {deadlock && ', and waiting would have deadlocked'}
                 </p>
                 <time>{ago(at, now)}</time>

@@ -1,13 +1,13 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { clamp } from '../../src-main/model/geometry';
-import { fold, useChoices } from './choices';
-import type { Row } from './tree';
+import { setExpanded, useViewState } from './view-state';
+import type { FileRow } from './tree';
 import { ROW_HEIGHT, TreeRow } from './TreeRow';
 import './tree.css';
 
 interface Props {
-  rows: Row[];
+  rows: FileRow[];
   /** An index into `rows`, or -1. */
   selected: number;
   now: number;
@@ -26,7 +26,7 @@ export function FileTree({ rows, selected, now }: Props): ReactNode {
 
   function select(index: number): void {
     const nearest = clamp(index, 0, rows.length - 1);
-    useChoices.setState({ selected: rows[nearest]?.key });
+    useViewState.setState({ selected: rows[nearest]?.key });
     virtualizer.scrollToIndex(nearest);
   }
 
@@ -44,9 +44,10 @@ export function FileTree({ rows, selected, now }: Props): ReactNode {
       PageUp: () => select(selected - page),
       Home: () => select(0),
       End: () => select(rows.length),
-      ArrowRight: () => (row?.isOpen === false ? fold(row.path, true) : row?.isOpen && select(selected + 1)),
-      ArrowLeft: () => (row?.isOpen ? fold(row.path, false) : parent() >= 0 && select(parent())),
-      Enter: () => row?.isOpen !== undefined && fold(row.path, !row.isOpen),
+      ArrowRight: () =>
+        row?.isOpen === false ? setExpanded(row.path, true) : row?.isOpen && select(selected + 1),
+      ArrowLeft: () => (row?.isOpen ? setExpanded(row.path, false) : parent() >= 0 && select(parent())),
+      Enter: () => row?.isOpen !== undefined && setExpanded(row.path, !row.isOpen),
     };
     if (!Object.hasOwn(moves, event.key) || event.altKey || event.ctrlKey) return;
     event.preventDefault();
@@ -58,14 +59,14 @@ export function FileTree({ rows, selected, now }: Props): ReactNode {
       ref={scroller}
       className="file-tree"
       role="tree"
-      aria-label="Files and their holds"
+      aria-label="Files and their reservations"
       aria-activedescendant={items.some(({ index }) => index === selected) ? `${id}-${selected}` : undefined}
       tabIndex={0}
       onKeyDown={onKeyDown}
     >
       <div style={{ height: virtualizer.getTotalSize() }}>
         {items.map(({ index }) => {
-          const row = rows[index] as Row;
+          const row = rows[index] as FileRow;
           return (
             <TreeRow
               key={row.key}

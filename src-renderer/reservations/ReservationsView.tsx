@@ -3,18 +3,18 @@ import type { ReactNode } from 'react';
 import { counted } from '../../src-main/shared/counted';
 import { useNow } from '../ui/use-now';
 import { Agents } from './Agents';
-import { chooseProject, useChoices } from './choices';
+import { chooseProject, useViewState } from './view-state';
 import { Contention } from './Contention';
 import { FileTree } from './FileTree';
 import { useOverview, type ProjectOverview } from './overview';
-import { Selection } from './Selection';
+import { SelectionBar } from './SelectionBar';
 import { useRows } from './use-rows';
 import './reservations.css';
 
 export function ReservationsView(): ReactNode {
   const all = useOverview(({ projects }) => projects);
-  const error = useOverview((picture) => picture.error);
-  const chosen = useChoices(({ project }) => project);
+  const error = useOverview((overview) => overview.error);
+  const chosen = useViewState(({ project }) => project);
   if (error) {
     return (
       <p className="empty" role="alert">
@@ -24,23 +24,25 @@ export function ReservationsView(): ReactNode {
   }
   if (!all) return <p className="empty">Reading reservations…</p>;
 
-  const projects = all.filter(
-    ({ name, holds, agents }) => name === chosen || holds.length + agents.length > 0,
-  );
-  const project = projects.find(({ name }) => name === chosen) ?? mostAlive(projects);
+  const projects = all.filter((each) => each.name === chosen || each.holds.length + each.agents.length > 0);
+  const project = projects.find(({ name }) => name === chosen) ?? mostActive(projects);
   if (project) return <Project key={project.name} project={project} projects={projects} />;
   return (
     <div className="empty">
       <FolderLock size={26} strokeWidth={1.5} />
-      No agent is at work. Open a terminal in a repository, and it appears here with the files that it holds.
+      No agent is active. Open a terminal in a repository, and it appears here with the files that it
+      reserves.
     </div>
   );
 }
 
-/** The first with holds, or else the one whose agents were seen last. */
-function mostAlive(projects: ProjectOverview[]): ProjectOverview | undefined {
-  const seen = ({ agents }: ProjectOverview): number => agents[0]?.lastActiveAt ?? 0;
-  return projects.find(({ holds }) => holds.length > 0) ?? projects.toSorted((a, b) => seen(b) - seen(a))[0];
+/** The first project with reservations, or else the one whose agents were active last. */
+function mostActive(projects: ProjectOverview[]): ProjectOverview | undefined {
+  const lastActiveAt = ({ agents }: ProjectOverview): number => agents[0]?.lastActiveAt ?? 0;
+  return (
+    projects.find((project) => project.holds.length > 0) ??
+    projects.toSorted((a, b) => lastActiveAt(b) - lastActiveAt(a))[0]
+  );
 }
 
 function Project({
@@ -52,14 +54,14 @@ function Project({
 }): ReactNode {
   const now = useNow();
   const { rows, changes, error } = useRows(project);
-  const { search, onlyHeld, selected: key } = useChoices();
+  const { search, onlyReserved, selected: key } = useViewState();
   const selected = rows.findIndex((row) => row.key === key);
-  const shared = project.holds.filter((hold) => !hold.exclusive).length;
-  // Once the operator works in a project, the view stays on it.
-  const stay = (): void => useChoices.setState({ project: project.name });
+  const shared = project.holds.filter((reservation) => !reservation.exclusive).length;
+  // After any interaction, stop following the most active project.
+  const pinProject = (): void => useViewState.setState({ project: project.name });
 
   return (
-    <div className="reservations" onPointerDown={stay} onKeyDown={stay}>
+    <div className="reservations" onPointerDown={pinProject} onKeyDown={pinProject}>
       <div className="view-bar">
         <select
           className="input"
@@ -68,45 +70,45 @@ function Project({
           value={project.name}
           onChange={({ target }) => chooseProject(target.value)}
         >
-          {projects.map(({ name, holds }) => (
-            <option key={name} value={name}>
-              {name === project.name || holds.length === 0
-                ? name
-                : `${name} (${counted(holds.length, 'hold')})`}
+          {projects.map((each) => (
+            <option key={each.name} value={each.name}>
+              {each === project || each.holds.length === 0
+                ? each.name
+                : `${each.name} (${counted(each.holds.length, 'reservation')})`}
             </option>
           ))}
         </select>
         <input
           className="input reservations-search"
           type="search"
-          aria-label="Filter holds and changes"
+          aria-label="Filter reservations and changes"
           placeholder="Filter"
           title="By path, agent or reason"
           value={search}
-          onChange={({ target }) => useChoices.setState({ search: target.value })}
+          onChange={({ target }) => useViewState.setState({ search: target.value })}
         />
         <button
           type="button"
           className="view-chip"
-          aria-pressed={onlyHeld}
-          onClick={() => useChoices.setState({ onlyHeld: !onlyHeld })}
+          aria-pressed={onlyReserved}
+          onClick={() => useViewState.setState({ onlyReserved: !onlyReserved })}
         >
-          Only held or changed
+          Only reserved or changed
         </button>
         <span className="view-spacer" />
         <p className="reservations-totals">
           <span>
-            <span className="hold-mark" data-exclusive />
+            <span className="reservation-mark" data-exclusive />
             {project.holds.length - shared} exclusive
           </span>
           <span>
-            <span className="hold-mark" data-exclusive={false} />
+            <span className="reservation-mark" data-exclusive={false} />
             {shared} shared
           </span>
           {changes.length > 0 && (
-            <span className="tree-unheld">
+            <span className="tree-unreserved">
               <TriangleAlert size={12} />
-              {changes.length} unheld
+              {changes.length} unreserved
             </span>
           )}
         </p>
@@ -116,9 +118,11 @@ function Project({
         {rows.length > 0 ? (
           <FileTree rows={rows} selected={selected} now={now} />
         ) : (
-          <p className="empty">{search ? 'No hold or change matches.' : 'No file is held or changed.'}</p>
+          <p className="empty">
+            {search ? 'No reservation or change matches.' : 'No file is reserved or changed.'}
+          </p>
         )}
-        <Selection row={rows[selected]} project={project} now={now} />
+        <SelectionBar row={rows[selected]} project={project} now={now} />
         <Contention project={project} now={now} />
       </div>
       <Agents project={project} now={now} />

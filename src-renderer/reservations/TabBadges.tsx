@@ -6,19 +6,22 @@ import { counted } from '../../src-main/shared/counted';
 import { useOverview } from './overview';
 import './badges.css';
 
-/** How many holds and unread messages the tab's panes have. */
+/** How many reservations and unread messages the tab's panes have. */
 export function TabBadges({ tab }: { tab: Tab }): ReactNode {
   const panes = tab.kind === 'terminal' ? leavesOf(tab.splits) : [];
-  const holds = useTotal(panes, 'holds');
+  const reservations = useTotal(panes, 'reservations');
   const unread = useTotal(panes, 'unread');
-  if (holds + unread === 0) return null;
-  const label = [holds > 0 && counted(holds, 'hold'), unread > 0 && counted(unread, 'unread message')]
+  if (reservations + unread === 0) return null;
+  const label = [
+    reservations > 0 && counted(reservations, 'reservation'),
+    unread > 0 && counted(unread, 'unread message'),
+  ]
     .filter(Boolean)
     .join(', ');
   return (
     <span id={`badges-${tab.id}`} className="tab-badges" role="img" aria-label={label} title={label}>
-      {holds > 0 && (
-        <span data-count={short(holds)}>
+      {reservations > 0 && (
+        <span data-count={short(reservations)}>
           <Lock size={10} strokeWidth={2.5} />
         </span>
       )}
@@ -31,7 +34,7 @@ export function TabBadges({ tab }: { tab: Tab }): ReactNode {
   );
 }
 
-function useTotal(panes: string[], what: 'holds' | 'unread'): number {
+function useTotal(panes: string[], what: 'reservations' | 'unread'): number {
   return useOverview(({ counts }) => panes.reduce((sum, pane) => sum + (counts.get(pane)?.[what] ?? 0), 0));
 }
 

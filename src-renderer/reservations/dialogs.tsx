@@ -2,14 +2,14 @@ import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
 import { Dialog } from '../ui/Dialog';
-import type { Reservation, ProjectOverview, Who } from './overview';
+import type { Reservation, ProjectOverview, AgentRef } from './overview';
 
-interface About {
+interface DialogProps {
   project: ProjectOverview;
   onClose: () => void;
 }
 
-export function MessageDialog({ to, project, onClose }: About & { to: Who }): ReactNode {
+export function MessageDialog({ to, project, onClose }: DialogProps & { to: AgentRef }): ReactNode {
   const send = (field: Fields): Promise<unknown> =>
     run('mail.send', { scope: project.name, from: 'operator', to: [to.id], body: field('body') });
   return (
@@ -32,38 +32,42 @@ export function MessageDialog({ to, project, onClose }: About & { to: Who }): Re
   );
 }
 
-export function RenameDialog({ who, project, onClose }: About & { who: Who }): ReactNode {
+export function RenameDialog({ agent, project, onClose }: DialogProps & { agent: AgentRef }): ReactNode {
   const rename = (field: Fields): Promise<unknown> =>
-    run('identity.rename', { scope: project.name, window: who.windowKey ?? who.id, name: field('name') });
+    run('identity.rename', { scope: project.name, window: agent.windowKey ?? agent.id, name: field('name') });
   return (
-    <FormDialog title={`Rename ${who.name}`} verb="Rename" submit={rename} onClose={onClose}>
+    <FormDialog title={`Rename ${agent.name}`} verb="Rename" submit={rename} onClose={onClose}>
       <input
         className="input"
         name="name"
         aria-label="Name"
-        defaultValue={who.name}
+        defaultValue={agent.name}
         required
         data-autofocus
         onFocus={({ target }) => target.select()}
       />
-      <p className="view-hint">Its holds, inbox and contacts stay. Spaces become dashes.</p>
+      <p className="view-hint">Its reservations, inbox and contacts stay. Spaces become dashes.</p>
     </FormDialog>
   );
 }
 
-export function TransferDialog({ hold, project, onClose }: About & { hold: Reservation }): ReactNode {
+export function TransferDialog({
+  reservation,
+  project,
+  onClose,
+}: DialogProps & { reservation: Reservation }): ReactNode {
   const others = new Map(
     [...project.waiters.map(({ owner }) => owner), ...project.agents].map(({ id, name }) => [id, name]),
   );
-  others.delete(hold.owner.id);
+  others.delete(reservation.owner.id);
   async function transfer(field: Fields): Promise<void> {
-    const parties = { from: hold.owner.id, to: field('to') };
-    const request = { ...parties, scope: project.name, id: hold.id, force: field('force') !== '' };
+    const parties = { from: reservation.owner.id, to: field('to') };
+    const request = { ...parties, scope: project.name, id: reservation.id, force: field('force') !== '' };
     const { transferred, conflict } = await run('coordination.transfer', request);
-    if (transferred === 0) throw new Error(conflict?.message ?? 'That hold has ended.');
+    if (transferred === 0) throw new Error(conflict?.message ?? 'That reservation has ended.');
   }
   return (
-    <FormDialog title={`Transfer ${hold.pattern}`} verb="Transfer" submit={transfer} onClose={onClose}>
+    <FormDialog title={`Transfer ${reservation.pattern}`} verb="Transfer" submit={transfer} onClose={onClose}>
       <select className="input" name="to" aria-label="New holder" required data-autofocus>
         {[...others].map(([id, name]) => (
           <option key={id} value={id}>
@@ -73,7 +77,8 @@ export function TransferDialog({ hold, project, onClose }: About & { hold: Reser
         {others.size === 0 && <option value="">There is no other agent in this project</option>}
       </select>
       <label>
-        <input type="checkbox" name="force" /> Also hand over the holds of {hold.owner.name} that overlap it
+        <input type="checkbox" name="force" /> Also transfer the reservations of {reservation.owner.name} that
+        overlap it
       </label>
     </FormDialog>
   );

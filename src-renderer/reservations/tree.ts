@@ -1,81 +1,81 @@
-// Lays a project's files, holds and unheld changes out as the rows of one tree.
+// Flattens a project's files, reservations and unreserved changes into the rows of one tree.
 import type { TreeEntry, UnreservedChange } from '../../src-main/coordination/files';
-import type { ProjectOverview } from '../../src-main/coordination/overview';
+import type { Reservation } from './overview';
 
-type Hold = ProjectOverview['holds'][number];
-
-export interface Row {
+export interface FileRow {
   key: string;
-  /** Of the file or folder. A pattern's is that of the folder it starts in, then the pattern. */
+  /** The file's or folder's path. For a pattern, its base folder and then the rest of it. */
   path: string;
   name: string;
   kind: 'folder' | 'file' | 'pattern' | 'lock' | 'locks';
   depth: number;
-  /** Undefined for a row that cannot be unfolded. */
+  /** Undefined for a row that cannot be expanded. */
   isOpen?: boolean;
-  /** The hold on exactly this. Each further one has a row of its own. */
-  hold?: Hold;
-  /** A wider hold that takes this file in. */
-  coveredBy?: Hold;
+  /** The reservation of exactly this path. Each further one has its own row. */
+  reservation?: Reservation;
+  /** A broader reservation that covers this file. */
+  coveredBy?: Reservation;
   changes: UnreservedChange[];
-  /** What a folded folder hides. */
-  inside: { holds: Hold[]; changes: number };
+  /** The totals of its descendants, shown while it is collapsed. */
+  inside: { reservations: Reservation[]; changes: number };
 }
 
 export interface TreeInput {
-  holds: Hold[];
+  reservations: Reservation[];
   changes: UnreservedChange[];
   entries: TreeEntry[];
-  /** The operator's own folding, by path. Otherwise a folder is open when it has something to show. */
-  folds: Record<string, boolean>;
+  /** What the operator expanded or collapsed, by path. By default, folders with reservations or changes are open. */
+  expanded: Record<string, boolean>;
   search: string;
 }
 
-interface Node extends Pick<Row, 'path' | 'name' | 'kind' | 'coveredBy' | 'changes' | 'inside'> {
-  holds: Hold[];
+interface Node extends Pick<FileRow, 'path' | 'name' | 'kind' | 'coveredBy' | 'changes' | 'inside'> {
+  reservations: Reservation[];
   children: Map<string, Node>;
 }
 
 /** No path starts with a slash. */
 const NAMED_LOCKS = '/locks';
-const ORDER: Row['kind'][] = ['locks', 'pattern', 'folder', 'file', 'lock'];
+const ORDER: FileRow['kind'][] = ['locks', 'pattern', 'folder', 'file', 'lock'];
 const { compare } = new Intl.Collator(undefined, { numeric: true });
 
-export function rowsOf({ holds, changes, entries, folds, search }: TreeInput): Row[] {
+export function fileRowsOf({ reservations, changes, entries, expanded, search }: TreeInput): FileRow[] {
   const wanted = search.trim().toLowerCase();
   const matches = (...texts: string[]): boolean => texts.some((text) => text.toLowerCase().includes(wanted));
   const root = nodeAt('', '', 'folder');
 
-  for (const hold of holds.filter(({ pattern, owner, reason }) => matches(pattern, owner.name, reason))) {
-    const line = lineTo(root, stepsOf(hold));
-    line.pop()?.holds.push(hold);
-    for (const folder of line) folder.inside.holds.push(hold);
+  for (const reservation of reservations.filter(({ pattern, owner, reason }) =>
+    matches(pattern, owner.name, reason),
+  )) {
+    const nodes = nodesAlong(root, stepsOf(reservation));
+    nodes.pop()?.reservations.push(reservation);
+    for (const folder of nodes) folder.inside.reservations.push(reservation);
   }
   for (const change of changes.filter(({ path }) => matches(path))) {
-    const line = lineTo(root, stepsTo(change.path.split('/'), 'file'));
-    line.pop()?.changes.push(change);
-    for (const folder of line) folder.inside.changes += 1;
+    const nodes = nodesAlong(root, stepsTo(change.path.split('/'), 'file'));
+    nodes.pop()?.changes.push(change);
+    for (const folder of nodes) folder.inside.changes += 1;
   }
-  const byId = new Map(holds.map((hold) => [hold.id, hold]));
-  for (const { path, isFolder, holds: over } of wanted ? [] : entries) {
-    const node = lineTo(root, stepsTo(path.split('/'), isFolder ? 'folder' : 'file')).at(-1);
-    if (node?.holds.length === 0) node.coveredBy = over.map((id) => byId.get(id)).find(Boolean);
+  const byId = new Map(reservations.map((reservation) => [reservation.id, reservation]));
+  for (const entry of wanted ? [] : entries) {
+    const node = nodesAlong(root, stepsTo(entry.path.split('/'), entry.isFolder ? 'folder' : 'file')).at(-1);
+    if (node?.reservations.length === 0) node.coveredBy = entry.holds.map((id) => byId.get(id)).find(Boolean);
   }
-  return flatten(root, 0, wanted ? {} : folds);
+  return flatten(root, 0, wanted ? {} : expanded);
 }
 
-/** The folders whose contents are on show, the root included. */
-export function openFolders(rows: Row[]): string[] {
+/** The expanded folders, including the root. */
+export function expandedFolders(rows: FileRow[]): string[] {
   return ['', ...rows.filter(({ kind, isOpen }) => kind === 'folder' && isOpen).map(({ path }) => path)];
 }
 
-type Step = [name: string, kind: Row['kind']];
+type Step = [name: string, kind: FileRow['kind']];
 
-function stepsTo(names: string[], last: Row['kind']): Step[] {
+function stepsTo(names: string[], last: FileRow['kind']): Step[] {
   return names.map((name, index) => [name, index === names.length - 1 ? last : 'folder']);
 }
 
-function stepsOf({ type, path, rest }: Hold): Step[] {
+function stepsOf({ type, path, rest }: Reservation): Step[] {
   if (type === 'named_lock')
     return [
       ['Named locks', 'locks'],
@@ -85,8 +85,8 @@ function stepsOf({ type, path, rest }: Hold): Step[] {
   return rest === '**' && path.length > 0 ? stepsTo(path, 'folder') : stepsTo([...path, rest], 'pattern');
 }
 
-/** The nodes along the steps, which are made where they are missing. */
-function lineTo(root: Node, steps: Step[]): Node[] {
+/** Returns the node for each step, creating any that are missing. */
+function nodesAlong(root: Node, steps: Step[]): Node[] {
   let parent = root;
   return steps.map(([name, kind]) => {
     const path = kind === 'locks' ? NAMED_LOCKS : parent === root ? name : `${parent.path}/${name}`;
@@ -97,24 +97,32 @@ function lineTo(root: Node, steps: Step[]): Node[] {
   });
 }
 
-function nodeAt(path: string, name: string, kind: Row['kind']): Node {
-  return { path, name, kind, holds: [], changes: [], inside: { holds: [], changes: 0 }, children: new Map() };
+function nodeAt(path: string, name: string, kind: FileRow['kind']): Node {
+  return {
+    path,
+    name,
+    kind,
+    reservations: [],
+    changes: [],
+    inside: { reservations: [], changes: 0 },
+    children: new Map(),
+  };
 }
 
-function flatten(parent: Node, depth: number, folds: TreeInput['folds']): Row[] {
+function flatten(parent: Node, depth: number, expanded: TreeInput['expanded']): FileRow[] {
   const nodes = [...parent.children.values()].sort(
     (a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || compare(a.name, b.name),
   );
   return nodes.flatMap((node) => {
-    const { holds, children, ...facts } = node;
-    const [hold, ...further] = holds.toReversed();
-    const chosen = Object.hasOwn(folds, node.path) ? folds[node.path] : undefined;
-    const hasNews = node.inside.holds.length + node.inside.changes > 0;
-    const isOpen = node.kind === 'folder' || node.kind === 'locks' ? (chosen ?? hasNews) : undefined;
+    const { reservations, children, ...details } = node;
+    const [reservation, ...further] = reservations.toReversed();
+    const chosen = Object.hasOwn(expanded, node.path) ? expanded[node.path] : undefined;
+    const hasActivity = node.inside.reservations.length + node.inside.changes > 0;
+    const isOpen = node.kind === 'folder' || node.kind === 'locks' ? (chosen ?? hasActivity) : undefined;
     return [
-      { ...facts, key: `${node.kind} ${node.path}`, depth, hold, isOpen },
-      ...further.map((other) => ({ ...facts, key: `hold ${other.id}`, depth, hold: other })),
-      ...(isOpen ? flatten(node, depth + 1, folds) : []),
+      { ...details, key: `${node.kind} ${node.path}`, depth, reservation, isOpen },
+      ...further.map((other) => ({ ...details, key: `reservation ${other.id}`, depth, reservation: other })),
+      ...(isOpen ? flatten(node, depth + 1, expanded) : []),
     ];
   });
 }

@@ -2,9 +2,9 @@ import { useEffect, useMemo, useState } from 'react';
 import type { TreeEntry, UnreservedChange } from '../../src-main/coordination/files';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
-import { useChoices } from './choices';
+import { useViewState } from './view-state';
 import type { ProjectOverview } from './overview';
-import { openFolders, rowsOf, type Row } from './tree';
+import { expandedFolders, fileRowsOf, type FileRow } from './tree';
 
 interface Files {
   entries: TreeEntry[];
@@ -12,26 +12,28 @@ interface Files {
   error?: string;
 }
 
-/** Nothing announces a write through the shell, so git is asked again, and less often where it is slow. */
-const ASK_AGAIN = { ms: 2500, timesItsCost: 10 };
-/** Lets a burst of reserves share one look. */
-const GATHER_MS = 30;
+/** No event reports a file written from a shell, so poll git, and less often where it is slow. */
+const POLL = { ms: 2500, timesDuration: 10 };
+/** A burst of reservations causes one refresh. */
+const DEBOUNCE_MS = 30;
 
-export function useRows({ name: scope, holds }: ProjectOverview): Files & { rows: Row[] } {
-  const { folds, search, onlyHeld } = useChoices();
+export function useRows(project: ProjectOverview): Files & { rows: FileRow[] } {
+  const scope = project.name;
+  const reservations = project.holds;
+  const { expanded, search, onlyReserved } = useViewState();
   const [files, setFiles] = useState<Files>({ entries: [], changes: [] });
   const rows = useMemo(() => {
-    const entries = files.entries.filter((entry) => !onlyHeld || entry.holds.length > 0);
-    return rowsOf({ holds, changes: files.changes, entries, folds, search });
-  }, [holds, files, folds, search, onlyHeld]);
+    const entries = files.entries.filter((entry) => !onlyReserved || entry.holds.length > 0);
+    return fileRowsOf({ reservations, changes: files.changes, entries, expanded, search });
+  }, [reservations, files, expanded, search, onlyReserved]);
 
-  const folders = openFolders(rows).join('\0');
-  const holdIds = holds.map((hold) => hold.id).join();
+  const folders = expandedFolders(rows).join('\0');
+  const reservationIds = reservations.map((reservation) => reservation.id).join();
   useEffect(() => {
     const stop = new AbortController();
     const { signal } = stop;
-    let timer = setTimeout(() => void look(), GATHER_MS);
-    async function look(): Promise<void> {
+    let timer = setTimeout(() => void refresh(), DEBOUNCE_MS);
+    async function refresh(): Promise<void> {
       const started = performance.now();
       const found = await Promise.all([
         run('coordination.files', { scope, folders: folders.split('\0') }, { signal }),
@@ -42,14 +44,14 @@ export function useRows({ name: scope, holds }: ProjectOverview): Files & { rows
       );
       if (signal.aborted) return;
       setFiles(found);
-      const pause = Math.max(ASK_AGAIN.ms, (performance.now() - started) * ASK_AGAIN.timesItsCost);
-      timer = setTimeout(() => void look(), pause);
+      const delay = Math.max(POLL.ms, (performance.now() - started) * POLL.timesDuration);
+      timer = setTimeout(() => void refresh(), delay);
     }
     return () => {
       stop.abort();
       clearTimeout(timer);
     };
-  }, [scope, folders, holdIds]);
+  }, [scope, folders, reservationIds]);
 
   return { ...files, rows };
 }

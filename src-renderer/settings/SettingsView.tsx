@@ -3,13 +3,13 @@ import type { ReactNode } from 'react';
 import { attempt } from '../host/commands';
 import { useAppearance, useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
-import { ChoiceField, CommandField, NumberField, Row, SwitchField, TextField } from './fields';
+import { ChoiceField, CommandField, NumberField, SettingRow, SwitchField, TextField } from './fields';
 import { Grants } from './Grants';
-import { Presets } from './Presets';
+import { PresetSettings } from './PresetSettings';
 import './settings.css';
 import { Shortcuts } from './Shortcuts';
 
-/** Every change is written to the settings file, and comes back from there as any other edit of it does. */
+/** Every change is written to the settings file, and read back like any other edit of it. */
 export function SettingsView(): ReactNode {
   const settings = useAppearance((appearance) => appearance.settings);
   const problem = useSharedState(({ problems }) => problems.settings);
@@ -26,55 +26,58 @@ export function SettingsView(): ReactNode {
           </p>
         )}
 
-        <Section title="Look">
-          <Row label="Theme">
+        <Section title="Appearance">
+          <SettingRow label="Theme">
             <ChoiceField
               name="theme"
               value={settings.theme}
               choices={{ system: 'As the system', dark: 'Dark', light: 'Light' }}
             />
-          </Row>
-          <Row label="Font">
+          </SettingRow>
+          <SettingRow label="Font">
             <TextField name="fontFamily" value={settings.fontFamily} />
-          </Row>
-          <Row label="Font size" hint="In pixels.">
+          </SettingRow>
+          <SettingRow label="Font size" hint="In pixels.">
             <NumberField name="fontSize" value={settings.fontSize} />
-          </Row>
+          </SettingRow>
         </Section>
 
         <Section title="Terminals">
-          <Row label="Shell" hint="For new panes.">
+          <SettingRow label="Shell" hint="For new panes.">
             <CommandField name="shell" value={settings.shell} placeholder="Your login shell" />
-          </Row>
-          <Row label="Scrollback" hint="Lines kept for each pane.">
+          </SettingRow>
+          <SettingRow label="Scrollback" hint="Lines kept for each pane.">
             <NumberField name="scrollback" value={settings.scrollback} />
-          </Row>
-          <Row label="Screen reader" hint="Lets one read terminal output. Drawing is slower.">
+          </SettingRow>
+          <SettingRow label="Screen reader" hint="Lets one read terminal output. Drawing is slower.">
             <SwitchField name="screenReader" value={settings.screenReader} />
-          </Row>
-          <Row label="Desktop notifications" hint="When a pane outside the focused task needs you.">
+          </SettingRow>
+          <SettingRow label="Desktop notifications" hint="When a pane outside the focused task needs you.">
             <SwitchField name="notifications" value={settings.notifications} />
-          </Row>
+          </SettingRow>
         </Section>
 
         <Section title="Windows">
-          <Row label="Spare windows" hint="Kept hidden and ready, so that a tab tears off at once.">
+          <SettingRow label="Spare windows" hint="Kept hidden and ready, so that a tab tears off at once.">
             <NumberField name="poolSize" value={settings.poolSize} />
-          </Row>
-          <Row label="Start with the Launcher" hint="When there is no desk to restore.">
+          </SettingRow>
+          <SettingRow label="Start with the Launcher" hint="When there is no saved session to restore.">
             <SwitchField name="welcome" value={settings.welcome} />
-          </Row>
-          <Row label="On Wayland" hint="Native windows cannot be placed or follow a drag. Takes a restart.">
+          </SettingRow>
+          <SettingRow
+            label="On Wayland"
+            hint="Native windows cannot be placed or follow a drag. Takes a restart."
+          >
             <ChoiceField
               name="wayland"
               value={settings.wayland}
               choices={{ xwayland: 'XWayland', native: 'Native' }}
             />
-          </Row>
+          </SettingRow>
         </Section>
 
         <Section title="Presets">
-          <Presets presets={settings.presets} />
+          <PresetSettings presets={settings.presets} />
         </Section>
         <Section title="Grants">
           <Grants />

@@ -7,18 +7,18 @@ import { chordOf } from '../shell/keys';
 import { changeSetting } from './change';
 
 export function Shortcuts({ custom }: { custom: Settings['shortcuts'] }): ReactNode {
-  const [listening, setListening] = useState<ShortcutName | null>(null);
+  const [recording, setRecording] = useState<ShortcutName | null>(null);
 
   const record = (name: ShortcutName, event: KeyboardEvent): void => {
-    const chord = listening === name ? chordOf(event.nativeEvent) : null;
+    const chord = recording === name ? chordOf(event.nativeEvent) : null;
     if (!chord) return;
     event.preventDefault();
-    setListening(null);
+    setRecording(null);
     if (chord === 'Escape') return;
     if (chord === 'Backspace') return void changeSetting(`shortcuts.${name}`, null);
-    const rival = SHORTCUT_NAMES.find((other) => other !== name && keyFor(other, custom) === chord);
-    if (rival)
-      showNotice(`${chord} is taken by "${SHORTCUTS[rival].title}". Change that one first.`, 'error');
+    const conflict = SHORTCUT_NAMES.find((other) => other !== name && keyFor(other, custom) === chord);
+    if (conflict)
+      showNotice(`${chord} is taken by "${SHORTCUTS[conflict].title}". Change that one first.`, 'error');
     else if (!/Ctrl|Alt|Super|F\d|^Shift\+(Insert|Delete)$/.test(chord))
       showNotice(`${chord} is needed for typing. Add Ctrl or Alt.`, 'error');
     else void changeSetting(`shortcuts.${name}`, chord);
@@ -29,7 +29,7 @@ export function Shortcuts({ custom }: { custom: Settings['shortcuts'] }): ReactN
       <p>Choose one, then press its new keys. Backspace removes them, and Escape keeps them.</p>
       {SHORTCUT_NAMES.map((name) => {
         const { title } = SHORTCUTS[name];
-        const label = listening === name ? 'Press keys…' : (keyFor(name, custom) ?? 'None');
+        const label = recording === name ? 'Press keys…' : (keyFor(name, custom) ?? 'None');
         return (
           <div key={name} className="settings-row settings-shortcut">
             <span>{title}</span>
@@ -45,9 +45,9 @@ export function Shortcuts({ custom }: { custom: Settings['shortcuts'] }): ReactN
             <button
               className="button"
               aria-label={`${title}: ${label}`}
-              data-takes-keys={listening === name || undefined}
-              onClick={() => setListening(name)}
-              onBlur={() => setListening(null)}
+              data-recording-shortcut={recording === name || undefined}
+              onClick={() => setRecording(name)}
+              onBlur={() => setRecording(null)}
               onKeyDown={(event) => record(name, event)}
             >
               {label}

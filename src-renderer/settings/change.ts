@@ -1,6 +1,6 @@
 import { attempt } from '../host/commands';
 
-/** Undefined gives the setting its default again. Resolves to whether the change was accepted. */
+/** Undefined resets the setting to its default. Resolves to whether the change was accepted. */
 export async function changeSetting(key: string, value: unknown): Promise<boolean> {
   const done = await (value === undefined
     ? attempt('settings.reset', { key })

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { joinWords, splitWords } from '../../src-main/shared/shell-words';
 import { changeSetting } from './change';
 
-interface Field<Value> {
+interface FieldProps<Value> {
   name: string;
   value: Value;
 }
 
-export function Row({
+export function SettingRow({
   label,
   hint,
   children,
@@ -27,7 +27,7 @@ export function Row({
   );
 }
 
-interface TypedProps {
+interface TextInputProps {
   name: string;
   text: string;
   parse(this: void, text: string): unknown;
@@ -35,8 +35,8 @@ interface TypedProps {
   placeholder?: string;
 }
 
-/** Saves on Enter or on leaving, not on each key, and shows the value in force again if the new one is refused. */
-function Typed({ name, text, parse, ...rest }: TypedProps): ReactNode {
+/** Saves on Enter or blur, and reverts to the current value if the new one is refused. */
+function TextInput({ name, text, parse, ...rest }: TextInputProps): ReactNode {
   const commit = async (field: HTMLInputElement): Promise<void> => {
     const typed = field.value.trim();
     if (typed !== text && !(await changeSetting(name, typed === '' ? undefined : parse(typed))))
@@ -55,23 +55,23 @@ function Typed({ name, text, parse, ...rest }: TypedProps): ReactNode {
   );
 }
 
-export function TextField({ name, value }: Field<string>): ReactNode {
-  return <Typed name={name} text={value} parse={String} />;
+export function TextField({ name, value }: FieldProps<string>): ReactNode {
+  return <TextInput name={name} text={value} parse={String} />;
 }
 
-export function NumberField({ name, value }: Field<number>): ReactNode {
-  return <Typed name={name} text={String(value)} parse={Number} type="number" />;
+export function NumberField({ name, value }: FieldProps<number>): ReactNode {
+  return <TextInput name={name} text={String(value)} parse={Number} type="number" />;
 }
 
 export function CommandField({
   name,
   value,
   placeholder,
-}: Field<string[] | null> & { placeholder: string }): ReactNode {
-  return <Typed name={name} text={joinWords(value ?? [])} parse={splitWords} placeholder={placeholder} />;
+}: FieldProps<string[] | null> & { placeholder: string }): ReactNode {
+  return <TextInput name={name} text={joinWords(value ?? [])} parse={splitWords} placeholder={placeholder} />;
 }
 
-export function SwitchField({ name, value }: Field<boolean>): ReactNode {
+export function SwitchField({ name, value }: FieldProps<boolean>): ReactNode {
   return <input type="checkbox" checked={value} onChange={() => void changeSetting(name, !value)} />;
 }
 
@@ -79,7 +79,7 @@ export function ChoiceField({
   name,
   value,
   choices,
-}: Field<string> & { choices: Record<string, string> }): ReactNode {
+}: FieldProps<string> & { choices: Record<string, string> }): ReactNode {
   return (
     <select className="input" value={value} onChange={({ target }) => void changeSetting(name, target.value)}>
       {Object.entries(choices).map(([choice, label]) => (

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, type ReactNode } from 'react';
 import { find, windowInFrame } from '../../src-main/model/queries';
-import { keepOwnBackdrop } from '../host/backdrop';
-import type { ContentProps } from '../host/children';
+import { refreshOwnBackdrop } from '../host/backdrop';
+import type { FrameContentProps } from '../host/child-windows';
 import { attempt } from '../host/commands';
 import { sharedState, useSharedState } from '../host/shared-state';
 import { FrameContext, NO_WINDOW } from '../host/frame';
@@ -12,8 +12,8 @@ import { Shell } from './Shell';
 import { ViewHost } from './views';
 import { isPrompting, windowState } from './window-state';
 
-/** All that one native window shows. An ordinary spare shows nothing until it is given a window. */
-export function FrameContent({ frame, view }: ContentProps): ReactNode {
+/** The root component of a native window. An ordinary spare renders nothing until it is promoted. */
+export function FrameContent({ frame, view }: FrameContentProps): ReactNode {
   const id = useSharedState(({ frames }) => find(frames, frame)?.window);
   const isOverlay = useSharedState(({ frames }) => find(frames, frame)?.overlay);
   const info = useMemo(() => (id || isOverlay ? { id: id ?? NO_WINDOW, view } : null), [id, isOverlay, view]);
@@ -21,7 +21,7 @@ export function FrameContent({ frame, view }: ContentProps): ReactNode {
     if (id) view.document.documentElement.dataset.window = id;
   }, [id, view]);
   useEffect(
-    () => (isOverlay && !id ? keepOwnBackdrop(frame, view) : undefined),
+    () => (isOverlay && !id ? refreshOwnBackdrop(frame, view) : undefined),
     [isOverlay, id, frame, view],
   );
 
@@ -31,8 +31,7 @@ export function FrameContent({ frame, view }: ContentProps): ReactNode {
   );
 }
 
-/** Does what main asks of a window's content. */
-export function answerMain(): void {
+export function handleWindowRequests(): void {
   onMessage('closeRequested', ({ frame }) => {
     const window = windowInFrame(sharedState(), frame);
     if (window) void (window.overlay ? attempt('window.close', { id: window.id }) : closeWindow(window.id));

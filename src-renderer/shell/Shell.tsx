@@ -38,19 +38,19 @@ export function Shell(): ReactNode {
 
 function ActiveTab(): ReactNode {
   const { id, view } = useFrame();
-  const tab = useSharedState((desk) => tabOf(desk, windowOf(desk, id).activeTab));
-  const hasKeyboard = !useWindowState(isPrompting);
+  const tab = useSharedState((state) => tabOf(state, windowOf(state, id).activeTab));
+  const canFocus = !useWindowState(isPrompting);
   const panel = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    // A terminal takes the keyboard itself, and so may a view.
-    const isLost = view.document.activeElement === view.document.body;
-    if (tab.kind === 'view' && hasKeyboard && isLost) panel.current?.focus();
-  }, [tab.id, tab.kind, hasKeyboard, view]);
+    // A terminal focuses itself, and a view may too.
+    const isUnfocused = view.document.activeElement === view.document.body;
+    if (tab.kind === 'view' && canFocus && isUnfocused) panel.current?.focus();
+  }, [tab.id, tab.kind, canFocus, view]);
 
   return (
     <div ref={panel} className="tab-panel" role="tabpanel" aria-label="The active tab" tabIndex={-1}>
       {tab.kind === 'terminal' ? (
-        <Splits tab={tab} hasKeyboard={hasKeyboard} />
+        <Splits tab={tab} canFocus={canFocus} />
       ) : (
         <ViewHost key={tab.id} view={tab.view} />
       )}
@@ -63,10 +63,10 @@ function useShortcuts(): void {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const name = shortcutOf(event);
-      // A dialog's keys are its own, and so are those of a control that records a shortcut.
+      // Shortcuts are off while a dialog is open or a shortcut is being recorded.
       const act =
         name &&
-        !view.document.querySelector('dialog:modal, [data-takes-keys]') &&
+        !view.document.querySelector('dialog:modal, [data-recording-shortcut]') &&
         actionFor(name, actionTargetIn(id));
       if (!act) return;
       event.preventDefault();
@@ -78,18 +78,18 @@ function useShortcuts(): void {
   }, [id, view]);
 }
 
-/** What taskbars and switchers call the window. */
-function nativeTitle(desk: SharedState, id: WindowId): string {
-  const window = windowOf(desk, id);
-  const tab = tabOf(desk, window.activeTab);
-  const task = tab.kind === 'terminal' ? taskOf(desk, tab.task) : undefined;
-  const mark = window.tabs.some((each) => needsAttention(desk, tabOf(desk, each))) ? '● ' : '';
-  const parts = new Set([titleOf(desk, tab), ...(task && !task.implicit ? [task.name] : []), 'Mullion']);
+/** The title in taskbars and window switchers. */
+function nativeTitle(state: SharedState, id: WindowId): string {
+  const window = windowOf(state, id);
+  const tab = tabOf(state, window.activeTab);
+  const task = tab.kind === 'terminal' ? taskOf(state, tab.task) : undefined;
+  const mark = window.tabs.some((each) => needsAttention(state, tabOf(state, each))) ? '● ' : '';
+  const parts = new Set([titleOf(state, tab), ...(task && !task.implicit ? [task.name] : []), 'Mullion']);
   return mark + [...parts].join(' – ');
 }
 
 function useNativeTitle(): void {
   const { id, view } = useFrame();
-  const title = useSharedState((desk) => nativeTitle(desk, id));
+  const title = useSharedState((state) => nativeTitle(state, id));
   useEffect(() => void (view.document.title = title), [title, view]);
 }

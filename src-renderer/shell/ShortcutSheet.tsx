@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { SHORTCUTS, SHORTCUT_NAMES, keyFor } from '../../src-main/shared/shortcuts';
 import { useSettings } from '../host/shared-state';
 import { Dialog } from '../ui/Dialog';
-import type { OverlayProps } from './overlays';
+import type { OverlayProps } from './window-state';
 
 export function ShortcutSheet({ onClose }: OverlayProps): ReactNode {
   const custom = useSettings(({ shortcuts }) => shortcuts);

@@ -9,22 +9,22 @@ import { useFrame } from '../host/frame';
 import { useBranch } from '../launcher/branch';
 import { shortPath } from '../ui/short-path';
 import { taskColour } from '../ui/task-colour';
-import { keyOf } from './keys';
+import { chordFor } from './keys';
 
 export function StatusBar(): ReactNode {
   const { id } = useFrame();
-  const pane = useSharedState((desk) => activePaneIn(desk, windowOf(desk, id)));
-  const isPinned = useSharedState((desk) => windowOf(desk, id).pinned);
-  const waiting = useSharedState((desk) => waitingPanes(desk).length);
+  const pane = useSharedState((state) => activePaneIn(state, windowOf(state, id)));
+  const isPinned = useSharedState((state) => windowOf(state, id).pinned);
+  const waiting = useSharedState((state) => waitingPanes(state).length);
   return (
-    // A click here must not take the keyboard from the pane.
+    // A click here must not take focus from the pane.
     <footer className="status-bar" onMouseDown={(event) => event.preventDefault()}>
       {pane && <PaneStatus pane={pane} />}
       <span className="status-gap" />
       {waiting > 0 && (
         <button
           className="status-item status-waiting"
-          title={`Go to the one that has waited longest (${keyOf('nextAttention') ?? 'no key'})`}
+          title={`Go to the one that has waited longest (${chordFor('nextAttention') ?? 'no key'})`}
           onClick={() => void attempt('attention.next', {})}
         >
           <BellRing size={12} />
@@ -43,8 +43,8 @@ export function StatusBar(): ReactNode {
 }
 
 function PaneStatus({ pane }: { pane: Pane }): ReactNode {
-  const tab = useSharedState((desk) => terminalTabOf(desk, pane.tab));
-  const task = useSharedState((desk) => taskOf(desk, tab.task));
+  const tab = useSharedState((state) => terminalTabOf(state, pane.tab));
+  const task = useSharedState((state) => taskOf(state, tab.task));
   const branch = useBranch(pane.cwd);
   return (
     <>

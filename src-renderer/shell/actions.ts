@@ -2,15 +2,15 @@
 import { activePaneIn, recentWindows, windowOf } from '../../src-main/model/queries';
 import type { PaneId, TabId, ViewName, WindowId } from '../../src-main/model/state';
 import { SHORTCUTS, type ShortcutName } from '../../src-main/shared/shortcuts';
-import { viewOf } from '../host/children';
+import { domWindowOf } from '../host/child-windows';
 import { attempt } from '../host/commands';
 import { sharedState } from '../host/shared-state';
 import { showNotice } from '../host/notices';
-import { zoomFont } from '../panes/drive-terminals';
+import { zoomFont } from '../panes/sync-terminals';
 import { closePane, closeTab } from '../tabs/closing';
 import { terminals } from '../terminal';
-import type { Choice } from '../ui/menu';
-import { keyOf } from './keys';
+import type { MenuChoice } from '../ui/menu';
+import { chordFor } from './keys';
 import { setWindowState } from './window-state';
 
 /** What an action applies to: by default, what is active in the window. */
@@ -35,17 +35,17 @@ export function openView(view: Exclude<ViewName, 'quick-launcher'>, window: Wind
   return attempt('view.open', { view, window, focus: true });
 }
 
-/** Hands the keyboard to the active pane or view. */
+/** Focuses the active pane or view. */
 export function focusContent(window: WindowId): void {
   const { pane } = actionTargetIn(window);
   if (pane) terminals.focus(pane);
   const panel = pane ? null : elementIn(window, '[role=tabpanel]');
-  // A view may have put the keyboard in one of its fields.
+  // A view may have focused one of its own fields.
   if (panel && !panel.contains(panel.ownerDocument.activeElement)) panel.focus();
 }
 
 function elementIn(window: WindowId, selector: string): HTMLElement | null | undefined {
-  return viewOf(windowOf(sharedState(), window).frame)?.document.querySelector<HTMLElement>(selector);
+  return domWindowOf(windowOf(sharedState(), window).frame)?.document.querySelector<HTMLElement>(selector);
 }
 
 async function newTab({ window, pane }: ActionTarget, newWindow: boolean): Promise<void> {
@@ -53,12 +53,12 @@ async function newTab({ window, pane }: ActionTarget, newWindow: boolean): Promi
   await attempt('tab.new', { window, newWindow, cwd, focus: true });
 }
 
-function cycle({ window, tab }: ActionTarget, by: number): unknown {
+function cycleTabs({ window, tab }: ActionTarget, by: number): unknown {
   const { tabs } = windowOf(sharedState(), window);
   return attempt('tab.select', { id: tabs.at((tabs.indexOf(tab) + by) % tabs.length) ?? tab });
 }
 
-function shift({ window, tab }: ActionTarget, by: number): unknown {
+function moveTab({ window, tab }: ActionTarget, by: number): unknown {
   const index = Math.max(0, windowOf(sharedState(), window).tabs.indexOf(tab) + by);
   return attempt('tab.move', { id: tab, window, index });
 }
@@ -92,7 +92,7 @@ const split = (direction: 'right' | 'down') => (id: PaneId) =>
   attempt('pane.split', { id, direction, focus: true });
 const toward = (direction: 'left' | 'right' | 'up' | 'down') => () => attempt('focus.toward', { direction });
 
-/** In a view these do nothing, and their keys are the view's own. */
+/** In a view these do not apply, and their keys reach the view. */
 const PANE_ACTIONS = {
   splitRight: split('right'),
   splitDown: split('down'),
@@ -103,18 +103,18 @@ const PANE_ACTIONS = {
   find: terminals.openSearch,
 } satisfies Partial<Record<ShortcutName, (pane: PaneId) => unknown>>;
 
-/** The quick launcher's key is the whole desktop's, and main listens for it. */
-type Elsewhere = 'quickLauncher' | keyof typeof PANE_ACTIONS;
+/** The quick launcher's shortcut is global, so main handles it. */
+type HandledElsewhere = 'quickLauncher' | keyof typeof PANE_ACTIONS;
 
-const WINDOW_ACTIONS: Record<Exclude<ShortcutName, Elsewhere>, (place: ActionTarget) => unknown> = {
+const WINDOW_ACTIONS: Record<Exclude<ShortcutName, HandledElsewhere>, (target: ActionTarget) => unknown> = {
   palette: ({ window }) => setWindowState(window, { overlay: 'palette' }),
   searchTabs: ({ window }) => setWindowState(window, { overlay: 'tabs' }),
   shortcutSheet: ({ window }) => setWindowState(window, { overlay: 'shortcuts' }),
   nextAttention: goToWaiting,
   launcher: ({ window }) => openView('launcher', window),
   settings: ({ window }) => openView('settings', window),
-  newTab: (place) => newTab(place, false),
-  newWindow: (place) => newTab(place, true),
+  newTab: (target) => newTab(target, false),
+  newWindow: (target) => newTab(target, true),
   reopenTab: ({ window }) => attempt('tab.reopen', { window, focus: true }),
   close: ({ window, tab, pane }) => (pane ? closePane(window, pane) : closeTab(window, tab)),
   renameTab: ({ window, tab }) => setWindowState(window, { renaming: tab }),
@@ -122,10 +122,10 @@ const WINDOW_ACTIONS: Record<Exclude<ShortcutName, Elsewhere>, (place: ActionTar
     elementIn(window, '.strip [aria-selected=true]')?.dispatchEvent(
       new MouseEvent('contextmenu', { bubbles: true }),
     ),
-  nextTab: (place) => cycle(place, 1),
-  previousTab: (place) => cycle(place, -1),
-  moveTabLeft: (place) => shift(place, -1),
-  moveTabRight: (place) => shift(place, 1),
+  nextTab: (target) => cycleTabs(target, 1),
+  previousTab: (target) => cycleTabs(target, -1),
+  moveTabLeft: (target) => moveTab(target, -1),
+  moveTabRight: (target) => moveTab(target, 1),
   tearOff: ({ tab }) => attempt('tab.tear-off', { id: tab, focus: true }),
   merge,
   focusLeft: toward('left'),
@@ -139,19 +139,19 @@ const WINDOW_ACTIONS: Record<Exclude<ShortcutName, Elsewhere>, (place: ActionTar
   quit: () => attempt('app.quit', {}),
 };
 
-/** Undefined when the action means nothing in that place. */
-export function actionFor(name: ShortcutName, place: ActionTarget): (() => void) | undefined {
-  const { pane } = place;
-  if (name in WINDOW_ACTIONS) return () => void WINDOW_ACTIONS[name as keyof typeof WINDOW_ACTIONS](place);
+/** Returns undefined when the action does not apply to the target. */
+export function actionFor(name: ShortcutName, target: ActionTarget): (() => void) | undefined {
+  const { pane } = target;
+  if (name in WINDOW_ACTIONS) return () => void WINDOW_ACTIONS[name as keyof typeof WINDOW_ACTIONS](target);
   if (name in PANE_ACTIONS && pane) return () => void PANE_ACTIONS[name as keyof typeof PANE_ACTIONS](pane);
   return undefined;
 }
 
 export function menuChoice(
   name: ShortcutName,
-  place: ActionTarget,
+  target: ActionTarget,
   label: string = SHORTCUTS[name].title,
-): Choice {
-  const act = actionFor(name, place);
-  return { label, key: keyOf(name), enabled: act !== undefined, act };
+): MenuChoice {
+  const act = actionFor(name, target);
+  return { label, key: chordFor(name), enabled: act !== undefined, act };
 }

@@ -3,11 +3,13 @@ import { useFrame } from '../host/frame';
 import { Palette, TabSearch } from '../palette/Palette';
 import { Dialog } from '../ui/Dialog';
 import { ShortcutSheet } from './ShortcutSheet';
-import { setWindowState, useWindowState, type OverlayName, type Question } from './window-state';
-
-export interface OverlayProps {
-  onClose(this: void): void;
-}
+import {
+  setWindowState,
+  useWindowState,
+  type OverlayName,
+  type OverlayProps,
+  type Question,
+} from './window-state';
 
 const OVERLAYS: Record<OverlayName, ComponentType<OverlayProps>> = {
   palette: Palette,
@@ -15,7 +17,7 @@ const OVERLAYS: Record<OverlayName, ComponentType<OverlayProps>> = {
   shortcuts: ShortcutSheet,
 };
 
-/** Whatever floats over a window and has its keyboard. */
+/** The window's modal overlay, if it has one. */
 export function Overlays(): ReactNode {
   const { id } = useFrame();
   const name = useWindowState(({ overlay }) => overlay);

@@ -1,6 +1,9 @@
+import { Activity, FolderLock, Monitor, Rocket, Search, Settings, type LucideIcon } from 'lucide-react';
 import { Component, type ComponentType, type ReactNode } from 'react';
-import type { ViewName } from '../../src-main/model/state';
+import { VIEW_TITLES } from '../../src-main/model/queries';
+import { VIEWS, type ViewName } from '../../src-main/model/state';
 import { messageOf } from '../../src-main/shared/errors';
+import type { ShortcutName } from '../../src-main/shared/shortcuts';
 import { DriftView } from '../drift/DriftView';
 import { LauncherView } from '../launcher/LauncherView';
 import { QuickLauncher } from '../palette/QuickLauncher';
@@ -8,20 +11,34 @@ import { ReservationsView } from '../reservations/ReservationsView';
 import { SettingsView } from '../settings/SettingsView';
 import { WindowsView } from '../windows/WindowsView';
 
-const VIEWS: Record<ViewName, ComponentType> = {
-  drift: DriftView,
-  launcher: LauncherView,
-  'quick-launcher': QuickLauncher,
-  reservations: ReservationsView,
-  settings: SettingsView,
-  windows: WindowsView,
+interface ViewDefinition {
+  icon: LucideIcon;
+  component: ComponentType;
+  /** The shortcut that opens it, if it has one. */
+  shortcut?: ShortcutName;
+}
+
+const DEFINITIONS: Record<ViewName, ViewDefinition> = {
+  launcher: { icon: Rocket, component: LauncherView, shortcut: 'launcher' },
+  windows: { icon: Monitor, component: WindowsView },
+  drift: { icon: Activity, component: DriftView },
+  reservations: { icon: FolderLock, component: ReservationsView },
+  settings: { icon: Settings, component: SettingsView, shortcut: 'settings' },
+  'quick-launcher': { icon: Search, component: QuickLauncher },
 };
+
+/** The views that open in a tab, as the window menu and the palette list them. */
+export const TAB_VIEWS = VIEWS.map((name) => ({ name, title: VIEW_TITLES[name], ...DEFINITIONS[name] }));
+
+export function viewIcon(view: ViewName): LucideIcon {
+  return DEFINITIONS[view].icon;
+}
 
 interface Failure {
   message: string | null;
 }
 
-/** Draws a built-in view. One that throws says so, and leaves the rest of its window working. */
+/** Renders a view in an error boundary, so that one that throws leaves the rest of its window working. */
 export class ViewHost extends Component<{ view: ViewName }, Failure> {
   override state: Failure = { message: null };
 
@@ -30,7 +47,7 @@ export class ViewHost extends Component<{ view: ViewName }, Failure> {
   }
 
   override render(): ReactNode {
-    const Content = VIEWS[this.props.view];
+    const Content = DEFINITIONS[this.props.view].component;
     if (this.state.message === null) return <Content />;
     return (
       <div className="empty" role="alert">

@@ -1,4 +1,4 @@
-// What a window shows for the moment that main has no need to know.
+// Transient UI state of each window, which main does not need.
 import { create } from 'zustand';
 import type { TabId, WindowId } from '../../src-main/model/state';
 import { useSharedState } from '../host/shared-state';
@@ -6,10 +6,14 @@ import { useFrame } from '../host/frame';
 
 export type OverlayName = 'palette' | 'tabs' | 'shortcuts';
 
+export interface OverlayProps {
+  onClose(this: void): void;
+}
+
 export interface Question {
   title: string;
   detail: string;
-  /** The first has the keyboard. */
+  /** The first is focused. */
   answers: { label: string; danger?: boolean; act(): unknown }[];
 }
 
@@ -20,7 +24,7 @@ export interface WindowState {
   dock: boolean;
 }
 
-const AT_REST: WindowState = { overlay: null, question: null, renaming: null, dock: false };
+const INITIAL_STATE: WindowState = { overlay: null, question: null, renaming: null, dock: false };
 
 const useStates = create<Record<WindowId, WindowState>>(() => ({}));
 
@@ -31,7 +35,7 @@ useSharedState.subscribe(({ windows }) => {
 });
 
 export function windowState(window: WindowId): WindowState {
-  return useStates.getState()[window] ?? AT_REST;
+  return useStates.getState()[window] ?? INITIAL_STATE;
 }
 
 export function setWindowState(window: WindowId, change: Partial<WindowState>): void {
@@ -40,10 +44,10 @@ export function setWindowState(window: WindowId, change: Partial<WindowState>): 
 
 export function useWindowState<Value>(select: (state: WindowState) => Value): Value {
   const { id } = useFrame();
-  return useStates((states) => select(states[id] ?? AT_REST));
+  return useStates((states) => select(states[id] ?? INITIAL_STATE));
 }
 
-/** Something other than the active tab's content should have the keyboard. */
+/** Whether something other than the active tab's content should have focus. */
 export function isPrompting({ overlay, question, renaming }: WindowState): boolean {
   return overlay !== null || question !== null || renaming !== null;
 }

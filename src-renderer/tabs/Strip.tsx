@@ -7,9 +7,9 @@ import { attempt, reportGesture } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame, useFrameWidth } from '../host/frame';
 import { actionFor, focusContent, actionTargetIn } from '../shell/actions';
-import { keyOf } from '../shell/keys';
+import { chordFor } from '../shell/keys';
 import { setWindowState, useWindowState } from '../shell/window-state';
-import { below, showMenu } from '../ui/menu';
+import { pointBelow, showMenu } from '../ui/menu';
 import { closeTab } from './closing';
 import { pressTab } from './drag';
 import { tabMenu, windowMenu } from './menus';
@@ -24,18 +24,18 @@ function tabAt(element: Element | null | undefined): { handle: HTMLElement; tab:
   return handle ? { handle, tab: handle.dataset.tab ?? '' } : undefined;
 }
 
-/** The title bar. Its measures come from the model, which hit-tests drags by the same ones. */
+/** The title bar. Its geometry comes from the model, which also uses it to hit-test drags. */
 export function Strip(): ReactNode {
   const { id } = useFrame();
-  const tabs = useSharedState((desk) => windowOf(desk, id).tabs);
-  const firstShown = useSharedState((desk) => windowOf(desk, id).firstShown);
-  const landing = useSharedState(({ drag }) => (drag?.target?.window === id ? drag.target.index : null));
+  const tabs = useSharedState((state) => windowOf(state, id).tabs);
+  const firstShown = useSharedState((state) => windowOf(state, id).firstShown);
+  const dropIndex = useSharedState(({ drag }) => (drag?.target?.window === id ? drag.target.index : null));
   const renaming = useWindowState((state) => state.renaming);
-  const layout = stripGeometryOf({ tabs, firstShown }, useFrameWidth());
-  const { first, count, tabWidth } = layout;
+  const geometry = stripGeometryOf({ tabs, firstShown }, useFrameWidth());
+  const { first, count, tabWidth } = geometry;
   const shown = tabs.slice(first, first + count);
   const hidden = tabs.filter((tab) => !shown.includes(tab));
-  const leftOf = (index: number): number => tabRect(layout, index).x;
+  const leftOf = (index: number): number => tabRect(geometry, index).x;
 
   return (
     <header className="strip">
@@ -47,16 +47,16 @@ export function Strip(): ReactNode {
             id={tab}
             left={leftOf(first + slot)}
             width={tabWidth}
-            lastLeft={leftOf(first + count - 1)}
+            maxLeft={leftOf(first + count - 1)}
           />
         ))}
       </TabList>
       {renaming && shown.includes(renaming) && (
         <TabNameField id={renaming} left={leftOf(tabs.indexOf(renaming))} width={tabWidth} />
       )}
-      {landing !== null && <div className="strip-landing" style={{ left: leftOf(landing) }} />}
+      {dropIndex !== null && <div className="strip-drop-marker" style={{ left: leftOf(dropIndex) }} />}
       <StripButtons hidden={hidden} />
-      <div className="strip-grip" />
+      <div className="strip-drag-region" />
       <WindowButtons />
     </header>
   );
@@ -90,7 +90,7 @@ function TabList({
   };
   const onContextMenu = (event: MouseEvent): void => {
     const hit = target(event);
-    if (hit) void showMenu(id, tabMenu(id, hit.tab), below(hit.handle));
+    if (hit) void showMenu(id, tabMenu(id, hit.tab), pointBelow(hit.handle));
   };
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
     const hit = target(event);
@@ -111,7 +111,7 @@ function TabList({
       aria-label={`${tabs.length} tabs`}
       style={{ width }}
       {...{ onPointerDown, onDoubleClick, onAuxClick, onContextMenu, onKeyDown }}
-      // The keyboard stays in the pane, and a middle click must not paste into it.
+      // Focus stays in the pane, and a middle click must not paste into it.
       onMouseDown={(event) => event.preventDefault()}
       onMouseUp={(event) => event.preventDefault()}
       onWheel={({ deltaX, deltaY }) =>
@@ -125,15 +125,15 @@ function TabList({
 
 function StripButtons({ hidden }: { hidden: TabId[] }): ReactNode {
   const { id } = useFrame();
-  const isHiddenCalling = useSharedState((desk) =>
-    hidden.some((tab) => needsAttention(desk, tabOf(desk, tab))),
+  const hiddenNeedsAttention = useSharedState((state) =>
+    hidden.some((tab) => needsAttention(state, tabOf(state, tab))),
   );
   return (
     <div className="strip-buttons" onMouseDown={(event) => event.preventDefault()}>
       {hidden.length > 0 && (
         <button
           className="icon-button strip-overflow"
-          data-calling={isHiddenCalling}
+          data-attention={hiddenNeedsAttention}
           aria-label={`${hidden.length} more tabs`}
           title="Search tabs"
           onClick={() => setWindowState(id, { overlay: 'tabs' })}
@@ -144,7 +144,7 @@ function StripButtons({ hidden }: { hidden: TabId[] }): ReactNode {
       <button
         className="icon-button"
         aria-label="New tab"
-        title={`New tab (${keyOf('newTab') ?? 'no key'})`}
+        title={`New tab (${chordFor('newTab') ?? 'no key'})`}
         onClick={() => actionFor('newTab', actionTargetIn(id))?.()}
       >
         <Plus size={15} />
@@ -154,7 +154,7 @@ function StripButtons({ hidden }: { hidden: TabId[] }): ReactNode {
         aria-label="Menu"
         aria-haspopup="menu"
         title="Menu"
-        onClick={({ currentTarget }) => void showMenu(id, windowMenu(id), below(currentTarget))}
+        onClick={({ currentTarget }) => void showMenu(id, windowMenu(id), pointBelow(currentTarget))}
       >
         <ChevronDown size={15} />
       </button>

@@ -1,56 +1,48 @@
-import { Activity, FolderLock, Monitor, Rocket, Search, Settings, X, type LucideIcon } from 'lucide-react';
+import { X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { STRIP_INSET } from '../../src-main/model/chrome';
 import { clamp } from '../../src-main/model/geometry';
 import { coveredBy, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
 import { markOf } from '../../src-main/model/task-status';
-import type { TabId, ViewName } from '../../src-main/model/state';
+import type { TabId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { TabBadges } from '../reservations/TabBadges';
+import { viewIcon } from '../shell/views';
 import { setWindowState } from '../shell/window-state';
-import { REASON_LOOKS, STATE_LOOKS } from '../ui/pane-state';
+import { REASON_LABELS, STATE_LABELS } from '../ui/pane-state';
 import { taskColour } from '../ui/task-colour';
 import { closeTab } from './closing';
-
-const VIEW_ICONS: Record<ViewName, LucideIcon> = {
-  launcher: Rocket,
-  windows: Monitor,
-  drift: Activity,
-  reservations: FolderLock,
-  settings: Settings,
-  'quick-launcher': Search,
-};
 
 interface Props {
   id: TabId;
   left: number;
   width: number;
-  /** The furthest that it can slide. */
-  lastLeft: number;
+  /** The largest `left` while it is dragged. */
+  maxLeft: number;
 }
 
-export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): ReactNode {
+export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): ReactNode {
   const { id: window } = useFrame();
-  const tab = useSharedState((desk) => tabOf(desk, id));
-  const title = useSharedState((desk) => titleOf(desk, tabOf(desk, id)));
-  const task = useSharedState((desk) => (tab.kind === 'terminal' ? taskOf(desk, tab.task) : undefined));
-  const isActive = useSharedState((desk) => windowOf(desk, window).activeTab === id);
-  const mark = useSharedState((desk) => markOf(desk, tabOf(desk, id)));
-  const heldAt = useSharedState((desk) => {
-    const { drag } = desk;
+  const tab = useSharedState((state) => tabOf(state, id));
+  const title = useSharedState((state) => titleOf(state, tabOf(state, id)));
+  const task = useSharedState((state) => (tab.kind === 'terminal' ? taskOf(state, tab.task) : undefined));
+  const isActive = useSharedState((state) => windowOf(state, window).activeTab === id);
+  const mark = useSharedState((state) => markOf(state, tabOf(state, id)));
+  const draggedLeft = useSharedState((state) => {
+    const { drag } = state;
     if (drag?.tab !== id || drag.carrier) return null;
-    const { x } = coveredBy(desk, windowOf(desk, window));
-    return clamp(drag.pointer.x - drag.grab.x - x, STRIP_INSET, lastLeft);
+    const { x } = coveredBy(state, windowOf(state, window));
+    return clamp(drag.pointer.x - drag.grab.x - x, STRIP_INSET, maxLeft);
   });
 
   const colour = task ? taskColour(task) : 'var(--accent)';
   const taskName = task && !task.implicit && task.name !== title ? task.name : null;
-  const look = mark && (mark === 'working' ? STATE_LOOKS.working : REASON_LOOKS[mark]);
-  const isCalling = mark !== null && mark !== 'working' && mark !== 'reservation';
-  const Icon = look?.icon ?? (tab.kind === 'view' && VIEW_ICONS[tab.view]);
-  const description = [taskName, title, look?.label.toLowerCase(), isCalling && 'needs you']
+  const status = mark && (mark === 'working' ? STATE_LABELS.working : REASON_LABELS[mark]);
+  const needsYou = mark !== null && mark !== 'working' && mark !== 'reservation';
+  const Icon = status?.icon ?? (tab.kind === 'view' && viewIcon(tab.view));
+  const description = [taskName, title, status?.label.toLowerCase(), needsYou && 'needs you']
     .filter(Boolean)
     .join(', ');
   return (
@@ -58,18 +50,18 @@ export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): Reac
       className="tab"
       role="tab"
       data-tab={id}
-      data-calling={isCalling}
-      data-reason={isCalling ? mark : undefined}
-      data-held={heldAt !== null}
+      data-attention={needsYou}
+      data-reason={needsYou ? mark : undefined}
+      data-dragged={draggedLeft !== null}
       aria-selected={isActive}
       aria-label={description}
       aria-describedby={`badges-${id}`}
       title={description}
       tabIndex={isActive ? 0 : -1}
-      style={{ left: heldAt ?? left, width, ['--tab-colour' as string]: colour }}
+      style={{ left: draggedLeft ?? left, width, ['--tab-colour' as string]: colour }}
     >
       {Icon ? (
-        <Icon size={13} className={mark && !isCalling ? 'tab-progress' : undefined} />
+        <Icon size={13} className={mark && !needsYou ? 'tab-progress' : undefined} />
       ) : (
         <span className="task-dot" style={{ background: colour }} />
       )}
@@ -78,7 +70,7 @@ export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): Reac
         {title}
       </span>
       <TabBadges tab={tab} />
-      {/* A tab may hold no control of its own, so for the keyboard this is Delete. */}
+      {/* ARIA allows no control inside a tab, so keyboard users press Delete instead. */}
       <span className="tab-close" aria-hidden title="Close" onClick={() => void closeTab(window, id)}>
         <X size={13} />
       </span>
@@ -86,10 +78,10 @@ export const Tab = memo(function Tab({ id, left, width, lastLeft }: Props): Reac
   );
 });
 
-/** Lies over a tab while its title is typed. An empty title gives the program its say again. */
-export function TabNameField({ id, left, width }: Omit<Props, 'lastLeft'>): ReactNode {
+/** Covers a tab while it is renamed. An empty title restores the one that the program sets. */
+export function TabNameField({ id, left, width }: Omit<Props, 'maxLeft'>): ReactNode {
   const { id: window } = useFrame();
-  const title = useSharedState((desk) => titleOf(desk, tabOf(desk, id)));
+  const title = useSharedState((state) => titleOf(state, tabOf(state, id)));
   const stop = (): void => setWindowState(window, { renaming: null });
   return (
     <input
@@ -105,7 +97,7 @@ export function TabNameField({ id, left, width }: Omit<Props, 'lastLeft'>): Reac
         if (event.key === 'Enter')
           void attempt('tab.rename', { id, title: event.currentTarget.value.trim() || undefined });
         if (event.key !== 'Enter' && event.key !== 'Escape') return;
-        // Or the key would go on to the terminal, which has the keyboard again by then.
+        // Otherwise the key would reach the terminal, which has focus again by then.
         event.preventDefault();
         stop();
       }}

@@ -8,7 +8,7 @@ import { closeWindow } from './closing';
 
 export function WindowButtons(): ReactNode {
   const { id } = useFrame();
-  const isMaximised = useSharedState((desk) => windowOf(desk, id).maximised);
+  const isMaximised = useSharedState((state) => windowOf(state, id).maximised);
   return (
     <div className="window-buttons" onMouseDown={(event) => event.preventDefault()}>
       <button aria-label="Minimise" onClick={() => void attempt('window.minimise', { id })}>

@@ -1,4 +1,4 @@
-// Closing ends programs, so the interface asks first when any is more than an idle shell.
+// Closing ends programs, so ask first unless every pane is an idle shell.
 import { panesOf, recentWindows, tabOf, windowOf } from '../../src-main/model/queries';
 import type { PaneId, TabId, WindowId } from '../../src-main/model/state';
 import { attempt, run } from '../host/commands';
@@ -6,7 +6,7 @@ import { sharedState } from '../host/shared-state';
 import { setWindowState, type Question } from '../shell/window-state';
 
 async function programsIn(panes: PaneId[]): Promise<string[]> {
-  // A pane that cannot be looked at may well be busy.
+  // Assume that a pane is busy if it cannot be inspected.
   const unknown = { busy: true, program: '' };
   const reports = await Promise.all(panes.map((id) => run('pane.inspect', { id }).catch(() => unknown)));
   return reports.filter(({ busy }) => busy).map(({ program }) => program || 'a program');
@@ -17,7 +17,7 @@ async function closeAfterAsking(
   noun: string,
   panes: PaneId[],
   close: () => unknown,
-  gentler: Question['answers'] = [],
+  alternatives: Question['answers'] = [],
 ): Promise<void> {
   const programs = [...new Set(await programsIn(panes))];
   if (programs.length === 0) return void close();
@@ -25,7 +25,7 @@ async function closeAfterAsking(
   const question: Question = {
     title: `Close this ${noun}?`,
     detail: `${new Intl.ListFormat('en').format(programs)} ${verb} still running. Closing the ${noun} ends ${pronoun}.`,
-    answers: [...gentler, { label: `Close ${noun}`, danger: true, act: close }],
+    answers: [...alternatives, { label: `Close ${noun}`, danger: true, act: close }],
   };
   setWindowState(window, { question });
 }
@@ -45,12 +45,12 @@ export function closeTab(window: WindowId, id: TabId): Promise<void> {
 
 export async function closeWindow(id: WindowId): Promise<void> {
   const close = (): Promise<unknown> => attempt('window.close', { id });
-  const heir = recentWindows(sharedState()).find((other) => other.id !== id);
-  // The last window quits, which ends nothing.
-  if (!heir) return void close();
+  const destination = recentWindows(sharedState()).find((other) => other.id !== id);
+  // Closing the last window quits the app, which leaves its panes running.
+  if (!destination) return void close();
   const move = {
     label: 'Move tabs to another window',
-    act: () => attempt('window.close', { id, moveTabsTo: heir.id }),
+    act: () => attempt('window.close', { id, moveTabsTo: destination.id }),
   };
   await closeAfterAsking(id, 'window', panesIn(windowOf(sharedState(), id).tabs), close, [move]);
 }

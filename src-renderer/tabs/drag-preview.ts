@@ -1,54 +1,54 @@
-// A live terminal can be in only one window, and takes a frame or two to be drawn in the next. So while a tab is dragged
-// within its strip, the next spare holds a still of it, already rasterised. A tear-off then has only to map that window.
+// A live terminal can be in only one window, and takes a frame or two to render in another. So while a tab is
+// dragged within its strip, the next spare shows a static copy of it. A tear-off then only has to map that window.
 import { nextSpare } from '../../src-main/model/actions/frames';
 import { stripGeometryOf, tabRect } from '../../src-main/model/chrome';
 import type { SharedState } from '../../src-main/model/queries';
 import type { FrameId, TabId } from '../../src-main/model/state';
-import { viewOf } from '../host/children';
+import { domWindowOf } from '../host/child-windows';
 import { sharedState, useSharedState } from '../host/shared-state';
-import { tellMain } from '../host/port';
+import { sendToMain } from '../host/port';
 
-/** How far behind a busy terminal the still may fall. */
+/** How stale the preview of a busy terminal may get. */
 const REFRESH_MS = 120;
 
-let still: HTMLElement | undefined;
-let holder: FrameId | undefined;
+let preview: HTMLElement | undefined;
+let previewFrame: FrameId | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-/** A window's only tab moves its window, and needs no spare. */
+/** Dragging a window's only tab moves the window, and needs no spare. */
 function mayTearOff({ drag, tabs, knowsPositions }: SharedState): boolean {
   return knowsPositions && drag !== null && drag.carrier === null && tabs[drag.tab]?.kind === 'terminal';
 }
 
-/** The live content replaces the still in the same task, so no frame shows neither. */
+/** The live content replaces the preview in the same event-loop task, so no frame is blank. */
 export function drawDragPreviews(): void {
-  useSharedState.subscribe((now) => {
-    if (mayTearOff(now)) {
+  useSharedState.subscribe((state) => {
+    if (mayTearOff(state)) {
       timer ??= setTimeout(refresh, 0, '');
     } else if (timer) {
       clearTimeout(timer);
-      still?.remove();
-      if (holder && now.frames[holder]?.window === null)
-        tellMain({ type: 'backdrop', frame: holder, from: null });
-      still = holder = timer = undefined;
+      preview?.remove();
+      if (previewFrame && state.frames[previewFrame]?.window === null)
+        sendToMain({ type: 'backdrop', frame: previewFrame, from: null });
+      preview = previewFrame = timer = undefined;
     }
   });
 }
 
-function refresh(drawn: string): void {
+function refresh(previousContent: string): void {
   const { drag } = sharedState();
-  const source = drag && viewOf(drag.origin.frame)?.document.querySelector<HTMLElement>('.shell');
-  holder = nextSpare(sharedState())?.id;
-  const spare = viewOf(holder ?? '');
+  const source = drag && domWindowOf(drag.origin.frame)?.document.querySelector<HTMLElement>('.shell');
+  previewFrame = nextSpare(sharedState())?.id;
+  const spare = domWindowOf(previewFrame ?? '');
   const content = (spare && source?.querySelector('main')?.innerHTML) ?? '';
   timer = setTimeout(refresh, REFRESH_MS, content);
-  if (!drag || !source || !holder || !spare) return;
-  // Not the first time, since a tab that was only just pressed may not be on screen yet.
-  if (drawn) tellMain({ type: 'backdrop', frame: holder, from: drag.origin.frame });
-  if (content === drawn) return;
-  still?.remove();
-  still = asOnlyTab(source.cloneNode(true) as HTMLElement, drag.tab, source.clientWidth);
-  spare.document.body.prepend(still);
+  if (!drag || !source || !previewFrame || !spare) return;
+  // Skip the first refresh: a tab that was just pressed may not be on screen yet.
+  if (previousContent) sendToMain({ type: 'backdrop', frame: previewFrame, from: drag.origin.frame });
+  if (content === previousContent) return;
+  preview?.remove();
+  preview = asOnlyTab(source.cloneNode(true) as HTMLElement, drag.tab, source.clientWidth);
+  spare.document.body.prepend(preview);
 }
 
 function asOnlyTab(shell: HTMLElement, tab: TabId, windowWidth: number): HTMLElement {

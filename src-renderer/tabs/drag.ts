@@ -1,10 +1,10 @@
-// The strip keeps the pointer from press to release, and tells main where it is. Main decides what that means.
+// The strip captures the pointer from press to release and reports its position. Main interprets the drag.
 import type { Point } from '../../src-main/model/geometry';
 import type { TabId } from '../../src-main/model/state';
 import { reportGesture } from '../host/commands';
 
 /** A press that moves less than this is a click. */
-const SLOP = 4;
+const DRAG_THRESHOLD = 4;
 
 const onScreen = ({ screenX, screenY }: PointerEvent): Point => ({ x: screenX, y: screenY });
 
@@ -14,26 +14,26 @@ export function pressTab(strip: HTMLElement, handle: Element, tab: TabId, press:
   if (!view) return;
   const corner = handle.getBoundingClientRect();
   const grab = { x: press.clientX - corner.x, y: press.clientY - corner.y };
-  const held = new view.AbortController();
-  const { signal } = held;
+  const listeners = new view.AbortController();
+  const { signal } = listeners;
   let isDragging = false;
 
   const move = (event: PointerEvent): void => {
     if (event.type === 'pointerrawupdate') strip.removeEventListener('pointermove', move);
     const pointer = onScreen(event);
     if (isDragging) return reportGesture({ kind: 'dragMoved', pointer });
-    isDragging = Math.hypot(pointer.x - press.screenX, pointer.y - press.screenY) >= SLOP;
+    isDragging = Math.hypot(pointer.x - press.screenX, pointer.y - press.screenY) >= DRAG_THRESHOLD;
     if (isDragging) reportGesture({ kind: 'dragStarted', tab, grab, pointer });
   };
   const release = (event: PointerEvent): void => {
-    held.abort();
+    listeners.abort();
     if (isDragging) reportGesture({ kind: 'dragReleased', pointer: onScreen(event) });
   };
   const cancel = (): void => {
-    held.abort();
+    listeners.abort();
     if (isDragging) reportGesture({ kind: 'dragCancelled' });
   };
-  // Keys and pointer events share one queue, so Escape beats a later release however far behind this thread is.
+  // Key and pointer events share one queue, so Escape precedes a later release even if this thread lags.
   const escape = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape') return;
     event.preventDefault();
@@ -44,7 +44,7 @@ export function pressTab(strip: HTMLElement, handle: Element, tab: TabId, press:
   strip.setPointerCapture(press.pointerId);
   // Unlike pointermove, this does not wait for the next frame. It does not always honour the capture.
   view.addEventListener('pointerrawupdate', move as EventListener, { signal, capture: true });
-  // Moves that were queued behind the press, while this thread was busy, come only this way.
+  // Moves that were queued behind the press, while this thread was busy, arrive only as pointermove.
   strip.addEventListener('pointermove', move, { signal });
   strip.addEventListener('pointerup', release, { signal });
   strip.addEventListener('lostpointercapture', cancel, { signal });

@@ -1,13 +1,15 @@
-import { VIEW_TITLES, recentWindows, tabOf, titleOf, windowOf } from '../../src-main/model/queries';
+import { recentWindows, tabOf, titleOf, windowOf } from '../../src-main/model/queries';
 import type { TabId, WindowId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { sharedState } from '../host/shared-state';
 import { menuChoice, openView, actionTargetIn } from '../shell/actions';
-import { SEPARATOR, type Choice } from '../ui/menu';
+import { chordFor } from '../shell/keys';
+import { TAB_VIEWS } from '../shell/views';
+import { SEPARATOR, type MenuChoice } from '../ui/menu';
 import { closeTab } from './closing';
 
-export function tabMenu(window: WindowId, tab: TabId): Choice[] {
-  const place = actionTargetIn(window, tab);
+export function tabMenu(window: WindowId, tab: TabId): MenuChoice[] {
+  const target = actionTargetIn(window, tab);
   const destinations = recentWindows(sharedState())
     .filter(({ id }) => id !== window)
     .map(({ id, activeTab, tabs }) => ({
@@ -17,42 +19,44 @@ export function tabMenu(window: WindowId, tab: TabId): Choice[] {
       act: () => attempt('tab.move', { id: tab, window: id, focus: true }),
     }));
   return [
-    { ...menuChoice('tearOff', place, 'Tear off'), enabled: windowOf(sharedState(), window).tabs.length > 1 },
+    {
+      ...menuChoice('tearOff', target, 'Tear off'),
+      enabled: windowOf(sharedState(), window).tabs.length > 1,
+    },
     { label: 'Move to window', enabled: destinations.length > 0, children: destinations },
-    menuChoice('moveTabLeft', place, 'Move left'),
-    menuChoice('moveTabRight', place, 'Move right'),
+    menuChoice('moveTabLeft', target, 'Move left'),
+    menuChoice('moveTabRight', target, 'Move right'),
     SEPARATOR,
-    menuChoice('renameTab', place, 'Rename'),
-    menuChoice('splitRight', place),
-    menuChoice('splitDown', place),
+    menuChoice('renameTab', target, 'Rename'),
+    menuChoice('splitRight', target),
+    menuChoice('splitDown', target),
     SEPARATOR,
     { label: 'Close tab', act: () => closeTab(window, tab) },
   ];
 }
 
-export function windowMenu(id: WindowId): Choice[] {
-  const place = actionTargetIn(id);
+export function windowMenu(id: WindowId): MenuChoice[] {
+  const target = actionTargetIn(id);
   const { pinned } = windowOf(sharedState(), id);
-  const views = (['windows', 'reservations', 'drift'] as const).map((view) => ({
-    label: VIEW_TITLES[view],
-    act: () => openView(view, id),
+  const views = TAB_VIEWS.map(({ name, title, shortcut }) => ({
+    label: title,
+    key: shortcut && chordFor(shortcut),
+    act: () => openView(name, id),
   }));
   return [
-    menuChoice('newTab', place),
-    menuChoice('newWindow', place),
-    menuChoice('reopenTab', place),
-    menuChoice('searchTabs', place),
+    menuChoice('newTab', target),
+    menuChoice('newWindow', target),
+    menuChoice('reopenTab', target),
+    menuChoice('searchTabs', target),
     {
       label: pinned ? 'Unpin this window' : 'Pin this window',
       act: () => attempt(pinned ? 'window.unpin' : 'window.pin', { id }),
     },
     SEPARATOR,
-    menuChoice('launcher', place, 'Launcher'),
     ...views,
-    menuChoice('settings', place, 'Settings'),
     SEPARATOR,
-    menuChoice('palette', place, 'All commands'),
-    menuChoice('shortcutSheet', place, 'Keyboard shortcuts'),
-    menuChoice('quit', place),
+    menuChoice('palette', target, 'All commands'),
+    menuChoice('shortcutSheet', target, 'Keyboard shortcuts'),
+    menuChoice('quit', target),
   ];
 }

@@ -1,7 +1,7 @@
 import { CaseSensitive, ChevronDown, ChevronUp, Regex, X, type LucideIcon } from 'lucide-react';
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { MAX_COUNTED_MATCHES, type Search, type SearchState } from './search';
+import { MAX_COUNTED_MATCHES, type TerminalSearch, type SearchState } from './search';
 
 function summary({ query, isInvalid, index, count }: SearchState): string {
   if (isInvalid) return 'Bad pattern';
@@ -10,14 +10,14 @@ function summary({ query, isInvalid, index, count }: SearchState): string {
   return index < 0 ? `${total} matches` : `${index + 1} of ${total}`;
 }
 
-export function SearchBar({ search }: { search: Search }): ReactNode {
+export function SearchBar({ search }: { search: TerminalSearch }): ReactNode {
   const state = useStore(search.store);
   const field = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
     field.current?.focus();
     field.current?.select();
-  }, [state.openings]);
+  }, [state.openRequests]);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;

@@ -9,15 +9,15 @@ interface Props {
   pane: string;
   /** True also while its program is starting, so that keys typed at once are not lost. */
   isRunning: boolean;
-  /** Whether it should hold its document's keyboard focus. */
+  /** Whether it should have focus in its document. */
   active: boolean;
 }
 
-/** A place for a pane's terminal. Mounting it in another window moves the live terminal there. */
+/** Shows a pane's terminal. Mounting it in another window moves the live terminal there. */
 export function TerminalView({ pane, isRunning, active }: Props): ReactNode {
   const terminal = useMemo(() => terminalFor(pane), [pane]);
   const slot = useRef<HTMLDivElement>(null);
-  const isSearching = useStore(terminal.search.store, (search) => search.openings > 0);
+  const isSearching = useStore(terminal.search.store, (search) => search.openRequests > 0);
 
   useLayoutEffect(() => (slot.current ? terminal.mount(slot.current) : undefined), [terminal]);
   useLayoutEffect(() => terminal.stream.setRunning(isRunning), [terminal, isRunning]);

@@ -3,14 +3,14 @@ import type { Size } from '../../src-main/keeper/protocol';
 import { cellSize, onCellSizeChange } from './internals';
 
 const SCROLLBAR_WIDTH = 14;
-/** Each change of width wraps the whole scrollback again, here and in the keeper. */
-const RESIZE_PAUSE_MS = 50;
+/** Resizes are throttled, because a new width reflows the whole scrollback, here and in the keeper. */
+const THROTTLE_MS = 50;
 
 /** Works out how many cells fit in an element, whenever it, the font or the pixel ratio changes. */
 export class Fitter {
   private observer: ResizeObserver | undefined;
   private box = { width: 0, height: 0 };
-  private pause: ReturnType<typeof setTimeout> | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly xterm: Terminal,
@@ -20,7 +20,7 @@ export class Fitter {
     onCellSizeChange(xterm, () => this.fitSoon());
   }
 
-  /** Forces a layout, which only a new terminal is worth. */
+  /** Forces a synchronous DOM layout, so use it only for a new terminal. */
   measure(): Size | undefined {
     this.box = this.element.getBoundingClientRect();
     return this.size();
@@ -41,18 +41,18 @@ export class Fitter {
   }
 
   private fitSoon(): void {
-    this.pause ??= setTimeout(() => {
-      this.pause = undefined;
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
       const size = this.observer && this.size();
       if (size) this.onSize(size);
-    }, RESIZE_PAUSE_MS);
+    }, THROTTLE_MS);
   }
 
   private size(): Size | undefined {
     const cell = cellSize(this.xterm);
     const cols = Math.floor((this.box.width - SCROLLBAR_WIDTH) / cell.width);
     const rows = Math.floor(this.box.height / cell.height);
-    // An element that is hidden, or not laid out yet, says nothing about the size that it will have.
+    // An element that is hidden, or not laid out yet, has no usable size.
     return cols > 0 && rows > 0 && Number.isFinite(cols * rows) ? { cols, rows } : undefined;
   }
 }

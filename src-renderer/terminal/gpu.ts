@@ -1,7 +1,7 @@
 import type { WebglAddon } from '@xterm/addon-webgl';
 import type { Terminal } from '@xterm/xterm';
 
-/** Chromium allows the whole renderer 16 contexts, and past that takes away the oldest. */
+/** Chromium allows a renderer 16 WebGL contexts, and then evicts the oldest. */
 const MAX_CONTEXTS = 12;
 const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|software|basic render/i;
 
@@ -29,7 +29,7 @@ function freeContext(gl: WebGL2RenderingContext): void {
 
 const isShown = (xterm: Terminal): boolean => xterm.element?.isConnected ?? false;
 
-/** Draws a visible terminal with WebGL if there is a GPU and a context to spare. Otherwise the DOM draws it. */
+/** Renders a visible terminal with WebGL if there is a GPU and a free context. The fallback is the DOM renderer. */
 export async function acquireGpu(xterm: Terminal): Promise<void> {
   loading ??= isAccelerated()
     ? import('@xterm/addon-webgl').then((it) => it.WebglAddon)

@@ -11,7 +11,6 @@ export const terminals = {
   paste: (pane: string, text: string): void => existingTerminal(pane)?.paste(text),
   selectAll: (pane: string): void => existingTerminal(pane)?.xterm.selectAll(),
   openSearch: (pane: string): void => existingTerminal(pane)?.search.open(),
-  scrollPages: (pane: string, pages: number): void => existingTerminal(pane)?.xterm.scrollPages(pages),
   scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),
   /** Disposes the terminals of all other panes. */
   retain: retainTerminals,

@@ -1,4 +1,4 @@
-/** What xterm's public API lacks for living in several windows. The tear-off tests pin each of these. */
+/** Private xterm APIs, needed to move a terminal between windows. The tear-off tests cover each one. */
 import type { IDisposable, Terminal } from '@xterm/xterm';
 
 interface Core {
@@ -17,27 +17,27 @@ interface Core {
 
 const coreOf = (xterm: Terminal): Core => (xterm as unknown as { _core: Core })._core;
 
-/** Parses before it returns. A plain `write` waits for a timer, except just after a key press. */
+/** Writes synchronously. A plain `write` waits for a timer, except just after a key press. */
 export function writeNow(xterm: Terminal, text: string): void {
   coreOf(xterm)._writeBuffer.handleUserInput();
   xterm.write(text);
 }
 
-/** Call after moving the terminal's element to another document. Its rows are kept as they are drawn. */
-export function followElement(xterm: Terminal, parent: HTMLElement): void {
+/** Call after moving the terminal's element to another document. Its rendered rows are kept. */
+export function rebindToDocument(xterm: Terminal, parent: HTMLElement): void {
   const core = coreOf(xterm);
   const renderer = core._renderService;
-  const owesFrame = renderer._renderDebouncer._animationFrame !== undefined;
-  // xterm asks for no new frame while one is pending, and one pending on a closed window never comes.
+  const hasPendingFrame = renderer._renderDebouncer._animationFrame !== undefined;
+  // xterm requests no frame while one is pending, and one pending in a closed window never fires.
   renderer._renderDebouncer.dispose();
   renderer._syncOutputHandler.dispose();
   // Mouse reporting listens here for the button's release.
   core._document = parent.ownerDocument;
   xterm.open(parent);
-  if (owesFrame || xterm.modes.synchronizedOutputMode) xterm.refresh(0, xterm.rows - 1);
+  if (hasPendingFrame || xterm.modes.synchronizedOutputMode) xterm.refresh(0, xterm.rows - 1);
 }
 
-/** A hidden terminal waits in the host page, which draws no frame, and so would never let go of an observer. */
+/** A hidden terminal is kept in the host page, which renders no frames and so would leak the observer. */
 export function observeOnlyWhileShown(xterm: Terminal): void {
   const renderer = coreOf(xterm)._renderService;
   const observe = renderer._registerIntersectionObserver.bind(renderer);

@@ -4,23 +4,23 @@ import { applySharedEmulation } from '../../src-main/shared/emulation';
 import { safeToPaste } from '../../src-main/shared/paste';
 import { Fitter } from './fitter';
 import { acquireGpu, releaseGpu } from './gpu';
-import { followElement, observeOnlyWhileShown } from './internals';
+import { rebindToDocument, observeOnlyWhileShown } from './internals';
 import { enableLinks } from './links';
-import { Search } from './search';
+import { TerminalSearch } from './search';
 import type { TerminalSettings } from './settings';
-import { Stream } from './stream';
+import { TerminalStream } from './stream';
 
-/** Elements are made in the hidden host page: made in a window, they would keep it in memory once it closed. */
+/** Create elements in the hidden host page: one created in a window would keep it in memory after it closes. */
 const { document: hostDocument, navigator: hostNavigator } = globalThis;
 
-/** Setting up WebGL takes several frames, which a window that has just appeared cannot spare. */
+/** Setting up WebGL takes several frames, which would delay a new window's first paint. */
 const GPU_DELAY_MS = 400;
 
 function createElement(className: string): HTMLElement {
   return Object.assign(hostDocument.createElement('div'), { className });
 }
 
-/** One pane's live xterm, and the element that carries it from window to window. */
+/** One pane's live xterm, and the container element that moves between windows. */
 export class PaneTerminal {
   readonly xterm = new Terminal({
     allowProposedApi: true,
@@ -29,13 +29,13 @@ export class PaneTerminal {
     // ConPTY repaints after a resize, so it must not be reflowed as on Linux. The keeper does the same.
     ...(hostNavigator.userAgent.includes('Windows') && { windowsPty: { backend: 'conpty' } }),
   });
-  readonly search = new Search(this.xterm);
-  readonly stream: Stream;
-  private readonly frame = createElement('terminal-frame');
-  private readonly grid = this.frame.appendChild(createElement('terminal-grid'));
+  readonly search = new TerminalSearch(this.xterm);
+  readonly stream: TerminalStream;
+  private readonly container = createElement('terminal-frame');
+  private readonly grid = this.container.appendChild(createElement('terminal-grid'));
   private fitter: Fitter | undefined;
   private slot: HTMLElement | undefined;
-  private afterMove: ReturnType<typeof setTimeout> | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
   private appliedTheme = '';
   private isDisposed = false;
 
@@ -45,13 +45,13 @@ export class PaneTerminal {
     post: (request: ViewerRequest) => void,
   ) {
     const { xterm } = this;
-    this.stream = new Stream(pane, xterm, post);
+    this.stream = new TerminalStream(pane, xterm, post);
     this.configure(settings);
     applySharedEmulation(xterm);
     enableLinks(xterm, this.grid, (url) => this.settings.openLink(url));
-    xterm.attachCustomKeyEventHandler((event) => this.leavesToXterm(event));
+    xterm.attachCustomKeyEventHandler((event) => this.shouldXtermHandle(event));
     // A middle click pastes through the browser, and xterm's own handler would pass the text on unchecked.
-    this.frame.addEventListener('paste', (event) => this.pasteFromBrowser(event), { capture: true });
+    this.container.addEventListener('paste', (event) => this.pasteFromBrowser(event), { capture: true });
   }
 
   configure(settings: TerminalSettings): void {
@@ -63,17 +63,17 @@ export class PaneTerminal {
     if (JSON.stringify(theme) === this.appliedTheme) return;
     this.appliedTheme = JSON.stringify(theme);
     this.xterm.options.theme = { ...theme };
-    this.frame.style.background = theme.background ?? '';
+    this.container.style.background = theme.background ?? '';
   }
 
-  /** Shows the terminal in `slot`, taking it from wherever it is. Returns the function that hides it again. */
+  /** Moves the terminal into `slot`. Returns a function that unmounts it. */
   mount(slot: HTMLElement): (() => void) | undefined {
     const view = slot.ownerDocument.defaultView;
     if (!view || this.isDisposed) return undefined;
     this.slot = slot;
     this.moveTo(slot);
     this.fitter ??= this.open();
-    followElement(this.xterm, this.grid);
+    rebindToDocument(this.xterm, this.grid);
     this.fitter.observe(view);
     this.stream.attach();
     this.useGpuSoon();
@@ -88,12 +88,12 @@ export class PaneTerminal {
   dispose(): void {
     this.isDisposed = true;
     this.slot = undefined;
-    clearTimeout(this.afterMove);
+    clearTimeout(this.timer);
     this.fitter?.stop();
     this.stream.detach();
     releaseGpu(this.xterm);
     this.xterm.dispose();
-    this.frame.remove();
+    this.container.remove();
   }
 
   private open(): Fitter {
@@ -111,32 +111,32 @@ export class PaneTerminal {
     this.slot = undefined;
     this.fitter?.stop();
     this.moveTo(hostDocument.createDocumentFragment());
-    this.whenSettled(0, () => {
+    this.schedule(0, () => {
       this.stream.detach();
-      followElement(this.xterm, this.grid);
+      rebindToDocument(this.xterm, this.grid);
     });
   }
 
   private moveTo(parent: ParentNode): void {
-    // An element that loses the focus by being moved is not told so.
+    // Moving a focused element fires no blur event.
     this.xterm.blur();
-    parent.append(this.frame);
+    parent.append(this.container);
   }
 
   private useGpuSoon(): void {
-    this.whenSettled(GPU_DELAY_MS, () => this.settings.hasGpu && void acquireGpu(this.xterm));
+    this.schedule(GPU_DELAY_MS, () => this.settings.hasGpu && void acquireGpu(this.xterm));
   }
 
-  private whenSettled(delayMs: number, action: () => void): void {
-    clearTimeout(this.afterMove);
-    this.afterMove = setTimeout(action, delayMs);
+  private schedule(delayMs: number, action: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(action, delayMs);
   }
 
-  private leavesToXterm(event: KeyboardEvent): boolean {
+  private shouldXtermHandle(event: KeyboardEvent): boolean {
     if (this.settings.isShortcut(event)) return false;
     const { key, shiftKey, ctrlKey, altKey, metaKey, isComposing } = event;
     if (key !== 'Enter' || !shiftKey || ctrlKey || altKey || metaKey || isComposing) return true;
-    // Agents take a line feed for a new line in the prompt, and shells and editors for Enter.
+    // Agents treat a line feed as a new line in the prompt; shells and editors treat it as Enter.
     if (event.type === 'keydown') this.xterm.input('\n');
     event.preventDefault();
     return false;

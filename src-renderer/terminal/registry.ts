@@ -19,7 +19,7 @@ export function terminalFor(pane: string): PaneTerminal {
   return terminal;
 }
 
-/** Takes the far end of a keeper's viewer, in place of any earlier one. */
+/** Connects to the keeper's terminal streams, replacing any earlier port. */
 export function connectTerminals(port: MessagePort): void {
   if (keeper) {
     keeper.onmessage = null;

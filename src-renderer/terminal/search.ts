@@ -13,8 +13,8 @@ const DECORATIONS = {
 };
 
 export interface SearchState {
-  /** Zero while closed. It grows with each request to open, which takes the keyboard back to the field. */
-  openings: number;
+  /** Zero while closed. Each request to open increments it, which refocuses the field. */
+  openRequests: number;
   query: string;
   matchCase: boolean;
   regex: boolean;
@@ -25,9 +25,9 @@ export interface SearchState {
 }
 
 /** One terminal's search. It is kept outside React, so it moves with the terminal. */
-export class Search {
+export class TerminalSearch {
   readonly store = createStore<SearchState>(() => ({
-    openings: 0,
+    openRequests: 0,
     query: '',
     matchCase: false,
     regex: false,
@@ -40,15 +40,16 @@ export class Search {
   constructor(private readonly xterm: Terminal) {}
 
   open(): void {
-    const { openings, query } = this.store.getState();
-    const selection = openings === 0 ? this.xterm.getSelection() : '';
-    this.store.setState({ openings: openings + 1 });
-    if (openings === 0) this.change({ query: selection && !selection.includes('\n') ? selection : query });
+    const { openRequests, query } = this.store.getState();
+    const selection = openRequests === 0 ? this.xterm.getSelection() : '';
+    this.store.setState({ openRequests: openRequests + 1 });
+    if (openRequests === 0)
+      this.change({ query: selection && !selection.includes('\n') ? selection : query });
   }
 
   close(): void {
     this.addon?.clearDecorations();
-    this.store.setState({ openings: 0 });
+    this.store.setState({ openRequests: 0 });
     this.xterm.focus();
   }
 

@@ -7,7 +7,7 @@ export interface TerminalSettings {
   screenReaderMode: boolean;
   theme: ITheme;
   hasGpu: boolean;
-  /** Keys that belong to the app. The terminal lets them pass. */
+  /** Whether the key is an app shortcut, which the terminal must ignore. */
   isShortcut(event: KeyboardEvent): boolean;
   /** Only ever called with an http or https address. */
   openLink(url: string): void;

@@ -3,10 +3,10 @@ import type { Position, Size, ViewerEvent, ViewerRequest } from '../../src-main/
 import { writeNow } from './internals';
 
 /** Keeps each message of a large paste far below the keeper's limit. */
-const INPUT_PIECES = /[^]{1,65536}/gu;
+const INPUT_CHUNKS = /[^]{1,65536}/gu;
 
-/** Joins an xterm to its pane in the keeper. The keeper's copy is the truth: even the size comes from there. */
-export class Stream {
+/** Connects an xterm to its pane in the keeper. The keeper is the source of truth, even for the size. */
+export class TerminalStream {
   private isRunning = false;
   private isAttached = false;
   private isParsing = false;
@@ -76,9 +76,9 @@ export class Stream {
   }
 
   private input(all: string, binary: boolean): void {
-    // Whatever xterm says while it parses is the answer to a query, and the keeper has given that already.
+    // Data that xterm emits while parsing is a reply to a query, which the keeper has already answered.
     if (this.isParsing || !this.isRunning) return;
-    for (const text of all.match(INPUT_PIECES) ?? [])
+    for (const text of all.match(INPUT_CHUNKS) ?? [])
       this.post({ type: 'input', pane: this.pane, text, binary });
   }
 }

@@ -7,7 +7,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A modal dialog. Escape or a click outside closes it, and the keyboard goes back to where it was. */
+/** A modal dialog. Escape or a click outside closes it and restores focus. */
 export function Dialog({ title, className = '', onClose, children }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();

@@ -5,15 +5,15 @@ import { attempt } from '../host/commands';
 
 export const SEPARATOR = {};
 
-export interface Choice extends Omit<MenuItem, 'id' | 'children'> {
+export interface MenuChoice extends Omit<MenuItem, 'id' | 'children'> {
   act?(): unknown;
-  children?: Choice[];
+  children?: MenuChoice[];
 }
 
 /** Shows a native menu, which may reach past the window's edge, and does what is chosen. */
-export async function showMenu(window: WindowId, choices: Choice[], at?: Point): Promise<void> {
-  const all: Choice[] = [];
-  const itemOf = (choice: Choice): MenuItem => {
+export async function showMenu(window: WindowId, choices: MenuChoice[], at?: Point): Promise<void> {
+  const all: MenuChoice[] = [];
+  const itemOf = (choice: MenuChoice): MenuItem => {
     const { label, key, enabled, children } = choice;
     return { id: String(all.push(choice) - 1), label, key, enabled, children: children?.map(itemOf) };
   };
@@ -22,7 +22,7 @@ export async function showMenu(window: WindowId, choices: Choice[], at?: Point):
   if (answer?.chosen) all[Number(answer.chosen)]?.act?.();
 }
 
-export function below(element: Element): Point {
+export function pointBelow(element: Element): Point {
   const { left, bottom } = element.getBoundingClientRect();
   return { x: left, y: bottom };
 }

@@ -1,4 +1,4 @@
-// How each state looks, wherever it is shown.
+// The label and icon of each state.
 import {
   Activity,
   BellRing,
@@ -14,12 +14,12 @@ import {
 } from 'lucide-react';
 import type { Reason, TaskState } from '../../src-main/model/pane-state';
 
-interface Look {
+interface StateLabel {
   label: string;
   icon: LucideIcon;
 }
 
-export const STATE_LOOKS: Record<TaskState, Look> = {
+export const STATE_LABELS: Record<TaskState, StateLabel> = {
   'needs-you': { label: 'Needs you', icon: BellRing },
   working: { label: 'Working', icon: Activity },
   paused: { label: 'Paused', icon: CirclePause },
@@ -27,7 +27,7 @@ export const STATE_LOOKS: Record<TaskState, Look> = {
   exited: { label: 'Exited', icon: CircleStop },
 };
 
-export const REASON_LOOKS: Record<Reason, Look> = {
+export const REASON_LABELS: Record<Reason, StateLabel> = {
   permission: { label: 'Permission', icon: ShieldQuestionMark },
   question: { label: 'Question', icon: MessageCircleQuestionMark },
   done: { label: 'Done', icon: CircleCheck },

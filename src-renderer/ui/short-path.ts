@@ -1,6 +1,6 @@
 import { useAppearance } from '../host/shared-state';
 
-/** A path as people write it, with `~` for their home folder. */
+/** Abbreviates the home folder to `~`. */
 export function shortPath(path: string): string {
   const { home } = useAppearance.getState();
   const rest = path.slice(home.length);

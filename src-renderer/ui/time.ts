@@ -1,4 +1,4 @@
-// Times and durations as text. `ago` and `timeLeft` stay true only with `useNow`; the rest need no timer.
+// Formats times and durations. `ago` and `timeLeft` go stale without `useNow`.
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 const MINUTE = new Intl.DateTimeFormat(undefined, { timeStyle: 'short', hourCycle: 'h23' });
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
@@ -7,7 +7,7 @@ export function clockTime(time: number): string {
   return CLOCK.format(time);
 }
 
-/** With the day when that is not today. */
+/** Includes the date unless it is today. */
 export function shortTime(time: number): string {
   const isToday = new Date(time).toDateString() === new Date().toDateString();
   return isToday ? CLOCK.format(time) : `${DAY.format(time)} ${MINUTE.format(time)}`;
@@ -24,8 +24,8 @@ export function duration(ms: number): string {
   return ms < 120_000 ? `${Number((ms / 1000).toFixed(1))} s` : `${Math.round(ms / 60_000)} min`;
 }
 
-/** A wait, in one round unit. */
-export function roughly(ms: number): string {
+/** A duration rounded to one unit. */
+export function roundedDuration(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000));
   if (seconds < 90) return `${seconds} s`;
   if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
@@ -33,9 +33,9 @@ export function roughly(ms: number): string {
 }
 
 export function ago(time: number, now: number): string {
-  return now - time < 10_000 ? 'just now' : `${roughly(now - time)} ago`;
+  return now - time < 10_000 ? 'just now' : `${roundedDuration(now - time)} ago`;
 }
 
 export function timeLeft(expiresAt: number | null, now: number): string {
-  return expiresAt === null ? 'no limit' : `${roughly(expiresAt - now)} left`;
+  return expiresAt === null ? 'no limit' : `${roundedDuration(expiresAt - now)} left`;
 }

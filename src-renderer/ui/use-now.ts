@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 
-/** The time, to the second, for as long as the component is shown. */
+/** The current time, updated every second. */
 export function useNow(): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {

@@ -4,21 +4,21 @@ import { SHAPES } from '../../src-main/model/arrange';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 
-const LOOKS = {
+const SHAPE_LABELS = {
   grid: { Icon: Grid2x2, title: 'Grid' },
   columns: { Icon: Columns3, title: 'Columns' },
   'main-stack': { Icon: LayoutPanelLeft, title: 'Main and stack' },
 };
 
 export function ArrangeBar(): ReactNode {
-  const count = useSharedState((desk) => desk.monitors.length);
-  const canUndo = useSharedState((desk) => desk.arrangements.length > 0);
+  const count = useSharedState((state) => state.monitors.length);
+  const canUndo = useSharedState((state) => state.arrangements.length > 0);
   const [chosen, choose] = useState('all');
   const monitor = Number(chosen) <= count ? chosen : 'all';
   return (
     <div className="view-bar" role="group" aria-label="Arrange">
       {SHAPES.map((shape) => {
-        const { Icon, title } = LOOKS[shape];
+        const { Icon, title } = SHAPE_LABELS[shape];
         return (
           <button
             key={shape}

@@ -7,18 +7,18 @@ import { needsAttention, paneOf, tabOf, titleOf, type SharedState } from '../../
 import { tile } from '../../src-main/model/splits';
 import type { Window, WindowId } from '../../src-main/model/state';
 import { counted } from '../../src-main/shared/counted';
-import { useFeed } from '../drift/feed';
+import { useDriftFeed } from '../drift/feed';
 import { windowSummaryOf, tintOf } from './window-summary';
-import { drawnNear, placeIn } from './projection';
+import { clampNearMonitors, percentBox } from './projection';
 import { useMapDrag } from './use-map-drag';
 
 const UNIT = { x: 0, y: 0, width: 1, height: 1 };
 const TABS_SHOWN = 8;
 /** As long as the `map-drift` animation. */
-const NEWS_MS = 5000;
+const BADGE_MS = 5000;
 
 interface Props {
-  desk: SharedState;
+  state: SharedState;
   window: Window;
   extent: Rect;
   layer: number;
@@ -26,34 +26,34 @@ interface Props {
 }
 
 /** A window in miniature: its tabs, and the splits of the active one. */
-export function MapWindow({ desk, window, extent, layer, isHighlighted }: Props): ReactNode {
-  const { name, owner, bounds, isFocused, needsYou, away } = windowSummaryOf(desk, window);
-  const { carried, handlers } = useMapDrag(window.id, bounds, extent);
-  const tab = tabOf(desk, window.activeTab);
+export function MapWindow({ state, window, extent, layer, isHighlighted }: Props): ReactNode {
+  const { name, owner, bounds, isFocused, needsYou, hiddenReason } = windowSummaryOf(state, window);
+  const { dragged, handlers } = useMapDrag(window.id, bounds, extent);
+  const tab = tabOf(state, window.activeTab);
   const panes =
     tab.kind === 'terminal' ? tile(tab.zoomed ? { leaf: tab.activePane } : tab.splits, UNIT).leaves : [];
-  const states = [isFocused && 'focused', window.pinned && 'pinned', needsYou && 'needs you', away];
+  const states = [isFocused && 'focused', window.pinned && 'pinned', needsYou && 'needs you', hiddenReason];
   const shown =
-    carried ??
-    drawnNear(
+    dragged ??
+    clampNearMonitors(
       bounds,
-      desk.monitors.map((monitor) => monitor.bounds),
+      state.monitors.map((monitor) => monitor.bounds),
     );
   return (
     <button
       type="button"
       className="map-window"
       style={{
-        ...placeIn(extent, shown),
-        ...tintOf(desk, tab),
-        zIndex: carried || isHighlighted ? 1000 : away ? 0 : layer,
+        ...percentBox(extent, shown),
+        ...tintOf(state, tab),
+        zIndex: dragged || isHighlighted ? 1000 : hiddenReason ? 0 : layer,
       }}
       aria-describedby="map-help"
       data-window={window.id}
       data-focused={isFocused}
-      data-away={away !== null}
-      data-lifted={carried !== null || isHighlighted}
-      data-carried={carried !== null}
+      data-hidden={hiddenReason !== null}
+      data-raised={dragged !== null || isHighlighted}
+      data-dragged={dragged !== null}
       {...handlers}
     >
       <span className="visually-hidden">
@@ -65,17 +65,21 @@ export function MapWindow({ desk, window, extent, layer, isHighlighted }: Props)
         {window.tabs.slice(window.firstShown, window.firstShown + TABS_SHOWN).map((id) => (
           <span
             key={id}
-            style={tintOf(desk, tabOf(desk, id))}
+            style={tintOf(state, tabOf(state, id))}
             data-active={id === tab.id}
-            data-attention={needsAttention(desk, tabOf(desk, id))}
+            data-attention={needsAttention(state, tabOf(state, id))}
           >
-            {titleOf(desk, tabOf(desk, id))}
+            {titleOf(state, tabOf(state, id))}
           </span>
         ))}
       </span>
       <span className="map-content" aria-hidden>
         {panes.map(({ leaf, rect }) => (
-          <i key={leaf} style={placeIn(UNIT, rect)} data-attention={needOf(paneOf(desk, leaf)) !== null} />
+          <i
+            key={leaf}
+            style={percentBox(UNIT, rect)}
+            data-attention={needOf(paneOf(state, leaf)) !== null}
+          />
         ))}
         <span className="map-name">
           <b>
@@ -83,24 +87,24 @@ export function MapWindow({ desk, window, extent, layer, isHighlighted }: Props)
             {name}
           </b>
           <small>
-            {carried
-              ? describeRect(carried)
-              : (away ?? (needsYou ? 'needs you' : isFocused ? 'focused' : ''))}
+            {dragged
+              ? describeRect(dragged)
+              : (hiddenReason ?? (needsYou ? 'needs you' : isFocused ? 'focused' : ''))}
           </small>
         </span>
       </span>
-      <DriftNews window={window.id} />
+      <DriftBadge window={window.id} />
       <span className="map-corner" data-corner />
     </button>
   );
 }
 
-/** Shows for a moment that the window has just needed repair. */
-function DriftNews({ window }: { window: WindowId }): ReactNode {
-  const record = useFeed(
+/** Briefly shows that the window has just needed repair. */
+function DriftBadge({ window }: { window: WindowId }): ReactNode {
+  const record = useDriftFeed(
     ({ own }) => own.find((row) => row.record.window === window && row.record.severity !== 'info')?.record,
   );
-  if (!record || Date.now() - Date.parse(record.lastAt) > NEWS_MS) return null;
+  if (!record || Date.now() - Date.parse(record.lastAt) > BADGE_MS) return null;
   return (
     <span key={record.lastAt} className="map-drift" data-severity={record.severity}>
       {record.kind}: {record.outcome.replace('-', ' ')}

@@ -5,24 +5,24 @@ import { follow } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { MapArea } from './MapArea';
 import { MapWindow } from './MapWindow';
-import { placeIn, unionOf } from './projection';
+import { percentBox, unionOf } from './projection';
 
-/** The monitors to scale, and on them each window as it is stacked. */
+/** The monitors to scale, with the windows in stacking order. */
 export function MonitorMap({ highlighted }: { highlighted: WindowId | null }): ReactNode {
-  const desk = useSharedState((whole) => whole);
+  const state = useSharedState((state) => state);
   const [stacking, setStacking] = useState<FrameId[]>([]);
   useEffect(() => follow('drift.stacking', {}, ({ frames }) => setStacking(frames)), []);
 
-  const monitors = inReadingOrder(desk.monitors);
+  const monitors = inReadingOrder(state.monitors);
   const extent = unionOf(monitors.map(({ bounds }) => bounds));
-  const windows = Object.values(desk.windows);
-  // Without the native probe there is no stacking order, and the order of focus is the best guess at it.
-  const frontFirst = [...stacking.map((frame) => desk.frames[frame]?.window), ...desk.focus.recent];
+  const windows = Object.values(state.windows);
+  // Without the native probe there is no stacking order, so fall back to the focus order.
+  const frontFirst = [...stacking.map((frame) => state.frames[frame]?.window), ...state.focus.recent];
   return (
-    <section className="desk-map" aria-label="Map of the monitors">
+    <section className="monitor-map" aria-label="Map of the monitors">
       <MapArea extent={extent}>
         {monitors.map(({ id, label, bounds, scale }, index) => (
-          <div key={id} className="map-monitor" style={placeIn(extent, bounds)}>
+          <div key={id} className="map-monitor" style={percentBox(extent, bounds)}>
             <p>
               <b>{index + 1}</b> {label} {bounds.width}×{bounds.height}
               {scale !== 1 && ` at ${Math.round(scale * 100)}%`}
@@ -32,7 +32,7 @@ export function MonitorMap({ highlighted }: { highlighted: WindowId | null }): R
         {windows.map((window) => (
           <MapWindow
             key={window.id}
-            desk={desk}
+            state={state}
             window={window}
             extent={extent}
             layer={frontFirst.length - frontFirst.indexOf(window.id)}

@@ -8,34 +8,34 @@ import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { windowSummaryOf, tintOf } from './window-summary';
 
-const SENDS = [
+const DESTINATIONS = [
   { to: 'left', Icon: PanelLeft, title: 'the left half' },
   { to: 'right', Icon: PanelRight, title: 'the right half' },
   { to: 'next-monitor', Icon: ArrowRightToLine, title: 'the next monitor' },
 ] as const;
 
 interface Props {
-  /** The window whose row is under the pointer, for the map to lift out from behind the others. */
-  onPoint: (window: WindowId | null) => void;
+  /** Reports the hovered row's window, which the map draws on top. */
+  onHover: (window: WindowId | null) => void;
 }
 
-export function WindowList({ onPoint }: Props): ReactNode {
-  const desk = useSharedState((whole) => whole);
-  const windows = Object.values(desk.windows).filter((window) => !window.overlay);
+export function WindowList({ onHover }: Props): ReactNode {
+  const state = useSharedState((state) => state);
+  const windows = Object.values(state.windows).filter((window) => !window.overlay);
   return (
     <section className="window-list" aria-label="Windows">
       <h2 className="view-heading">
         {counted(windows.length, 'window')}
-        {desk.focus.window === null && <span>another program has the keyboard</span>}
+        {state.focus.window === null && <span>another program has focus</span>}
       </h2>
-      <ul onPointerLeave={() => onPoint(null)}>
+      <ul onPointerLeave={() => onHover(null)}>
         {windows.map((window) => (
           <li
             key={window.id}
-            style={tintOf(desk, tabOf(desk, window.activeTab))}
-            onPointerEnter={() => onPoint(window.id)}
+            style={tintOf(state, tabOf(state, window.activeTab))}
+            onPointerEnter={() => onHover(window.id)}
           >
-            <Entry desk={desk} window={window} />
+            <WindowRow state={state} window={window} />
           </li>
         ))}
       </ul>
@@ -43,12 +43,12 @@ export function WindowList({ onPoint }: Props): ReactNode {
   );
 }
 
-function Entry({ desk, window }: { desk: SharedState; window: Window }): ReactNode {
+function WindowRow({ state, window }: { state: SharedState; window: Window }): ReactNode {
   const { id, pinned } = window;
-  const { name, owner, bounds, isFocused, needsYou, away } = windowSummaryOf(desk, window);
-  const tabs = window.tabs.map((tab) => titleOf(desk, tabOf(desk, tab))).join(' · ');
-  const sends = SENDS.filter(
-    ({ to }) => desk.knowsPositions && (to !== 'next-monitor' || desk.monitors.length > 1),
+  const { name, owner, bounds, isFocused, needsYou, hiddenReason } = windowSummaryOf(state, window);
+  const tabs = window.tabs.map((tab) => titleOf(state, tabOf(state, tab))).join(' · ');
+  const destinations = DESTINATIONS.filter(
+    ({ to }) => state.knowsPositions && (to !== 'next-monitor' || state.monitors.length > 1),
   );
   return (
     <>
@@ -63,10 +63,10 @@ function Entry({ desk, window }: { desk: SharedState; window: Window }): ReactNo
         <span className="window-tabs">{tabs === name ? '' : tabs}</span>
         {needsYou && <em data-tone="warning">needs you</em>}
         {isFocused && <em data-tone="accent">focused</em>}
-        {away && <em>{away}</em>}
-        {desk.knowsPositions && <span className="window-bounds">{describeRect(bounds)}</span>}
+        {hiddenReason && <em>{hiddenReason}</em>}
+        {state.knowsPositions && <span className="window-bounds">{describeRect(bounds)}</span>}
       </button>
-      {sends.map(({ to, Icon, title }) => (
+      {destinations.map(({ to, Icon, title }) => (
         <button
           key={to}
           type="button"

@@ -4,19 +4,19 @@ import { useSharedState } from '../host/shared-state';
 import { LayoutList } from '../layouts/LayoutList';
 import { ArrangeBar } from './ArrangeBar';
 import { MonitorMap } from './MonitorMap';
-import { Pool } from './Pool';
+import { PoolStatus } from './PoolStatus';
 import { WindowList } from './WindowList';
 import './windows.css';
 
 export function WindowsView(): ReactNode {
-  const knowsPositions = useSharedState((desk) => desk.knowsPositions);
-  const [pointedAt, pointAt] = useState<WindowId | null>(null);
+  const knowsPositions = useSharedState((state) => state.knowsPositions);
+  const [hovered, setHovered] = useState<WindowId | null>(null);
   return (
     <div className="windows">
       {knowsPositions ? (
         <>
           <ArrangeBar />
-          <MonitorMap highlighted={pointedAt} />
+          <MonitorMap highlighted={hovered} />
         </>
       ) : (
         <p className="windows-notice">
@@ -25,10 +25,10 @@ export function WindowsView(): ReactNode {
         </p>
       )}
       <div className="windows-details">
-        <WindowList onPoint={pointAt} />
+        <WindowList onHover={setHovered} />
         <div className="windows-side">
           <LayoutList />
-          <Pool />
+          <PoolStatus />
         </div>
       </div>
     </div>

@@ -1,4 +1,4 @@
-// From the desktop's coordinates to a map's. Maps are laid out in percentages, so they scale without measuring.
+// Converts desktop coordinates to a map's. Maps use percentages, so they scale without being measured.
 import { clamp, fitInside, inflate, type Rect } from '../../src-main/model/geometry';
 
 export function unionOf(rects: Rect[]): Rect {
@@ -13,13 +13,13 @@ export function unionOf(rects: Rect[]): Rect {
 }
 
 /** A window at -32000 would shrink the monitors to dots, so it is drawn just beyond their edge. */
-export function drawnNear(rect: Rect, monitors: Rect[]): Rect {
+export function clampNearMonitors(rect: Rect, monitors: Rect[]): Rect {
   const desktop = unionOf(monitors);
   return fitInside(rect, inflate(desktop, clamp(Math.max(rect.width, rect.height) + 40, 0, desktop.width)));
 }
 
-export function placeIn(extent: Rect, rect: Rect): Record<'left' | 'top' | 'width' | 'height', string> {
-  const percent = (part: number, whole: number): string => `${(part / whole) * 100}%`;
+export function percentBox(extent: Rect, rect: Rect): Record<'left' | 'top' | 'width' | 'height', string> {
+  const percent = (part: number, total: number): string => `${(part / total) * 100}%`;
   return {
     left: percent(rect.x - extent.x, extent.width),
     top: percent(rect.y - extent.y, extent.height),

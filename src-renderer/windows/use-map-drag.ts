@@ -9,7 +9,7 @@ import { sharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 
 /** In the map's pixels: how far a press must travel to be a drag, and how near an edge snaps. */
-const SLOP = 4;
+const DRAG_THRESHOLD = 4;
 const SNAP = 5;
 /** In the desktop's pixels. */
 const KEY_STEP = 40;
@@ -20,10 +20,10 @@ const ARROWS: Record<string, Point> = {
   ArrowDown: { x: 0, y: KEY_STEP },
 };
 
-interface Grip {
+interface Drag {
   pointer: Point;
   from: Rect;
-  /** The desktop's pixels in one of the map's. */
+  /** Desktop pixels per map pixel. */
   scale: number;
   resizes: boolean;
   /** Null until the press has become a drag. */
@@ -39,42 +39,42 @@ function changed(rect: Rect, by: Point, resizes: boolean): Rect {
   return { ...rect, width, height };
 }
 
-/** A pixel of the map is several of the desktop's, so without help no hand could meet a work area's edge. */
-function snapped(rect: Rect, { scale, resizes }: Grip): Rect {
+/** One map pixel is several desktop pixels, so without snapping a drag could not reach a work area's edge exactly. */
+function snapped(rect: Rect, { scale, resizes }: Drag): Rect {
   const { workArea: area } = monitorOf(sharedState().monitors, rect);
-  const pull = (start: 'x' | 'y', extent: 'width' | 'height'): number => {
+  const snapOffset = (start: 'x' | 'y', extent: 'width' | 'height'): number => {
     const gaps = [
       area[start] + area[extent] - rect[start] - rect[extent],
       ...(resizes ? [] : [area[start] - rect[start]]),
     ];
     return gaps.find((gap) => Math.abs(gap) <= SNAP * scale) ?? 0;
   };
-  return changed(rect, { x: pull('x', 'width'), y: pull('y', 'height') }, resizes);
+  return changed(rect, { x: snapOffset('x', 'width'), y: snapOffset('y', 'height') }, resizes);
 }
 
 export function useMapDrag(
   id: WindowId,
   bounds: Rect,
   extent: Rect,
-): { carried: Rect | null; handlers: DOMAttributes<HTMLElement> } {
-  const holdsTheMap = useFrame().id === id;
-  const [carried, setCarried] = useState<Rect | null>(null);
-  const grip = useRef<Grip | null>(null);
+): { dragged: Rect | null; handlers: DOMAttributes<HTMLElement> } {
+  const isOwnWindow = useFrame().id === id;
+  const [dragged, setDragged] = useState<Rect | null>(null);
+  const dragRef = useRef<Drag | null>(null);
   const wasDragged = useRef(false);
-  /** Where the window is being sent. */
-  const goal = useRef<Rect | null>(null);
+  /** The latest requested bounds. */
+  const targetBounds = useRef<Rect | null>(null);
 
-  /** One move at a time, each to the newest goal. */
+  /** Sends one move at a time, always to the latest target. */
   async function moveTo(rect: Rect): Promise<void> {
-    const isUnderWay = goal.current !== null;
-    goal.current = withinReach(sharedState().monitors, rect);
-    if (isUnderWay) return;
-    for (let sent: Rect | null = null; sent !== goal.current;) {
-      sent = goal.current;
+    const isMoving = targetBounds.current !== null;
+    targetBounds.current = withinReach(sharedState().monitors, rect);
+    if (isMoving) return;
+    for (let sent: Rect | null = null; sent !== targetBounds.current;) {
+      sent = targetBounds.current;
       if (!(await attempt('window.move', { id, ...sent }))) break;
     }
-    goal.current = null;
-    if (!grip.current) setCarried(null);
+    targetBounds.current = null;
+    if (!dragRef.current) setDragged(null);
   }
 
   function onPointerDown({
@@ -89,45 +89,45 @@ export function useMapDrag(
     currentTarget.setPointerCapture(pointerId);
     const scale = extent.width / (currentTarget.parentElement?.clientWidth ?? extent.width);
     const resizes = (target as Element).hasAttribute('data-corner');
-    grip.current = { pointer: { x: screenX, y: screenY }, from: bounds, scale, resizes, to: null };
+    dragRef.current = { pointer: { x: screenX, y: screenY }, from: bounds, scale, resizes, to: null };
     wasDragged.current = false;
   }
 
   function onPointerMove({ screenX, screenY }: PointerEvent): void {
-    const held = grip.current;
-    if (!held) return;
-    const [x, y] = [screenX - held.pointer.x, screenY - held.pointer.y];
-    if (!held.to && Math.hypot(x, y) < SLOP) return;
-    const by = { x: Math.round(x * held.scale), y: Math.round(y * held.scale) };
-    held.to = snapped(changed(held.from, by, held.resizes), held);
+    const drag = dragRef.current;
+    if (!drag) return;
+    const [x, y] = [screenX - drag.pointer.x, screenY - drag.pointer.y];
+    if (!drag.to && Math.hypot(x, y) < DRAG_THRESHOLD) return;
+    const by = { x: Math.round(x * drag.scale), y: Math.round(y * drag.scale) };
+    drag.to = snapped(changed(drag.from, by, drag.resizes), drag);
     wasDragged.current = true;
-    setCarried(held.to);
+    setDragged(drag.to);
     // The map must not slide away under the pointer, so its own window moves on release.
-    if (!holdsTheMap) void moveTo(held.to);
+    if (!isOwnWindow) void moveTo(drag.to);
   }
 
-  function letGo(where: 'from' | 'to'): void {
-    const held = grip.current;
-    grip.current = null;
-    if (held?.to) void moveTo(where === 'to' ? held.to : held.from);
+  function endDrag(where: 'from' | 'to'): void {
+    const drag = dragRef.current;
+    dragRef.current = null;
+    if (drag?.to) void moveTo(where === 'to' ? drag.to : drag.from);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Escape') return letGo('from');
-    if (!grip.current) wasDragged.current = false;
+    if (event.key === 'Escape') return endDrag('from');
+    if (!dragRef.current) wasDragged.current = false;
     const by = ARROWS[event.key];
     if (!by || event.ctrlKey || event.altKey) return;
     event.preventDefault();
-    void moveTo(changed(goal.current ?? bounds, by, event.shiftKey));
+    void moveTo(changed(targetBounds.current ?? bounds, by, event.shiftKey));
   }
 
   return {
-    carried,
+    dragged,
     handlers: {
       onPointerDown,
       onPointerMove,
-      onPointerUp: () => letGo('to'),
-      onLostPointerCapture: () => letGo('from'),
+      onPointerUp: () => endDrag('to'),
+      onLostPointerCapture: () => endDrag('from'),
       onKeyDown,
       onClick: () => void (wasDragged.current || attempt('window.raise', { id })),
     },

@@ -13,32 +13,36 @@ import {
 import type { Tab, Window } from '../../src-main/model/state';
 import { taskColour } from '../ui/task-colour';
 
-export interface WindowSummary {
+interface WindowSummary {
   /** The owning task's name, or for a tab without one its title. */
   name: string;
   owner: 'task' | 'hub' | 'overlay';
   bounds: Rect;
   isFocused: boolean;
   needsYou: boolean;
-  away: 'minimised' | 'on another desktop' | null;
+  hiddenReason: 'minimised' | 'on another desktop' | null;
 }
 
-export function windowSummaryOf(desk: SharedState, window: Window): WindowSummary {
-  const tab = tabOf(desk, window.activeTab);
-  const task = tab.kind === 'terminal' ? taskOf(desk, tab.task) : null;
-  const { lastObserved: seen } = frameOf(desk, window);
+export function windowSummaryOf(state: SharedState, window: Window): WindowSummary {
+  const tab = tabOf(state, window.activeTab);
+  const task = tab.kind === 'terminal' ? taskOf(state, tab.task) : null;
+  const { lastObserved } = frameOf(state, window);
   return {
-    name: task && !task.implicit ? task.name : titleOf(desk, tab),
+    name: task && !task.implicit ? task.name : titleOf(state, tab),
     owner: task ? 'task' : window.overlay ? 'overlay' : 'hub',
-    bounds: coveredBy(desk, window),
-    isFocused: desk.focus.window === window.id,
-    needsYou: window.tabs.some((id) => needsAttention(desk, tabOf(desk, id))),
-    away: seen?.minimised ? 'minimised' : seen?.onCurrentDesktop === false ? 'on another desktop' : null,
+    bounds: coveredBy(state, window),
+    isFocused: state.focus.window === window.id,
+    needsYou: window.tabs.some((id) => needsAttention(state, tabOf(state, id))),
+    hiddenReason: lastObserved?.minimised
+      ? 'minimised'
+      : lastObserved?.onCurrentDesktop === false
+        ? 'on another desktop'
+        : null,
   };
 }
 
 /** Sets `--tint` to the colour of a tab's task. */
-export function tintOf(desk: SharedState, tab: Tab): CSSProperties {
-  const tint = tab.kind === 'terminal' ? taskColour(taskOf(desk, tab.task)) : 'var(--text-dim)';
+export function tintOf(state: SharedState, tab: Tab): CSSProperties {
+  const tint = tab.kind === 'terminal' ? taskColour(taskOf(state, tab.task)) : 'var(--text-dim)';
   return { '--tint': tint } as CSSProperties;
 }

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { overview } from '../../src-main/coordination/overview';
-import { rowsOf, type TreeInput } from '../../src-renderer/reservations/tree';
+import { fileRowsOf, type TreeInput } from '../../src-renderer/reservations/tree';
 import { World } from './support';
 
-test('the tree puts each hold where it applies, and opens only the folders that have something to show', async () => {
+test('the tree puts each reservation where it applies, and opens only the folders that have something to show', async () => {
   const world = new World();
   for (const file of ['app/[id]/page.tsx', 'constructor/a.md', 'src/a.ts', 'src/b.css']) world.write(file);
   world.git('init');
@@ -16,15 +16,16 @@ test('the tree puts each hold where it applies, and opens only the folders that 
   await world.reserve('cy', 'src/a.ts', { type: 'named_lock' });
 
   const input = {
-    holds: overview(await world.store()).projects[0]!.holds,
+    reservations: overview(await world.store()).projects[0]!.holds,
     changes: await world.run('coordination.unheld'),
     entries: await world.run('coordination.files', { scope: 'shop', folders: ['', 'src'] }),
   };
   const draw = (choices: Partial<TreeInput>) =>
-    rowsOf({ ...input, folds: {}, search: '', ...choices }).map(({ depth, name, hold, coveredBy, changes }) =>
-      ['-'.repeat(depth) + name, hold?.owner.name, coveredBy?.pattern, changes[0]?.status]
-        .filter(Boolean)
-        .join(' '),
+    fileRowsOf({ ...input, expanded: {}, search: '', ...choices }).map(
+      ({ depth, name, reservation, coveredBy, changes }) =>
+        ['-'.repeat(depth) + name, reservation?.owner.name, coveredBy?.pattern, changes[0]?.status]
+          .filter(Boolean)
+          .join(' '),
     );
 
   expect(draw({})).toEqual([
@@ -34,6 +35,6 @@ test('the tree puts each hold where it applies, and opens only the folders that 
     ...['src', '-*.ts ada', '-*.ts bob', '-a.ts src/*.ts', '-b.css'],
     'notes.txt added',
   ]);
-  expect(draw({ folds: { app: false } })).not.toContain('-[id]');
+  expect(draw({ expanded: { app: false } })).not.toContain('-[id]');
   expect(draw({ search: ' REWRITE' })).toEqual(['docs cy']);
 });

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { DriftRecord } from '../../src-main/journal/entries';
 import { healthOf } from '../../src-renderer/dock/health';
-import { COLUMNS, marksOf, spanOf } from '../../src-renderer/drift/marks';
-import { NO_FILTERS, sift, withChanges } from '../../src-renderer/drift/rows';
+import { COLUMNS, marksOf, timeSpanOf } from '../../src-renderer/drift/marks';
+import { NO_FILTERS, filterRows, withChanges } from '../../src-renderer/drift/rows';
 
 function record(second: number, more: Partial<DriftRecord> = {}): DriftRecord {
   const at = new Date(second * 1000).toISOString();
@@ -43,12 +43,12 @@ test('each count says what choosing it would show', () => {
       record(4, { window: 'w-b' }),
     ],
   );
-  const sifted = sift(
+  const filtered = filterRows(
     rows,
     { ...NO_FILTERS, search: ' LOGIN ', kinds: ['Unmapped'], severities: ['warn'] },
     { 'w-a': 'fix-Login' },
   );
-  expect(sifted).toMatchObject({
+  expect(filtered).toMatchObject({
     rows: [{ record: { id: 'd1' } }],
     kinds: { Unmapped: 1, OffMonitor: 1 },
     severities: { info: 0, warn: 1, error: 1 },
@@ -60,13 +60,13 @@ test('the timeline draws a bounded number of marks, and loses no record or error
     [],
     Array.from({ length: 5000 }, (_, second) => record(second, second === 77 ? { severity: 'error' } : {})),
   );
-  const marks = marksOf(rows, spanOf(rows, 0));
+  const marks = marksOf(rows, timeSpanOf(rows, 0));
   expect(marks.length).toBeLessThanOrEqual(COLUMNS);
   expect(marks.reduce((sum, { count }) => sum + count, 0)).toBe(5000);
   expect(marks.filter(({ severity }) => severity === 'error')).toHaveLength(1);
 });
 
-test('the light shows the worst that is unseen, and a problem until it is gone', () => {
+test('the health light shows the worst unseen outcome, and a problem until it is gone', () => {
   const records = [record(1, { outcome: 'gave-up' }), record(2), record(3, { outcome: 'adopted' })];
   const label = (seenUpTo: string, problems = 0) => healthOf(records, seenUpTo, problems).label;
   expect(['', records[0].at, records[1].at].map((seen) => label(seen))).toEqual([

@@ -1,4 +1,4 @@
-// Tasks that are being started. They carry on while the operator looks at another tab.
+// Tasks that are starting. They are kept outside React, so that they survive a tab switch.
 import { create } from 'zustand';
 import type { InputOf } from '../../src-main/commands/registry';
 import { messageOf } from '../../src-main/shared/errors';
@@ -6,30 +6,33 @@ import { run } from '../host/commands';
 
 export type TaskRequest = InputOf<'task.new'> & { project: string };
 
-export interface Start {
+export interface PendingTask {
   id: number;
   request: TaskRequest;
   failure?: { code: unknown; message: string };
-  /** Cancels it, or clears its failure away. */
+  /** Cancels it, or clears its failure. */
   dismiss: () => void;
 }
 
-export const useStarts = create<Start[]>(() => []);
+export const usePendingTasks = create<PendingTask[]>(() => []);
 
-const change = (edit: (starts: Start[]) => Start[]): void => useStarts.setState(edit, true);
+const change = (edit: (pendingTasks: PendingTask[]) => PendingTask[]): void =>
+  usePendingTasks.setState(edit, true);
 let lastId = 0;
 
 export function startTask(request: TaskRequest): void {
   const id = ++lastId;
   const cancel = new AbortController();
-  const forget = (): void => change((starts) => starts.filter((start) => start.id !== id));
+  const forget = (): void => change((pendingTasks) => pendingTasks.filter((pending) => pending.id !== id));
   const dismiss = (): void => {
     cancel.abort();
     forget();
   };
-  change((starts) => [...starts, { id, request, dismiss }]);
+  change((pendingTasks) => [...pendingTasks, { id, request, dismiss }]);
   run('task.new', request, { signal: cancel.signal }).then(forget, (error: { code?: unknown }) => {
     const failure = { code: error.code, message: messageOf(error) };
-    change((starts) => starts.map((start) => (start.id === id ? { ...start, failure } : start)));
+    change((pendingTasks) =>
+      pendingTasks.map((pending) => (pending.id === id ? { ...pending, failure } : pending)),
+    );
   });
 }

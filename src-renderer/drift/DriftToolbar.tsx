@@ -3,15 +3,15 @@ import type { ReactNode } from 'react';
 import { SEVERITIES } from '../../src-main/model/drift';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { exportRecording, filterBy, togglePause, useDashboard } from './dashboard';
-import { NO_FILTERS, isFiltering, toggled, type Sifted } from './rows';
+import { NO_FILTERS, isFiltering, toggled, type FilteredRows } from './rows';
 
 interface Props {
-  counts: Sifted['severities'];
+  counts: FilteredRows['severities'];
   /** Records that have arrived during the pause. */
   waiting: number;
 }
 
-export function Toolbar({ counts, waiting }: Props): ReactNode {
+export function DriftToolbar({ counts, waiting }: Props): ReactNode {
   const filters = useDashboard((dashboard) => dashboard.filters);
   const isPaused = useDashboard((dashboard) => dashboard.frozen !== null);
   return (

@@ -1,4 +1,4 @@
-// Keeps the terminals, which live outside React, in step with the settings and the model.
+// Syncs the terminals, which live outside React, with the settings and the model.
 import { clamp } from '../../src-main/model/geometry';
 import { THEMES } from '../../src-main/shared/theme';
 import { attempt } from '../host/commands';
@@ -13,9 +13,9 @@ const PALETTE_KEYS = [
   ...ANSI_NAMES.map((name) => `bright${name}`),
 ];
 const FALLBACK_FONTS = "'JetBrains Mono', 'DejaVu Sans Mono', 'Cascadia Mono', Consolas, monospace";
-const FONT_SIZES = { least: 6, most: 48 };
+const FONT_SIZES = { min: 6, max: 48 };
 
-/** Pixels more or less than the setting. It lasts until the app quits. */
+/** An offset from the font size setting, in pixels. It is not saved. */
 let zoom = 0;
 
 function terminalTheme(name: keyof typeof THEMES): TerminalSettings['theme'] {
@@ -35,7 +35,7 @@ function terminalTheme(name: keyof typeof THEMES): TerminalSettings['theme'] {
 
 function configure(): void {
   const { settings, theme, hasGpu } = useAppearance.getState();
-  const fontSize = clamp(settings.fontSize + zoom, FONT_SIZES.least, FONT_SIZES.most);
+  const fontSize = clamp(settings.fontSize + zoom, FONT_SIZES.min, FONT_SIZES.max);
   // The name goes into a style sheet, so nothing in it may end the string.
   const families = settings.fontFamily
     .split(',')
@@ -53,13 +53,13 @@ function configure(): void {
   });
 }
 
-/** Null goes back to the size in the settings. */
+/** Null resets to the size in the settings. */
 export function zoomFont(by: number | null): void {
   zoom = by === null ? 0 : zoom + by;
   configure();
 }
 
-export function driveTerminals(): void {
+export function syncTerminals(): void {
   useAppearance.subscribe(configure);
   onMessage('scrollToEnd', ({ pane }) => terminals.scrollToEnd(pane));
   useSharedState.subscribe(({ panes }, before) => {

@@ -4,13 +4,13 @@ import { joinWords, splitWords } from '../../src-main/shared/shell-words';
 import type { Settings } from '../../src-main/settings/schema';
 import { changeSetting } from './change';
 
-export function Presets({ presets }: Pick<Settings, 'presets'>): ReactNode {
-  // Presets are removed by position, so a second click on a list that is out of date would take a neighbour.
-  const outdated = useRef<Settings['presets']>(undefined);
+export function PresetSettings({ presets }: Pick<Settings, 'presets'>): ReactNode {
+  // Presets are removed by index, so a second click on a stale list would remove the wrong one.
+  const stale = useRef<Settings['presets']>(undefined);
   const remove = async (index: number): Promise<void> => {
-    if (outdated.current === presets) return;
-    outdated.current = presets;
-    if (!(await changeSetting(`presets.${index}`, undefined))) outdated.current = undefined;
+    if (stale.current === presets) return;
+    stale.current = presets;
+    if (!(await changeSetting(`presets.${index}`, undefined))) stale.current = undefined;
   };
 
   const add = async (event: SubmitEvent<HTMLFormElement>): Promise<void> => {
@@ -21,7 +21,7 @@ export function Presets({ presets }: Pick<Settings, 'presets'>): ReactNode {
     const resume = typed('resume') ? splitWords(typed('resume')) : undefined;
     const name = typed('preset');
     const index = presets.findIndex((preset) => preset.name.toLowerCase() === name.toLowerCase());
-    // One entry is written, so the others keep their comments, and this one its `prompt`.
+    // Write only this entry, so that the others keep their comments and this one keeps its `prompt`.
     const preset = { ...presets[index], name, command: splitWords(typed('command')), resume };
     if (await changeSetting(`presets.${index < 0 ? presets.length : index}`, preset)) form.reset();
   };

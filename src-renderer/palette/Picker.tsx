@@ -9,7 +9,7 @@ import type { PaletteEntry, PalettePage } from './page';
 
 const ROW_HEIGHT = 32;
 /** The list's size before it is measured, so that the first paint has its rows. */
-const FIRST_GUESS = { width: 640, height: 11 * ROW_HEIGHT };
+const INITIAL_RECT = { width: 640, height: 11 * ROW_HEIGHT };
 
 const CHANGES = useCombobox.stateChangeTypes;
 const MOVES_BY_KEY: unknown[] = [
@@ -28,12 +28,12 @@ interface Props {
   onBack: () => void;
 }
 
-/** A field, and the page's answers that match it. */
-export function Question({ page, notice, onChoose, onEdit, onBack }: Props): ReactNode {
+/** A search field, and the page's entries that match it. */
+export function Picker({ page, notice, onChoose, onEdit, onBack }: Props): ReactNode {
   const { view } = useFrame();
   const [text, setText] = useState(page.text ?? '');
   const [highlighted, setHighlighted] = useState(0);
-  const [awaitsAnswers, setAwaitsAnswers] = useState(false);
+  const [isEnterPending, setEnterPending] = useState(false);
   const { matches, loading } = useMatches(page, text);
   const index = Math.min(highlighted, matches.length - 1);
   const list = useRef<HTMLDivElement>(null);
@@ -41,7 +41,7 @@ export function Question({ page, notice, onChoose, onEdit, onBack }: Props): Rea
     count: matches.length,
     getScrollElement: () => list.current,
     estimateSize: () => ROW_HEIGHT,
-    initialRect: FIRST_GUESS,
+    initialRect: INITIAL_RECT,
     useFlushSync: false,
   });
 
@@ -69,12 +69,12 @@ export function Question({ page, notice, onChoose, onEdit, onBack }: Props): Rea
     },
   });
 
-  // A fast typist presses Enter before the answers have arrived.
+  // Enter may be pressed before the entries have loaded.
   useEffect(() => {
-    if (!awaitsAnswers || loading) return;
-    setAwaitsAnswers(false);
+    if (!isEnterPending || loading) return;
+    setEnterPending(false);
     if (matches[0]) onChoose(matches[0].entry);
-  }, [awaitsAnswers, loading, matches, onChoose]);
+  }, [isEnterPending, loading, matches, onChoose]);
 
   const onKeyDown = (event: KeyboardEvent & { preventDownshiftDefault?: boolean }): void => {
     if (event.nativeEvent.isComposing) return;
@@ -82,7 +82,7 @@ export function Question({ page, notice, onChoose, onEdit, onBack }: Props): Rea
     const completion = entry?.completion ?? matches[index + 1]?.entry.completion;
     // Downshift would close the list at Escape, and take Home and End from the field.
     event.preventDownshiftDefault = ['Enter', 'Escape', 'Home', 'End'].includes(event.key);
-    if (event.key === 'Enter' && loading && text !== '') setAwaitsAnswers(true);
+    if (event.key === 'Enter' && loading && text !== '') setEnterPending(true);
     else if (event.key === 'Enter' && entry) onChoose(entry);
     else if (event.key === 'Tab' && !event.shiftKey && text !== '' && completion) edit(completion);
     else if (event.key === 'Backspace' && text === '' && !event.repeat) onBack();
@@ -93,7 +93,11 @@ export function Question({ page, notice, onChoose, onEdit, onBack }: Props): Rea
   return (
     <>
       <div className="finder-field">
-        {page.title ? <span className="finder-crumb">{page.title}</span> : <Search size={16} aria-hidden />}
+        {page.title ? (
+          <span className="finder-breadcrumb">{page.title}</span>
+        ) : (
+          <Search size={16} aria-hidden />
+        )}
         <input
           {...getInputProps({
             onKeyDown,
@@ -109,7 +113,7 @@ export function Question({ page, notice, onChoose, onEdit, onBack }: Props): Rea
       </div>
       {notice}
       {matches.length === 0 && !loading && (
-        <p className="finder-nothing" role="status">
+        <p className="finder-empty" role="status">
           {text.trim() ? 'Nothing matches. Try fewer letters.' : (page.empty ?? 'Type it, and press Enter.')}
         </p>
       )}

@@ -6,10 +6,10 @@ import { attempt } from '../host/commands';
 import { useFrame } from '../host/frame';
 import { PRESET_ICONS } from '../palette/places';
 import { useDraft } from './draft';
-import { startTask } from './starts';
+import { startTask } from './pending-tasks';
 
-/** Starts a task, and is ready for the next at once: a name and Enter are all that each one takes. */
-export function Composer({
+/** The form for a new task. It resets at once, so that several can be started in a row. */
+export function NewTaskForm({
   project,
   presets,
 }: {
@@ -42,7 +42,7 @@ export function Composer({
   };
 
   return (
-    <form className="launcher-composer" aria-label="New task" onSubmit={submit}>
+    <form className="launcher-new-task" aria-label="New task" onSubmit={submit}>
       <input
         ref={nameField}
         className="launcher-name"

@@ -1,25 +1,28 @@
 import type { ReactNode } from 'react';
 import { Progress } from '../palette/Progress';
 import { useDraft } from './draft';
-import { startTask, type Start, type TaskRequest } from './starts';
+import { startTask, type PendingTask, type TaskRequest } from './pending-tasks';
 
-/** What else may be tried after a failure, by its code. */
-const WAYS_ON: Record<string, { label: string; change: Partial<TaskRequest> }> = {
-  'branch-exists': { label: 'Carry on with that branch', change: { reuse: true } },
+/** The alternative to offer after a failure, by error code. */
+const ALTERNATIVES: Record<string, { label: string; change: Partial<TaskRequest> }> = {
+  'branch-exists': { label: 'Continue with that branch', change: { reuse: true } },
   'no-commits': { label: 'Start without a worktree', change: { worktree: false } },
 };
 
-/** A task that is being started, or that could not be. */
-export function StartRow({ request, failure, dismiss }: Start): ReactNode {
+/** A task that is starting, or that failed to start. */
+export function PendingTaskRow({ request, failure, dismiss }: PendingTask): ReactNode {
   const { name, prompt = '', worktree } = request;
   if (!failure) {
     return (
       <li className="launcher-start">
-        <Progress what={worktree ? `Making a worktree for ${name}` : `Starting ${name}`} onCancel={dismiss} />
+        <Progress
+          label={worktree ? `Making a worktree for ${name}` : `Starting ${name}`}
+          onCancel={dismiss}
+        />
       </li>
     );
   }
-  const wayOn = WAYS_ON[String(failure.code)];
+  const alternative = ALTERNATIVES[String(failure.code)];
   const instead = (act: () => void) => (): void => {
     dismiss();
     act();
@@ -30,13 +33,13 @@ export function StartRow({ request, failure, dismiss }: Start): ReactNode {
         <strong>{name} was not started.</strong> {failure.message.replace(/ \(--\w+\)/, '')}
       </p>
       <div className="dialog-buttons">
-        {wayOn && (
+        {alternative && (
           <button
             type="button"
             className="button"
-            onClick={instead(() => startTask({ ...request, ...wayOn.change }))}
+            onClick={instead(() => startTask({ ...request, ...alternative.change }))}
           >
-            {wayOn.label}
+            {alternative.label}
           </button>
         )}
         <button type="button" className="button" onClick={instead(() => useDraft.setState({ name, prompt }))}>

@@ -7,48 +7,48 @@ import { showNotice } from '../host/notices';
 import { timeLeft } from '../ui/time';
 import { TransferDialog } from './dialogs';
 import type { Reservation, ProjectOverview } from './overview';
-import { Owner, goTo, useTaskOf } from './Owner';
-import type { Row } from './tree';
+import { OwnerLink, goToPane, useTaskOf } from './Owner';
+import type { FileRow } from './tree';
 
 const EXTENSION_MINUTES = 15;
 
 interface Props {
-  row: Row | undefined;
+  row: FileRow | undefined;
   project: ProjectOverview;
   now: number;
 }
 
-/** The bar under the tree: all that is known of the current row, and what can be done with it. */
-export function Selection({ row, project, now }: Props): ReactNode {
-  const hold = row?.hold ?? row?.coveredBy;
+/** The bar under the tree: the selected row's details and actions. */
+export function SelectionBar({ row, project, now }: Props): ReactNode {
+  const reservation = row?.reservation ?? row?.coveredBy;
   return (
     <section className="selection" aria-label="Current row">
-      {hold ? (
-        <Held key={hold.id} hold={hold} project={project} now={now} />
+      {reservation ? (
+        <ReservationDetails key={reservation.id} reservation={reservation} project={project} now={now} />
       ) : (
-        <NotHeld row={row} project={project} />
+        <NoReservation row={row} project={project} />
       )}
     </section>
   );
 }
 
-function NotHeld({ row, project }: Omit<Props, 'now'>): ReactNode {
+function NoReservation({ row, project }: Omit<Props, 'now'>): ReactNode {
   if (row?.changes.length) {
     const places = row.changes.map(({ status, checkout }) => `${status} in ${checkout}`);
     return (
       <p>
-        <code>{row.path}</code> was {places.join(' and ')}, and nobody holds it.
+        <code>{row.path}</code> was {places.join(' and ')}, and nobody has reserved it.
       </p>
     );
   }
   if (project.holds.length > 0)
-    return <p className="view-hint">Select a hold to extend, transfer or release it.</p>;
+    return <p className="view-hint">Select a reservation to extend, transfer or release it.</p>;
   const { root } = project;
   return (
     <>
       <p className="view-hint">
-        Nothing is held. Agents reserve each file that they edit. With hooks, so do those that you start by
-        hand, and git refuses to commit another agent's.
+        Nothing is reserved. Agents reserve each file that they edit. With hooks, so do those that you start
+        by hand, and git refuses to commit another agent's.
       </p>
       {root && !isRemote(root) && (
         <button type="button" className="view-chip" onClick={() => void installHooks(root)}>
@@ -66,12 +66,16 @@ async function installHooks(folder: string): Promise<void> {
     showNotice(`Changed ${counted(done.changes.length, 'file')}. Restart your agents to use the hooks.`);
 }
 
-function Held({ hold, project, now }: Omit<Props, 'row'> & { hold: Reservation }): ReactNode {
+function ReservationDetails({
+  reservation,
+  project,
+  now,
+}: Omit<Props, 'row'> & { reservation: Reservation }): ReactNode {
   const [isTransferring, setTransferring] = useState(false);
-  const hasPane = useTaskOf(hold.owner) !== undefined;
-  const { id, pattern, owner, exclusive, reason, expiresAt } = hold;
+  const hasPane = useTaskOf(reservation.owner) !== undefined;
+  const { id, pattern, owner, exclusive, reason, expiresAt } = reservation;
   async function release(button: HTMLElement): Promise<void> {
-    // The button is about to go, and must not take the keyboard with it.
+    // The button is about to unmount, so move focus to the tree.
     button.closest('.reservations')?.querySelector<HTMLElement>('[role=tree]')?.focus();
     if ((await attempt('coordination.release', { id }))?.released)
       showNotice(`Released ${pattern} from ${owner.name}.`);
@@ -79,12 +83,12 @@ function Held({ hold, project, now }: Omit<Props, 'row'> & { hold: Reservation }
   return (
     <>
       <p>
-        <code>{pattern}</code> is {exclusive ? 'held' : 'shared'} by <Owner who={owner} />,{' '}
+        <code>{pattern}</code> is {exclusive ? 'held' : 'shared'} by <OwnerLink agent={owner} />,{' '}
         {timeLeft(expiresAt, now)}
         {reason && <q>{reason}</q>}
       </p>
       <div className="selection-actions">
-        <button type="button" className="view-chip" disabled={!hasPane} onClick={() => goTo(owner)}>
+        <button type="button" className="view-chip" disabled={!hasPane} onClick={() => goToPane(owner)}>
           <SquareTerminal size={13} />
           Go to pane
         </button>
@@ -111,7 +115,7 @@ function Held({ hold, project, now }: Omit<Props, 'row'> & { hold: Reservation }
         </button>
       </div>
       {isTransferring && (
-        <TransferDialog hold={hold} project={project} onClose={() => setTransferring(false)} />
+        <TransferDialog reservation={reservation} project={project} onClose={() => setTransferring(false)} />
       )}
     </>
   );

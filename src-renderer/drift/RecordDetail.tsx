@@ -8,18 +8,18 @@ import { EventLine } from '../dock/EventLine';
 import { run } from '../host/commands';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { duration, shortTime } from '../ui/time';
-import { select } from './dashboard';
+import { selectRow } from './dashboard';
 import { EvidenceMap } from './EvidenceMap';
-import { useFeed } from './feed';
+import { useDriftFeed } from './feed';
 import { OutcomeLabel } from './OutcomeLabel';
 
 const AROUND_MS = 10_000;
 const EVENTS_EACH_SIDE = 6;
-/** Holding an arrow key passes many records, and the events of an old one cost a read of the log. */
-const SETTLE_MS = 80;
+/** A repeating arrow key passes many records, and loading an old one's events reads the log. */
+const DEBOUNCE_MS = 80;
 
-export function Detail({ record, name }: { record: DriftRecord; name: string | undefined }): ReactNode {
-  const isThisRun = useFeed((feed) => feed.run === record.conn_id);
+export function RecordDetail({ record, name }: { record: DriftRecord; name: string | undefined }): ReactNode {
+  const isThisRun = useDriftFeed((feed) => feed.run === record.conn_id);
   const { kind, severity, outcome, window, nativeId, count, expected, observed } = record;
   const lastedMs = Date.parse(record.lastAt) - Date.parse(record.at);
   return (
@@ -33,14 +33,14 @@ export function Detail({ record, name }: { record: DriftRecord; name: string | u
           className="icon-button"
           aria-label="Close the record"
           title="Close (Escape)"
-          onClick={() => select(undefined)}
+          onClick={() => selectRow(undefined)}
         >
           <X size={14} />
         </button>
       </header>
       <p className="drift-sentence">{sentenceOf(record, name && `The window “${name}”`)}</p>
       <EvidenceMap record={record} />
-      <dl className="drift-facts">
+      <dl className="drift-details">
         <dt data-side="expected">Expected</dt>
         <dd>{describe(expected)}</dd>
         <dt data-side="observed">Observed</dt>
@@ -77,15 +77,15 @@ function EventsAround({ record }: { record: DriftRecord }): ReactNode {
   const { id, at, lastAt } = record;
 
   useEffect(() => {
-    let isWanted = true;
+    let isCurrent = true;
     const edge = (offset: number): string => new Date(Date.parse(at) + offset).toISOString();
     const timer = setTimeout(() => {
       void run('drift.around', { from: edge(-AROUND_MS), to: edge(AROUND_MS) })
         .catch(() => [])
-        .then((found) => isWanted && setEvents(found));
-    }, SETTLE_MS);
+        .then((found) => isCurrent && setEvents(found));
+    }, DEBOUNCE_MS);
     return () => {
-      isWanted = false;
+      isCurrent = false;
       clearTimeout(timer);
     };
   }, [at, lastAt]);
@@ -99,7 +99,7 @@ function EventsAround({ record }: { record: DriftRecord }): ReactNode {
   return (
     <>
       <h3 className="view-heading">Events around it</h3>
-      {near.length === 0 && <p className="view-hint">The log no longer holds the events of that time.</p>}
+      {near.length === 0 && <p className="view-hint">The log no longer has the events of that time.</p>}
       <ol className="drift-around" aria-label="Events around it">
         {near.map((event, index) => (
           <li key={index} aria-current={event.id === id}>

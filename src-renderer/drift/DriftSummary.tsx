@@ -1,25 +1,25 @@
 import type { ReactNode } from 'react';
 import type { Drift } from '../../src-main/model/drift';
-import { useFeed } from './feed';
+import { useDriftFeed } from './feed';
 import { Promotions } from './Promotions';
-import type { Row } from './rows';
+import type { DriftRow } from './rows';
 
-const TALLIES: [Drift['outcome'], string][] = [
+const TOTALS: [Drift['outcome'], string][] = [
   ['repaired', 'repaired'],
   ['adopted', 'adopted'],
   ['gave-up', 'given up'],
 ];
 
 /** The side panel while no record is selected. `rows` are this run's. */
-export function Overview({ rows }: { rows: Row[] }): ReactNode {
-  const { file, foundTornLine } = useFeed();
+export function DriftSummary({ rows }: { rows: DriftRow[] }): ReactNode {
+  const { file, foundTornLine } = useDriftFeed();
   return (
     <>
       <header className="drift-side-head">
         <h2>Since Mullion started</h2>
       </header>
-      <dl className="drift-tallies">
-        {TALLIES.map(([outcome, label]) => {
+      <dl className="drift-totals">
+        {TOTALS.map(([outcome, label]) => {
           const count = rows.filter(({ record }) => record.outcome === outcome).length;
           return (
             <div key={outcome} data-outcome={count > 0 ? outcome : undefined}>
@@ -33,7 +33,7 @@ export function Overview({ rows }: { rows: Row[] }): ReactNode {
       <h3 className="view-heading">Log</h3>
       <p className="view-hint">
         <code>{file}</code>
-        {foundTornLine && ' ended in a torn line, which was skipped.'}
+        {foundTornLine && ' ended in an incomplete line, which was skipped.'}
       </p>
     </>
   );

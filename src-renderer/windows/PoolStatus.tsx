@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { sparesOf } from '../../src-main/model/queries';
 import { useSharedState } from '../host/shared-state';
 
-export function Pool(): ReactNode {
-  const size = useSharedState((desk) => desk.pool.size);
-  const ready = useSharedState((desk) => sparesOf(desk).filter((spare) => spare.ready).length);
+export function PoolStatus(): ReactNode {
+  const size = useSharedState((state) => state.pool.size);
+  const ready = useSharedState((state) => sparesOf(state).filter((spare) => spare.ready).length);
   return (
     <section className="pool" aria-label="Pool">
       <h2 className="view-heading">
