@@ -4,6 +4,7 @@ import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { focusContent } from '../shell/actions';
 import { setWindowState, useWindowState } from '../shell/window-state';
+import { IconButton } from '../ui/IconButton';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { clockTime } from '../ui/time';
 import { EventLine } from './EventLine';
@@ -39,15 +40,7 @@ function OpenDock(): ReactNode {
         <button type="button" aria-pressed={panel === 'problems'} onClick={() => show('problems')}>
           Problems {count > 0 && <span>{count}</span>}
         </button>
-        <button
-          type="button"
-          className="icon-button"
-          aria-label="Close the dock"
-          title="Close"
-          onClick={close}
-        >
-          <X size={14} />
-        </button>
+        <IconButton icon={X} label="Close the dock" title="Close" onClick={close} />
       </div>
       {panel === 'log' ? <Log /> : <Problems problems={problems} />}
     </section>

@@ -1,6 +1,7 @@
 import { Copy, ShieldCheck, X } from 'lucide-react';
 import { useDeferredValue, useEffect, useMemo, type KeyboardEvent, type ReactNode } from 'react';
 import { attempt } from '../host/commands';
+import { IconButton } from '../ui/IconButton';
 import { filterBy, selectRow, useDashboard } from './dashboard';
 import { RecordDetail } from './RecordDetail';
 import { fetchEarlierRuns, followThisRun, markDriftSeen, useDriftFeed } from './feed';
@@ -110,14 +111,7 @@ function Exported({ file }: { file: string }): ReactNode {
         <Copy size={13} />
         Copy path
       </button>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label="Dismiss"
-        onClick={() => useDashboard.setState({ exported: null })}
-      >
-        <X size={14} />
-      </button>
+      <IconButton icon={X} label="Dismiss" onClick={() => useDashboard.setState({ exported: null })} />
     </div>
   );
 }

@@ -6,6 +6,7 @@ import type { Evidence } from '../../src-main/model/drift';
 import { describeRect, sentenceOf } from '../../src-main/model/drift-text';
 import { EventLine } from '../dock/EventLine';
 import { run } from '../host/commands';
+import { IconButton } from '../ui/IconButton';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { duration, shortTime } from '../ui/time';
 import { selectRow } from './dashboard';
@@ -28,15 +29,12 @@ export function RecordDetail({ record, name }: { record: DriftRecord; name: stri
         <SeverityIcon severity={severity} />
         <h2>{kind}</h2>
         <OutcomeLabel outcome={outcome} />
-        <button
-          type="button"
-          className="icon-button"
-          aria-label="Close the record"
+        <IconButton
+          icon={X}
+          label="Close the record"
           title="Close (Escape)"
           onClick={() => selectRow(undefined)}
-        >
-          <X size={14} />
-        </button>
+        />
       </header>
       <p className="drift-sentence">{sentenceOf(record, name && `The window “${name}”`)}</p>
       <EvidenceMap record={record} />

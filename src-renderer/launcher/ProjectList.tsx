@@ -6,6 +6,7 @@ import { isRemote } from '../../src-main/shared/is-remote';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
+import { IconButton } from '../ui/IconButton';
 import { showProject, useDraft } from './draft';
 
 function ProjectItem({ project, isCurrent }: { project: LauncherProject; isCurrent: boolean }): ReactNode {
@@ -34,15 +35,13 @@ function ProjectItem({ project, isCurrent }: { project: LauncherProject; isCurre
         )}
       </button>
       {state !== 'open' && (
-        <button
-          type="button"
-          className="icon-button"
-          aria-label={`Forget ${name}`}
+        <IconButton
+          icon={X}
+          size={13}
+          label={`Forget ${name}`}
           title="Take it off this list"
           onClick={() => void attempt('project.forget', { project: root })}
-        >
-          <X size={13} aria-hidden />
-        </button>
+        />
       )}
     </li>
   );

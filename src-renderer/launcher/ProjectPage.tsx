@@ -9,6 +9,7 @@ import { attempt, run } from '../host/commands';
 import { useSharedState, useSettings } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { setWindowState } from '../shell/window-state';
+import { IconButton } from '../ui/IconButton';
 import { NewTaskForm } from './NewTaskForm';
 import { useDraft } from './draft';
 import { startTask } from './pending-tasks';
@@ -128,15 +129,7 @@ export function ProjectPage({
         <span className="launcher-clip launcher-path" title={root}>
           {shortPath(root)}
         </span>
-        <button
-          type="button"
-          className="icon-button"
-          aria-label="Close the project"
-          title="Close the project"
-          onClick={askToClose}
-        >
-          <X size={15} aria-hidden />
-        </button>
+        <IconButton icon={X} size={15} label="Close the project" onClick={askToClose} />
       </header>
       {[...(notes ?? []), ...(found?.problems ?? [])].map((note) => (
         <p key={note} className="launcher-note" role="status">

@@ -13,6 +13,7 @@ import { useFrame } from '../host/frame';
 import { restartChoicesOf, type RestartChoice } from '../panes/restart-choices';
 import { useOverview } from '../reservations/overview';
 import { setWindowState } from '../shell/window-state';
+import { IconButton } from '../ui/IconButton';
 import { taskColour } from '../ui/task-colour';
 import { useLauncherData } from './launcher-data';
 import { ChangeList } from './ChangeList';
@@ -117,24 +118,19 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
       </div>
       <TaskStateLabel {...status} />
       <div className="launcher-actions">
-        <button
-          type="button"
-          className="icon-button"
-          aria-label={`${resumes ? 'Resume' : 'Restart'} ${title}`}
+        <IconButton
+          icon={resumes ? Play : RotateCw}
+          label={`${resumes ? 'Resume' : 'Restart'} ${title}`}
           title={resumes ? 'Resume' : 'Restart'}
           onClick={restart}
-        >
-          {resumes ? <Play size={14} aria-hidden /> : <RotateCw size={14} aria-hidden />}
-        </button>
-        <button
-          type="button"
-          className="icon-button"
-          aria-label={`Finish ${title}`}
+        />
+        <IconButton
+          icon={Check}
+          size={15}
+          label={`Finish ${title}`}
           title="Finish…"
           onClick={() => setFinishing(true)}
-        >
-          <Check size={15} aria-hidden />
-        </button>
+        />
       </div>
       <p className="launcher-line launcher-clip" title={message ?? undefined}>
         {message ?? (pane ? lastLine : 'Its tabs are closed.')}

@@ -6,6 +6,7 @@ import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { showNotice } from '../host/notices';
+import { IconButton } from '../ui/IconButton';
 import { SEPARATOR, pointBelow, showMenu, type MenuChoice } from '../ui/menu';
 import { applyLayout } from './apply';
 import './layouts.css';
@@ -74,17 +75,15 @@ export function LayoutList(): ReactNode {
                 </span>
               )}
             </button>
-            <button
-              type="button"
-              className="icon-button"
-              aria-label={`More for ${layout.name}`}
+            <IconButton
+              icon={Ellipsis}
+              size={13}
+              label={`More for ${layout.name}`}
               aria-haspopup="menu"
               onClick={({ currentTarget }) =>
                 void showMenu(frame.id, choicesFor(layout.name), pointBelow(currentTarget))
               }
-            >
-              <Ellipsis size={13} />
-            </button>
+            />
           </li>
         ))}
       </ul>
@@ -106,15 +105,12 @@ export function LayoutList(): ReactNode {
           <Save size={13} />
           {isTaken ? 'Replace' : 'Save'}
         </button>
-        <button
-          type="button"
-          className="icon-button"
-          aria-label="Import a layout file"
-          title="Import a layout file"
+        <IconButton
+          icon={FileInput}
+          size={13}
+          label="Import a layout file"
           onClick={() => void importFile().then(refresh)}
-        >
-          <FileInput size={13} />
-        </button>
+        />
       </form>
     </section>
   );

@@ -6,7 +6,7 @@ import { sharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { applyLayout } from '../layouts/apply';
 import { actionFor, openView, actionTargetIn, type ActionTarget } from '../shell/actions';
-import { chordFor } from '../shell/keys';
+import { keyOf } from '../shell/keys';
 import { TAB_VIEWS } from '../shell/views';
 import type { OverlayProps } from '../shell/window-state';
 import { Dialog } from '../ui/Dialog';
@@ -24,7 +24,7 @@ function actionEntries(target: ActionTarget, defer: Defer): PaletteEntry[] {
     const act =
       name === 'quickLauncher' ? () => attempt('quick-launcher.toggle', {}) : actionFor(name, target);
     if (!act || name === 'palette') return [];
-    return [{ key: name, title: SHORTCUTS[name].title, shortcut: chordFor(name), choose: () => defer(act) }];
+    return [{ key: name, title: SHORTCUTS[name].title, shortcut: keyOf(name), choose: () => defer(act) }];
   });
   // A view with a shortcut is listed above already.
   const views = TAB_VIEWS.filter(({ shortcut }) => !shortcut).map(({ name, title }) => ({

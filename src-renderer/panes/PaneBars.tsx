@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { describeEnding } from '../../src-main/model/ending';
 import type { AgentState, Pane } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
+import { IconButton } from '../ui/IconButton';
 import { restartChoicesOf } from './restart-choices';
 
 export function ExitBar({ pane }: { pane: Pane }): ReactNode {
@@ -47,9 +48,7 @@ export function AgentNotice({ agent, turns }: { agent: AgentState; turns: number
   return (
     <div className="pane-bar" role="status" onMouseDown={(event) => event.preventDefault()}>
       <span>{text}</span>
-      <button className="icon-button" aria-label="Dismiss" title="Dismiss" onClick={() => setDismissed(true)}>
-        <X size={14} aria-hidden />
-      </button>
+      <IconButton icon={X} label="Dismiss" onClick={() => setDismissed(true)} />
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { ChevronRight, MessageSquare, Pencil, SquareTerminal } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { counted } from '../../src-main/shared/counted';
+import { IconButton } from '../ui/IconButton';
 import { ago } from '../ui/time';
 import { MessageDialog, RenameDialog } from './dialogs';
 import type { OverviewAgent, MessagePreview, ProjectOverview } from './overview';
@@ -68,16 +69,7 @@ function AgentCard({ agent, project, now }: Props & { agent: OverviewAgent }): R
       <div className="agent-head">
         <h3 title={agent.id}>{name}</h3>
         {buttons.map(({ label, Icon, act }) => (
-          <button
-            key={label}
-            type="button"
-            className="icon-button"
-            aria-label={label}
-            title={label}
-            onClick={act}
-          >
-            <Icon size={14} />
-          </button>
+          <IconButton icon={Icon} key={label} label={label} onClick={act} />
         ))}
       </div>
       <p className="agent-details">{details.filter(Boolean).join(' · ')}</p>

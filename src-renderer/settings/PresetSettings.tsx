@@ -2,6 +2,7 @@ import { Trash2 } from 'lucide-react';
 import { useRef, type ReactNode, type SubmitEvent } from 'react';
 import { joinWords, splitWords } from '../../src-main/shared/shell-words';
 import type { Settings } from '../../src-main/settings/schema';
+import { IconButton } from '../ui/IconButton';
 import { changeSetting } from './change';
 
 export function PresetSettings({ presets }: Pick<Settings, 'presets'>): ReactNode {
@@ -37,13 +38,11 @@ export function PresetSettings({ presets }: Pick<Settings, 'presets'>): ReactNod
               <code>{joinWords(preset.command)}</code>
             </small>
           </span>
-          <button
-            className="icon-button"
-            aria-label={`Remove ${preset.name}`}
+          <IconButton
+            icon={Trash2}
+            label={`Remove ${preset.name}`}
             onClick={({ detail: clicks }) => clicks < 2 && void remove(index)}
-          >
-            <Trash2 size={14} />
-          </button>
+          />
         </div>
       ))}
       <form className="settings-form" onSubmit={(event) => void add(event)}>

@@ -4,6 +4,7 @@ import { SHORTCUTS, SHORTCUT_NAMES, keyFor, type ShortcutName } from '../../src-
 import type { Settings } from '../../src-main/settings/schema';
 import { showNotice } from '../host/notices';
 import { chordOf } from '../shell/keys';
+import { IconButton } from '../ui/IconButton';
 import { changeSetting } from './change';
 
 export function Shortcuts({ custom }: { custom: Settings['shortcuts'] }): ReactNode {
@@ -34,13 +35,11 @@ export function Shortcuts({ custom }: { custom: Settings['shortcuts'] }): ReactN
           <div key={name} className="settings-row settings-shortcut">
             <span>{title}</span>
             {name in custom && (
-              <button
-                className="icon-button"
-                aria-label={`Reset: ${title}`}
+              <IconButton
+                icon={Undo2}
+                label={`Reset: ${title}`}
                 onClick={() => void changeSetting(`shortcuts.${name}`, undefined)}
-              >
-                <Undo2 size={14} />
-              </button>
+              />
             )}
             <button
               className="button"

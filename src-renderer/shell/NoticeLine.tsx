@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFrame } from '../host/frame';
 import { dismissNotice, useNotice } from '../host/notices';
+import { IconButton } from '../ui/IconButton';
 
 export function NoticeLine(): ReactNode {
   const { id } = useFrame();
@@ -10,9 +11,7 @@ export function NoticeLine(): ReactNode {
   return (
     <div className="notice" data-tone={notice.tone} role={notice.tone === 'error' ? 'alert' : 'status'}>
       <span>{notice.text}</span>
-      <button className="icon-button" aria-label="Dismiss" onClick={dismissNotice}>
-        <X size={14} />
-      </button>
+      <IconButton icon={X} label="Dismiss" onClick={dismissNotice} />
     </div>
   );
 }

@@ -9,7 +9,7 @@ import { useFrame } from '../host/frame';
 import { useBranch } from '../launcher/branch';
 import { shortPath } from '../ui/short-path';
 import { taskColour } from '../ui/task-colour';
-import { chordFor } from './keys';
+import { keyOf } from './keys';
 
 export function StatusBar(): ReactNode {
   const { id } = useFrame();
@@ -24,7 +24,7 @@ export function StatusBar(): ReactNode {
       {waiting > 0 && (
         <button
           className="status-item status-waiting"
-          title={`Go to the one that has waited longest (${chordFor('nextAttention') ?? 'no key'})`}
+          title={`Go to the one that has waited longest (${keyOf('nextAttention') ?? 'no key'})`}
           onClick={() => void attempt('attention.next', {})}
         >
           <BellRing size={12} />

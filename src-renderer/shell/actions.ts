@@ -10,7 +10,7 @@ import { zoomFont } from '../panes/sync-terminals';
 import { closePane, closeTab } from '../tabs/closing';
 import { terminals } from '../terminal';
 import type { MenuChoice } from '../ui/menu';
-import { chordFor } from './keys';
+import { keyOf } from './keys';
 import { setWindowState } from './window-state';
 
 /** What an action applies to: by default, what is active in the window. */
@@ -153,5 +153,5 @@ export function menuChoice(
   label: string = SHORTCUTS[name].title,
 ): MenuChoice {
   const act = actionFor(name, target);
-  return { label, key: chordFor(name), enabled: act !== undefined, act };
+  return { label, key: keyOf(name), enabled: act !== undefined, act };
 }

@@ -31,7 +31,7 @@ export function chordOf(event: KeyboardEvent): string | null {
   return normaliseKey([...modifiers, keyName(event)].join('+'));
 }
 
-export function chordFor(name: ShortcutName): string | undefined {
+export function keyOf(name: ShortcutName): string | undefined {
   return keyFor(name, useAppearance.getState().settings.shortcuts) ?? undefined;
 }
 
@@ -40,7 +40,7 @@ let byChord = new Map<string | null | undefined, ShortcutName>();
 useAppearance.subscribe(({ settings }) => {
   // Custom shortcuts come last, so they override a default with the same chord.
   const names = [...SHORTCUT_NAMES, ...(Object.keys(settings.shortcuts) as ShortcutName[])];
-  byChord = new Map(names.map((name) => [chordFor(name), name]));
+  byChord = new Map(names.map((name) => [keyOf(name), name]));
 });
 
 export function shortcutOf(event: KeyboardEvent): ShortcutName | undefined {

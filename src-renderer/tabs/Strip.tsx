@@ -7,8 +7,9 @@ import { attempt, reportGesture } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame, useFrameWidth } from '../host/frame';
 import { actionFor, focusContent, actionTargetIn } from '../shell/actions';
-import { chordFor } from '../shell/keys';
+import { keyOf } from '../shell/keys';
 import { setWindowState, useWindowState } from '../shell/window-state';
+import { IconButton } from '../ui/IconButton';
 import { pointBelow, showMenu } from '../ui/menu';
 import { closeTab } from './closing';
 import { pressTab } from './drag';
@@ -141,23 +142,20 @@ function StripButtons({ hidden }: { hidden: TabId[] }): ReactNode {
           +{hidden.length}
         </button>
       )}
-      <button
-        className="icon-button"
-        aria-label="New tab"
-        title={`New tab (${chordFor('newTab') ?? 'no key'})`}
+      <IconButton
+        icon={Plus}
+        size={15}
+        label="New tab"
+        title={`New tab (${keyOf('newTab') ?? 'no key'})`}
         onClick={() => actionFor('newTab', actionTargetIn(id))?.()}
-      >
-        <Plus size={15} />
-      </button>
-      <button
-        className="icon-button"
-        aria-label="Menu"
+      />
+      <IconButton
+        icon={ChevronDown}
+        size={15}
+        label="Menu"
         aria-haspopup="menu"
-        title="Menu"
         onClick={({ currentTarget }) => void showMenu(id, windowMenu(id), pointBelow(currentTarget))}
-      >
-        <ChevronDown size={15} />
-      </button>
+      />
     </div>
   );
 }

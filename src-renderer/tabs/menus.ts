@@ -3,7 +3,7 @@ import type { TabId, WindowId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { sharedState } from '../host/shared-state';
 import { menuChoice, openView, actionTargetIn } from '../shell/actions';
-import { chordFor } from '../shell/keys';
+import { keyOf } from '../shell/keys';
 import { TAB_VIEWS } from '../shell/views';
 import { SEPARATOR, type MenuChoice } from '../ui/menu';
 import { closeTab } from './closing';
@@ -40,7 +40,7 @@ export function windowMenu(id: WindowId): MenuChoice[] {
   const { pinned } = windowOf(sharedState(), id);
   const views = TAB_VIEWS.map(({ name, title, shortcut }) => ({
     label: title,
-    key: shortcut && chordFor(shortcut),
+    key: shortcut && keyOf(shortcut),
     act: () => openView(name, id),
   }));
   return [

@@ -1,6 +1,7 @@
-import { CaseSensitive, ChevronDown, ChevronUp, Regex, X, type LucideIcon } from 'lucide-react';
+import { CaseSensitive, ChevronDown, ChevronUp, Regex, X } from 'lucide-react';
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { IconButton } from '../ui/IconButton';
 import { MAX_COUNTED_MATCHES, type TerminalSearch, type SearchState } from './search';
 
 function summary({ query, isInvalid, index, count }: SearchState): string {
@@ -43,43 +44,33 @@ export function SearchBar({ search }: { search: TerminalSearch }): ReactNode {
         onChange={(event) => search.change({ query: event.target.value })}
       />
       <output className={query && state.count === 0 ? 'is-empty' : undefined}>{summary(state)}</output>
-      <Button
+      <IconButton
+        size={15}
         icon={CaseSensitive}
         label="Match case"
-        pressed={matchCase}
+        aria-pressed={matchCase}
         onClick={() => search.change({ matchCase: !matchCase })}
       />
-      <Button
+      <IconButton
+        size={15}
         icon={Regex}
         label="Regular expression"
-        pressed={regex}
+        aria-pressed={regex}
         onClick={() => search.change({ regex: !regex })}
       />
-      <Button icon={ChevronUp} label="Older match (Enter)" onClick={() => search.find('older')} />
-      <Button icon={ChevronDown} label="Newer match (Shift+Enter)" onClick={() => search.find('newer')} />
-      <Button icon={X} label="Close search (Escape)" onClick={() => search.close()} />
+      <IconButton
+        size={15}
+        icon={ChevronUp}
+        label="Older match (Enter)"
+        onClick={() => search.find('older')}
+      />
+      <IconButton
+        size={15}
+        icon={ChevronDown}
+        label="Newer match (Shift+Enter)"
+        onClick={() => search.find('newer')}
+      />
+      <IconButton size={15} icon={X} label="Close search (Escape)" onClick={() => search.close()} />
     </div>
-  );
-}
-
-interface ButtonProps {
-  icon: LucideIcon;
-  label: string;
-  pressed?: boolean;
-  onClick: () => void;
-}
-
-function Button({ icon: Icon, label, pressed, onClick }: ButtonProps): ReactNode {
-  return (
-    <button
-      type="button"
-      className="icon-button"
-      title={label}
-      aria-label={label}
-      aria-pressed={pressed}
-      onClick={onClick}
-    >
-      <Icon size={15} aria-hidden />
-    </button>
   );
 }

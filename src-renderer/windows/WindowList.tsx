@@ -6,6 +6,7 @@ import type { Window, WindowId } from '../../src-main/model/state';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
+import { IconButton } from '../ui/IconButton';
 import { windowSummaryOf, tintOf } from './window-summary';
 
 const DESTINATIONS = [
@@ -67,27 +68,23 @@ function WindowRow({ state, window }: { state: SharedState; window: Window }): R
         {state.knowsPositions && <span className="window-bounds">{describeRect(bounds)}</span>}
       </button>
       {destinations.map(({ to, Icon, title }) => (
-        <button
+        <IconButton
+          icon={Icon}
+          size={13}
           key={to}
-          type="button"
-          className="icon-button"
-          aria-label={`Send ${name} to ${title}`}
+          label={`Send ${name} to ${title}`}
           title={`Send to ${title}`}
           onClick={() => void attempt('window.send', { id, to })}
-        >
-          <Icon size={13} />
-        </button>
+        />
       ))}
-      <button
-        type="button"
-        className="icon-button"
-        aria-label={`Pin ${name}`}
+      <IconButton
+        icon={Pin}
+        size={13}
+        label={`Pin ${name}`}
         aria-pressed={pinned}
         title="A pinned window is put back when something else moves it"
         onClick={() => void attempt(pinned ? 'window.unpin' : 'window.pin', { id })}
-      >
-        <Pin size={13} />
-      </button>
+      />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import type { Settings } from '../../src-main/settings/schema';
 import { useAppearance } from '../../src-renderer/host/shared-state';
-import { chordFor, chordOf, shortcutOf } from '../../src-renderer/shell/keys';
+import { chordOf, keyOf, shortcutOf } from '../../src-renderer/shell/keys';
 
 // The host's modules listen for main's ports on `window` as they load.
 vi.hoisted(() => vi.stubGlobal('window', new EventTarget()));
@@ -67,7 +67,7 @@ describe('the shortcut of a key event', () => {
 
   test('a custom chord replaces the default, however it is spelled, until it is reset', () => {
     customise({ newTab: 'n + alt' });
-    expect(chordFor('newTab')).toBe('Alt+N');
+    expect(keyOf('newTab')).toBe('Alt+N');
     expect(shortcutOf(press('alt', 'n', 'KeyN'))).toBe('newTab');
     expect(shortcutOf(ctrlShiftT)).toBeUndefined();
 
