@@ -2,7 +2,7 @@
 // the key's event through searching and rendering, plus the layout and paint of the frame that shows it.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { summon } from '../e2e/support/launcher';
+import { openQuickLauncher } from '../e2e/support/launcher';
 import { write } from '../test/projects/repository';
 import { atMostTimes, type Benchmark, median, percentile, settle, until } from './support';
 
@@ -39,7 +39,7 @@ export default (async (bench) => {
   write(folder, { 'package.json': JSON.stringify({ scripts: Object.fromEntries(scripts) }) });
   await app.run('open', { folder });
 
-  const page = await summon(app, bench.desktop);
+  const page = await openQuickLauncher(app, bench.desktop);
   const listed = async () => Number(await page.getByRole('option').first().getAttribute('aria-setsize'));
   await until('every entry', async () => (await listed()) >= ENTRIES);
   await settle(app.processes());

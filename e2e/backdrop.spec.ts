@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { centre, expect, offset, test, until, type App } from './support';
-import { expectPainted, handleOf, openPainter } from './support/painter';
+import { expectColour, handleOf, openColourTab } from './support/colour-tab';
 import { orElse } from './support/processes';
 
 const HOME = { x: 20, y: 20, width: 700, height: 340 };
@@ -33,9 +33,9 @@ test('a torn-off terminal is on screen before Chromium has drawn it, and in no o
   const { input, screen } = desktop;
   const { id } = await app.window();
   await app.run('window.move', { id, ...HOME });
-  const { tab, pane } = await openPainter(app, 'ff00ff');
+  const { tab, pane } = await openColourTab(app, 'ff00ff');
   await app.run('tab.select', { id: tab });
-  await expectPainted(app, desktop, pane, 'ff00ff');
+  await expectColour(app, desktop, pane, 'ff00ff');
   await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
   const page = await app.page(id);
   const dragInStrip = async () => {
@@ -72,5 +72,5 @@ test('a torn-off terminal is on screen before Chromium has drawn it, and in no o
   });
   await input.release();
   await app.send(pane, '00ffff');
-  await expectPainted(app, desktop, pane, '00ffff');
+  await expectColour(app, desktop, pane, '00ffff');
 });

@@ -15,10 +15,7 @@ async function rawReply(app: App, text: string) {
   return JSON.parse(line);
 }
 
-test('the command line does the main job, and never takes the keyboard', async ({
-  stoppedApp: app,
-  desktop,
-}) => {
+test('the command line does the main job, and never takes focus', async ({ stoppedApp: app, desktop }) => {
   const other = await desktop.openOtherProgram();
   const json = async (...words: (string | number)[]) => {
     const result = await app.cli('--json', ...words);
@@ -120,7 +117,7 @@ test('bad input gets a clear error and changes nothing; a second launch reaches 
     const second = await app.launch({ args: [folder], pages: false });
     await until('the second launch to exit', () => !isAlive(second));
     await app.until('a shell in the folder', (state) => panesOf(state).some(({ cwd }) => cwd === folder));
-    await until('the first to have the keyboard', () => desktop.screen.foreground() === window.nativeId);
+    await until('the first to have focus', () => desktop.screen.foreground() === window.nativeId);
   });
 });
 
@@ -164,6 +161,6 @@ test("a pane acts on its own task, and on another's only with a grant", async ({
 
   await app.run('grant.add', { grant: 'type', pane: mine.pane, for: '1ms' });
   await expect.poll(() => app.run('grant.list')).toEqual([]);
-  await app.send(mine.pane, `mullion pane send ${theirs.pane} x; echo "exit $?"`);
+  await app.send(mine.pane, `mullion pane send ${theirs.pane} x </dev/null; echo "exit $?"`);
   expect(await app.waitForText(mine.pane, 'exit 2')).toContain('"type" grant');
 });

@@ -2,7 +2,15 @@
 import { createRepository, git } from '../test/projects/repository';
 import { expect, isAlive, type State, tabsOf, test, until } from './support';
 import { expectAccessible } from './support/axe';
-import { answer, button, click, createShop, installAgents, rowOf, summon } from './support/launcher';
+import {
+  answer,
+  button,
+  click,
+  createShop,
+  installAgents,
+  rowOf,
+  openQuickLauncher,
+} from './support/launcher';
 
 const TASKS = ['Fix login', 'Cart totals', 'Faster search', 'Dark mode', 'Write docs'];
 
@@ -91,7 +99,7 @@ test('five agents on five tasks across two monitors, and the same session tomorr
   });
 
   await test.step('the quick launcher goes to a task by a few letters', async () => {
-    const overlay = await summon(app, desktop);
+    const overlay = await openQuickLauncher(app, desktop);
     await answer(desktop, overlay, 'fas se', 'Faster search');
     const { nativeId } = windowOf(await app.state(), 'Faster search');
     await until('its window to be in front', () => screen.foreground() === nativeId);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { write } from '../test/projects/repository';
 import { type App, type Desktop, expect, isAlive, panesOf, pointOf, test, until } from './support';
 import { expectAccessible } from './support/axe';
-import { answer, button, click, summon } from './support/launcher';
+import { answer, button, click, openQuickLauncher } from './support/launcher';
 
 const rect = (x: number, y: number, width: number, height: number) => ({ x, y, width, height });
 
@@ -191,7 +191,7 @@ test('a layout is applied from the palette and from the quick launcher', async (
 
   await test.step('so does the quick launcher, which stays after a failure or a refusal', async () => {
     const other = await desktop.openOtherProgram();
-    const page = await summon(app, desktop);
+    const page = await openQuickLauncher(app, desktop);
     await answer(desktop, page, 'Moved', /Moved.*Layout/);
     await expect(page.getByRole('alert')).toContainText('gone is not a folder');
     await input.key('Control+A');

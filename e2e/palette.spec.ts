@@ -1,7 +1,7 @@
 import { write } from '../test/projects/repository';
 import { App, expect, panesOf, tabsOf, test, until } from './support';
 import { expectAccessible } from './support/axe';
-import { answer, createShop, installAgents, summon } from './support/launcher';
+import { answer, createShop, installAgents, openQuickLauncher } from './support/launcher';
 
 test.skip(process.platform === 'win32', 'The stand-in agents are shell scripts.');
 
@@ -94,7 +94,7 @@ test('the quick launcher opens from any program, and restores focus', async ({
     app.until('the overlay to go', ({ windows }) => windows.every(({ owner }) => owner.kind !== 'overlay'));
 
   await test.step('Escape returns to the program that had focus', async () => {
-    const page = await summon(app, desktop);
+    const page = await openQuickLauncher(app, desktop);
     await expect(page.getByRole('option')).toContainText([
       /bash.*Tab/,
       /Morning.*Layout/,
@@ -109,7 +109,7 @@ test('the quick launcher opens from any program, and restores focus', async ({
   });
 
   await test.step('it starts an agent on a new task, and a make target', async () => {
-    let page = await summon(app, desktop);
+    let page = await openQuickLauncher(app, desktop);
     await answer(desktop, page, 'claude', 'Claude Code');
     await input.type('Refunds');
     await expect(page.getByRole('option', { selected: true })).toContainText(
@@ -121,7 +121,7 @@ test('the quick launcher opens from any program, and restores focus', async ({
     );
     await gone();
 
-    page = await summon(app, desktop);
+    page = await openQuickLauncher(app, desktop);
     await answer(desktop, page, 'greet', 'make greet');
     const tab = await app.until('its tab', (state) =>
       tabsOf(state).find(({ title }) => title === 'make greet'),

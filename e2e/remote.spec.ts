@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { resolvePaths } from '../src-main/shared/paths';
 import { startHost } from '../test/remote/sshd';
 import { expect, isAlive, panesOf, test } from './support';
-import { rowsOf, waitForKeyboard } from './support/terminal';
+import { rowsOf, focusTerminal } from './support/terminal';
 
 test.skip(process.platform === 'win32', 'It starts sshd.');
 
@@ -29,7 +29,7 @@ test('a remote project: vim through a disconnect, a reservation, a split, and a 
     const pane = await app.until('a remote pane', (state) => panesOf(state).find(({ cwd }) => cwd === root));
     const rows = await rowsOf(app, pane.id);
     await expect(rows).toContainText('box$');
-    await waitForKeyboard(desktop, rows, (await app.window()).nativeId);
+    await focusTerminal(desktop, rows, (await app.window()).nativeId);
 
     await expect.poll(() => existsSync(resolvePaths(app.env).socket('http'))).toBe(true);
     await app.send(

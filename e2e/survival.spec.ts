@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, isAlive, panesOf, test, until, type State } from './support';
-import { expectPainted, openPainter } from './support/painter';
+import { expectColour, openColourTab } from './support/colour-tab';
 
 const sessionOf = ({ windows }: State) =>
   windows.map(({ id, bounds, activeTab, tabs }) => ({
@@ -22,7 +22,7 @@ test('the session is restored after a killed renderer, a killed main and a quit'
   const { screen, input } = desktop;
   const shell = await app.pane();
   await app.run('pane.split', { id: shell.id, direction: 'down' });
-  const { tab, pane } = await openPainter(app, 'ff00ff', { task: 'paint' });
+  const { tab, pane } = await openColourTab(app, 'ff00ff', { task: 'paint' });
   const { window } = await app.run('tab.tear-off', { id: tab, x: 2100, y: 200, focus: true });
   await app.run('window.move', { id: window, width: 701, height: 403 });
   const session = sessionOf(await app.state());
@@ -35,10 +35,10 @@ test('the session is restored after a killed renderer, a killed main and a quit'
     expect(sessionOf(state)).toEqual(session);
     for (const { nativeId, bounds } of state.windows)
       expect(screen.window(nativeId!)).toMatchObject({ mapped: true, bounds });
-    await expectPainted(app, desktop, pane, before);
+    await expectColour(app, desktop, pane, before);
     await app.until('focus to be where it was', ({ focus }) => focus.window === window);
     await input.type(`${after}\n`);
-    await expectPainted(app, desktop, pane, after);
+    await expectColour(app, desktop, pane, after);
     await expect.poll(() => screen.taskbar().length).toBe(2);
   };
 

@@ -10,7 +10,7 @@ import {
   type App,
   type Desktop,
 } from './support';
-import { expectPainted, handleOf, openPainter, painter } from './support/painter';
+import { expectColour, handleOf, openColourTab, colourCommand } from './support/colour-tab';
 
 const HOME = { x: 20, y: 20, width: 700, height: 340 };
 const AWAY = { x: 420, y: 400 };
@@ -47,8 +47,8 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
 }) => {
   const { input, screen } = desktop;
   const home = await prepareWindow(app);
-  const { tab, pane } = await openPainter(app, 'ff00ff');
-  const { pane: second } = await app.run('pane.split', { id: pane, command: painter('00ffff') });
+  const { tab, pane } = await openColourTab(app, 'ff00ff');
+  const { pane: second } = await app.run('pane.split', { id: pane, command: colourCommand('00ffff') });
   const pids = panesOf(await app.state()).map(({ pid }) => pid!);
   const spares = (await app.state()).pool.nativeIds;
   expect(screen.taskbar().filter((id) => spares.includes(id))).toEqual([]);
@@ -56,8 +56,8 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
   const torn = await pullOut(app, desktop, tab);
   await test.step('it is a spare, painted and in front, before the button is released', async () => {
     expect(spares).toContain(torn.nativeId);
-    await expectPainted(app, desktop, pane, 'ff00ff');
-    await expectPainted(app, desktop, second, '00ffff');
+    await expectColour(app, desktop, pane, 'ff00ff');
+    await expectColour(app, desktop, second, '00ffff');
     await until('it to be in front', () => screen.stacking()[0] === torn.nativeId);
     expect(screen.foreground()).toBe(home.nativeId);
   });
@@ -74,7 +74,7 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
     await input.release();
     await until('it to have focus', () => screen.foreground() === torn.nativeId);
     await input.type('ffff00\n');
-    await expectPainted(app, desktop, pane, 'ffff00');
+    await expectColour(app, desktop, pane, 'ffff00');
   });
 
   await test.step('dragging its only tab moves it, and a strip marks where it will merge', async () => {
@@ -88,7 +88,7 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
     await until('its native window to go', () => !screen.window(torn.nativeId!));
     await until('focus to return', () => screen.foreground() === home.nativeId);
     await input.type('00ff00\n');
-    await expectPainted(app, desktop, pane, '00ff00');
+    await expectColour(app, desktop, pane, '00ff00');
   });
 
   expect(
@@ -107,7 +107,7 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
   const { input, screen } = desktop;
   const home = await prepareWindow(app);
   const first = home.tabs[0].id;
-  const [a, b] = [await openPainter(app, 'ff00ff'), await openPainter(app, '00ffff')];
+  const [a, b] = [await openColourTab(app, 'ff00ff'), await openColourTab(app, '00ffff')];
 
   await input.drag(await handleOf(app, desktop, first), await handleOf(app, desktop, a.tab));
   await expect.poll(() => order(app, home.id)).toEqual([a.tab, first, b.tab]);
@@ -140,7 +140,7 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
     await pullOut(app, desktop, b.tab);
     await input.release();
     await windowCount(app, 2);
-    await expectPainted(app, desktop, b.pane, '00ffff');
+    await expectColour(app, desktop, b.pane, '00ffff');
   });
   await expectHealthy(app);
 });
@@ -148,7 +148,7 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
 test("a torn-off window's buttons act on itself, and it outlives its source", async ({ app, desktop }) => {
   const { input, screen } = desktop;
   const home = await prepareWindow(app);
-  const { tab, pane } = await openPainter(app, 'ff00ff');
+  const { tab, pane } = await openColourTab(app, 'ff00ff');
   await pullOut(app, desktop, tab);
   await input.release();
   await windowCount(app, 2);
@@ -175,7 +175,7 @@ test("a torn-off window's buttons act on itself, and it outlives its source", as
   await press(home.id, 'Close window');
   await until('the source to go', () => !screen.window(home.nativeId!));
   await app.send(pane, '00ffff');
-  await expectPainted(app, desktop, pane, '00ffff');
+  await expectColour(app, desktop, pane, '00ffff');
   await expectHealthy(app);
 });
 
@@ -186,7 +186,7 @@ test('five tear-offs in a row outrun the pool, and each window keeps its own id 
   const { screen } = desktop;
   await prepareWindow(app);
   const colours = ['ff00ff', '00ffff', 'ffff00', '00ff00', 'ff8000'];
-  const opened = await Promise.all(colours.map((hex) => openPainter(app, hex)));
+  const opened = await Promise.all(colours.map((hex) => openColourTab(app, hex)));
   // The two spares were made in the same instant, and so are the three cold windows.
   const windows = await Promise.all(
     opened.map(({ tab }, index) => app.run('tab.tear-off', { id: tab, x: 20 + 40 * index, y: 380 })),
@@ -198,7 +198,7 @@ test('five tear-offs in a row outrun the pool, and each window keeps its own id 
     expect(screen.window(nativeId!)!.bounds).toEqual(bounds);
     desktop.outside.activate(nativeId!);
     await app.until('focus to follow', ({ focus }) => focus.window === window);
-    await expectPainted(app, desktop, opened[index].pane, colours[index]);
+    await expectColour(app, desktop, opened[index].pane, colours[index]);
   }
   const { windows: all, pool } = await app.until(
     'the pool to refill',
@@ -218,12 +218,12 @@ test.describe('with no pool', () => {
   }) => {
     const { input, screen } = desktop;
     const home = await prepareWindow(app);
-    const { tab, pane } = await openPainter(app, 'ff00ff');
+    const { tab, pane } = await openColourTab(app, 'ff00ff');
     const focusOn = async (count: number) => {
       await windowCount(app, count);
       const { nativeId } = await app.windowOf(tab);
       await until('its window to have focus', () => screen.foreground() === nativeId);
-      await expectPainted(app, desktop, pane, 'ff00ff');
+      await expectColour(app, desktop, pane, 'ff00ff');
     };
 
     // Across two monitors, where Openbox pulls a new window wholly onto one. One jump, so no later move corrects it.
@@ -234,7 +234,7 @@ test.describe('with no pool', () => {
     await until('it to be under the pointer', () =>
       contains({ ...screen.window(nativeId!)!.bounds, width: 208 }, acrossMonitors),
     );
-    await expectPainted(app, desktop, pane, 'ff00ff');
+    await expectColour(app, desktop, pane, 'ff00ff');
     await input.release();
     await focusOn(2);
     await input.key('Control+Shift+M');

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type App, expect, offset, pointOf, rectOf, test, until } from './support';
-import { firstShell, record, rowsOf, waitForKeyboard, waitForPixels } from './support/terminal';
+import { firstShell, record, rowsOf, focusTerminal, waitForPixels } from './support/terminal';
 
 test.skip(process.platform === 'win32', 'These drive bash and vim.');
 
@@ -23,7 +23,7 @@ test('vim keeps its screen, keys and mouse through a killed renderer and a kille
 
   const clickAndDelete = async (word: string) => {
     const rows = await rowsOf(app, pane.id);
-    await waitForKeyboard(desktop, rows, (await app.window()).nativeId);
+    await focusTerminal(desktop, rows, (await app.window()).nativeId);
     await expect(rows).not.toContainText('before-0');
     await input.click(await pointOf(rows.getByText(word)));
     await input.type('dd');
@@ -56,7 +56,7 @@ test('modes come back after a quit, and only the text after the death of the kee
 
   await waitForPixels(app, desktop, pane.id, '#c80a63');
   const rows = await rowsOf(app, pane.id);
-  await waitForKeyboard(desktop, rows, (await app.window()).nativeId);
+  await focusTerminal(desktop, rows, (await app.window()).nativeId);
   await input.key('ArrowUp');
   await input.click(offset(await rectOf(rows), 3, 3));
   await expect.poll(received).toBe('\x1bOA\x1b[<0;1;1M\x1b[<0;1;1m');

@@ -9,7 +9,7 @@ import {
   readClipboard,
   record,
   rowsOf,
-  waitForKeyboard,
+  focusTerminal,
   waitForPixels,
 } from './support/terminal';
 
@@ -145,7 +145,7 @@ test('a torn-off terminal is the same one, and draws and reports the mouse after
   await expect(rows).toHaveAttribute('data-witness', 'live');
   const received = await record(app, pane, '\x1b[?1002;1006h\x1b[48;2;1;99;201m  \x1b[m');
   await waitForPixels(app, desktop, pane, '#0163c9');
-  await waitForKeyboard(desktop, rows, (await app.windowOf(tab)).nativeId);
+  await focusTerminal(desktop, rows, (await app.windowOf(tab)).nativeId);
   const corner = offset(await rectOf(rows), 3, 3);
   await desktop.input.drag(corner, offset(corner, 100, 0));
   await expect.poll(received).toMatch(/^\x1b\[<0;1;1M(\x1b\[<32;\d+;1M)+\x1b\[<0;1\d;1m$/);

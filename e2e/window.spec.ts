@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, isAlive, offset, panesOf, pointOf, rectOf, tabsOf, test, until } from './support';
 import { expectAccessible } from './support/axe';
-import { handleOf } from './support/painter';
+import { handleOf } from './support/colour-tab';
 
 test('splits, zoom, titles, renaming and many tabs work by pointer and keys', async ({ app, desktop }) => {
   const { input, screen } = desktop;
@@ -83,7 +83,8 @@ test('the window moves by its title bar and resizes by its edge', async ({ app, 
     await input.move(from);
     await input.press();
     await until('the window to follow', async () => {
-      await input.move(offset(input.position(), 2, 1));
+      // Each step is larger than the rounding that the model ignores, since any of them may be the last.
+      await input.move(offset(input.position(), 4, 3));
       return hasFollowed();
     });
     await input.release();

@@ -43,7 +43,7 @@ export interface Probe {
   /** The window manager's name, such as `Openbox` or `i3`; null when there is none. */
   windowManager(): string | null;
   /** One batched round trip. It never throws for a destroyed window, only when the server has gone. */
-  survey(ids: readonly number[]): WindowSnapshot;
+  snapshot(ids: readonly number[]): WindowSnapshot;
   /**
    * Calls back soon after any of these windows moves, maps, unmaps, changes state or is destroyed, or the
    * foreground or virtual desktop changes. Each call replaces the one before.

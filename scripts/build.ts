@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { build as esbuild, type BuildOptions } from 'esbuild';
 import type { Rolldown } from 'vite';
 import manifest from '../package.json';
-import { announce } from '../src-main/runtime/progress';
+import { logProgress } from '../src-main/runtime/progress';
 import { MullionError, messageOf } from '../src-main/shared/errors';
 import { whenChanged } from './support/freshness';
 import { notices, packagesOf } from './support/notices';
@@ -48,7 +48,7 @@ export function entryOptions(): BuildOptions {
 }
 
 async function buildEntries(): Promise<void> {
-  announce('Building the app');
+  logProgress('Building the app');
   const { outputFiles, metafile } = await esbuild({ ...entryOptions(), write: false, metafile: true });
   for (const { path, contents } of outputFiles) {
     // Agents in live panes may run the CLI at any moment, and must never read half a file.
@@ -66,7 +66,7 @@ async function buildEntries(): Promise<void> {
 }
 
 async function buildRenderer(): Promise<void> {
-  announce('Building the interface');
+  logProgress('Building the interface');
   const vite = await import('vite');
   // Vite leaves NODE_ENV set, which the tests and the user's shells would inherit.
   const { NODE_ENV } = process.env;

@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { context } from 'esbuild';
 import { createServer } from 'vite';
 import { appInvocation } from '../src-main/runtime/launch';
-import { announce } from '../src-main/runtime/progress';
+import { logProgress } from '../src-main/runtime/progress';
 import { startVirtualDisplay } from '../src-main/runtime/virtual-display';
 import { ENTRIES_STAMP, entryOptions } from './build';
 import { prepare } from './support/prepare';
@@ -15,12 +15,12 @@ export async function dev(): Promise<void> {
   await prepare();
   // A home of its own, or this would only bring the installed Mullion to the front.
   process.env.MULLION_HOME ??= resolve('.cache/dev-home');
-  announce(`MULLION_HOME=${process.env.MULLION_HOME}`);
+  logProgress(`MULLION_HOME=${process.env.MULLION_HOME}`);
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     const virtual = await startVirtualDisplay();
     virtual.endWith(process.pid);
     process.env.DISPLAY = virtual.display;
-    announce(`There is no display, so using a virtual one: DISPLAY=${virtual.display}`);
+    logProgress(`There is no display, so using a virtual one: DISPLAY=${virtual.display}`);
   }
   // Taken before Vite sets NODE_ENV, which the panes would inherit.
   const { file, args, env } = await appInvocation(process.cwd());
@@ -31,11 +31,11 @@ export async function dev(): Promise<void> {
 
   let app: ChildProcess | undefined;
   const restart = async (): Promise<void> => {
-    announce(app ? 'Restarting the app' : 'Starting the app');
+    logProgress(app ? 'Restarting the app' : 'Starting the app');
     if (app?.removeAllListeners('exit').kill()) await once(app, 'exit');
     app = spawn(file, args, { env, stdio: 'inherit' }).on('exit', (code) => {
       if (code === 0) process.exit(0);
-      announce('The app stopped. It starts again when you save a change to main.');
+      logProgress('The app stopped. It starts again when you save a change to main.');
     });
   };
   process.on('exit', () => app?.kill());

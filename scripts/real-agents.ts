@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { WIRED_AGENTS } from '../src-main/agents';
 import { isRoot } from '../src-main/runtime/programs';
-import { announce } from '../src-main/runtime/progress';
+import { logProgress } from '../src-main/runtime/progress';
 import { MullionError } from '../src-main/shared/errors';
 import { cacheRoot } from '../src-main/shared/paths';
 import { run, type Job } from './support/tools';
@@ -20,7 +20,7 @@ async function installAgents(): Promise<string> {
   const folder = join(cacheRoot(), 'agents', pinned.map(({ version }) => version).join('_'));
   const [bin, installed] = [join(folder, 'bin'), join(folder, 'installed')];
   if (!existsSync(installed)) {
-    announce('Installing the agents from npm (1.2 GB)');
+    logProgress('Installing the agents from npm (1.2 GB)');
     const flags = [
       '--prefix',
       folder,

@@ -1,4 +1,4 @@
-import { announce } from '../src-main/runtime/progress';
+import { logProgress } from '../src-main/runtime/progress';
 import { MullionError } from '../src-main/shared/errors';
 import { prepare } from './support/prepare';
 import { capture, run, tools, type Job } from './support/tools';
@@ -9,7 +9,7 @@ export async function test(): Promise<void> {
   const failed = await failedChecks();
   // These time real processes and windows, so each has the machine to itself.
   for (const job of [tools.vitest(electron, []), tools.playwright([])]) {
-    announce(job.title);
+    logProgress(job.title);
     await run(job).catch(() => failed.push(job.title));
   }
   reportResult(failed);
@@ -21,7 +21,7 @@ export async function lint(): Promise<void> {
 
 /** ESLint takes about as long as the rest together, so it has one core and they share the other. */
 async function failedChecks(): Promise<string[]> {
-  announce('Checking format, lint, import cycles and types');
+  logProgress('Checking format, lint, import cycles and types');
   const queues = [
     [tools.eslint()],
     [tools.prettier('--check'), tools.importCycles(), tools.tsc('.'), tools.tsc('src-renderer')],
@@ -41,5 +41,5 @@ async function failuresAmong(jobs: Job[]): Promise<string[]> {
 
 function reportResult(failed: string[]): void {
   if (failed.length > 0) throw new MullionError('failed', `Failed: ${failed.join(', ')}.`);
-  announce(`All passed in ${Math.round(process.uptime())} s`);
+  logProgress(`All passed in ${Math.round(process.uptime())} s`);
 }

@@ -1,6 +1,6 @@
 import { App, type AppOptions } from '../../e2e/support/app';
 import { type Desktop, startDesktop } from '../../e2e/support/desktop';
-import { keepEvidence } from '../../e2e/support/evidence';
+import { saveFailureArtifacts } from '../../e2e/support/failure-artifacts';
 import type { Figure } from './figure';
 
 /** What a benchmark is given. All that it makes through this is ended after it, pass or fail. */
@@ -50,7 +50,7 @@ export async function withBench<Result>(
       note: (text) => console.error(`  ${text}`),
     });
   } catch (error) {
-    console.error(`  Kept ${keepEvidence(`test-results/${name}`, desktop, latest).join(', ')}`);
+    console.error(`  Kept ${saveFailureArtifacts(`test-results/${name}`, desktop, latest).join(', ')}`);
     throw error;
   } finally {
     await cleanUp();

@@ -6,7 +6,7 @@ import { SHOP_FILES, startFourTasks } from '../agents/four-tasks';
 import { Rig } from '../agents/rig';
 import type { App } from '../support/app';
 import { offset, type Point } from '../support/geometry';
-import { handleOf } from '../support/painter';
+import { handleOf } from '../support/colour-tab';
 import { Animation } from './animation';
 
 const FOLDER = process.argv[2] ?? 'docs/pictures';

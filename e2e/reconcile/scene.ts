@@ -6,7 +6,7 @@ import { sameRect } from '../../src-main/model/geometry';
 import { ROUNDING } from '../../src-main/model/monitors';
 import { CONFIRM_MS } from '../../src-main/model/reconcile/delays';
 import type { App } from '../support/app';
-import type { Desktop, SeenWindow } from '../support/desktop';
+import type { Desktop, ReportedWindow } from '../support/desktop';
 import { centre, offset, type Point, type Rect } from '../support/geometry';
 import type { State } from '../support/state';
 import { until } from '../support/wait';
@@ -41,7 +41,7 @@ export class Scene {
   }
 
   /** What the window system reports for the window's current native window. */
-  async observed(window: string): Promise<SeenWindow | null> {
+  async observed(window: string): Promise<ReportedWindow | null> {
     const { windows } = await this.app.state();
     const nativeId = windows.find(({ id }) => id === window)?.nativeId;
     return nativeId ? this.desktop.screen.window(nativeId) : null;

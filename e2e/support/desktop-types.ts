@@ -4,7 +4,7 @@ import type { Picture } from './picture';
 
 export type WindowManager = 'openbox' | 'i3' | 'xfwm4' | 'none';
 
-export interface SeenWindow {
+export interface ReportedWindow {
   mapped: boolean;
   minimised: boolean;
   maximised: boolean;
@@ -15,7 +15,7 @@ export interface SeenWindow {
 /** What the window system reports, by native id. It shares no code with the probe, so it can verify the probe. */
 export interface Screen {
   /** Null when there is no such window. */
-  window(id: number): SeenWindow | null;
+  window(id: number): ReportedWindow | null;
   foreground(): number | null;
   /** Front first. */
   stacking(): number[];
@@ -27,7 +27,7 @@ export interface Screen {
 }
 
 /** What another program or the window manager's own controls can do to a window. */
-export interface Outside {
+export interface ExternalActions {
   move(id: number, to: Point): void;
   resize(id: number, size: { width: number; height: number }): void;
   activate(id: number): void;
@@ -66,7 +66,7 @@ export interface Desktop {
   env: Record<string, string>;
   input: Input;
   screen: Screen;
-  outside: Outside;
+  outside: ExternalActions;
   monitors: Monitors;
   openOtherProgram(at?: Point): Promise<OtherProgram>;
   /** Undoes what a test did to the monitors, the virtual desktop and the devices, and ends other programs. */

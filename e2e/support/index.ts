@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { test as base, type TestInfo } from '@playwright/test';
 import { App, type AppOptions } from './app';
 import { type Desktop, startDesktop, type WindowManager } from './desktop';
-import { keepEvidence } from './evidence';
+import { saveFailureArtifacts } from './failure-artifacts';
 
 export { expect } from '@playwright/test';
 export { App, type AppOptions } from './app';
@@ -65,7 +65,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
 });
 
 function attachEvidence(app: App, desktop: Desktop, testInfo: TestInfo): void {
-  for (const path of keepEvidence(testInfo.outputDir, desktop, app)) {
+  for (const path of saveFailureArtifacts(testInfo.outputDir, desktop, app)) {
     const contentType = path.endsWith('.png') ? 'image/png' : 'text/plain';
     testInfo.attachments.push({ name: basename(path), path, contentType });
   }

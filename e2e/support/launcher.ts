@@ -45,7 +45,7 @@ export async function click({ input }: Desktop, target: Locator) {
 }
 
 /** Opens the quick launcher with its real key. */
-export async function summon(app: App, desktop: Desktop, key = 'Control+Alt+Space') {
+export async function openQuickLauncher(app: App, desktop: Desktop, key = 'Control+Alt+Space') {
   await desktop.input.key(key);
   const overlay = await app.until('the quick launcher to have focus', ({ windows, focus }) =>
     windows.find(({ id, owner, painted }) => owner.kind === 'overlay' && painted && id === focus.window),

@@ -38,11 +38,7 @@ export function waitForPixels(app: App, desktop: Desktop, pane: string, colour: 
   );
 }
 
-export async function waitForKeyboard(
-  desktop: Desktop,
-  rows: Locator,
-  nativeId: number | null,
-): Promise<void> {
+export async function focusTerminal(desktop: Desktop, rows: Locator, nativeId: number | null): Promise<void> {
   desktop.outside.activate(nativeId!);
   await until('the window to have focus', () => desktop.screen.foreground() === nativeId);
   await expect(rows).toHaveClass(/xterm-focus/);

@@ -1,7 +1,7 @@
 // Runs the unit tests that can run on Windows with a Windows Node under Wine. Arguments choose files by path.
 import { globSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { announce } from '../../src-main/runtime/progress';
+import { logProgress } from '../../src-main/runtime/progress';
 import { ON_WINDOWS } from '../../vitest.config';
 import { startX11Desktop } from '../support/x11/desktop';
 import { stageForWindows } from './stage';
@@ -22,7 +22,7 @@ const desktop = await startX11Desktop('openbox');
 const wine = new Wine(desktop.env);
 try {
   await wine.prepare();
-  announce(`Running ${files.length} test files under ${wine.version()}`);
+  logProgress(`Running ${files.length} test files under ${wine.version()}`);
   process.exitCode = await wine.node(stage, runner, ...tests);
 } finally {
   wine.stop();

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { dependencies } from '../../package.json';
 import { stageApp } from '../../scripts/support/stage';
-import { announce } from '../../src-main/runtime/progress';
+import { logProgress } from '../../src-main/runtime/progress';
 
 const RUNNER = 'e2e/wine/runner.ts';
 
@@ -12,7 +12,7 @@ const RUNNER = 'e2e/wine/runner.ts';
  * esbuild's Windows binaries do not run under Wine 8. `folder` must be inside the checkout, to find Vitest.
  */
 export async function stageForWindows(folder: string, files: string[]) {
-  announce('Bundling the tests, and fetching the native modules for Windows');
+  logProgress('Bundling the tests, and fetching the native modules for Windows');
   rmSync(folder, { recursive: true, force: true });
   stageApp(folder, 'win32', 'x64');
   for (const name of ['bin', 'e2e/support/win32', 'test/fixtures']) {

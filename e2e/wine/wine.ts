@@ -4,7 +4,7 @@ import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync
 import { join } from 'node:path';
 import { cacheRoot } from '../../src-main/shared/paths';
 import { outputOf } from '../../src-main/runtime/programs';
-import { announce } from '../../src-main/runtime/progress';
+import { logProgress } from '../../src-main/runtime/progress';
 
 // better-sqlite3 needs 22.14 or later.
 const NODE = 'nodejs=22';
@@ -37,12 +37,12 @@ export class Wine {
     const stamp = join(this.folder, 'ready');
     if (existsSync(stamp)) return;
     mkdirSync(this.folder, { recursive: true });
-    announce('Downloading Node for Windows from conda-forge');
+    logProgress('Downloading Node for Windows from conda-forge');
     const target = ['--prefix', join(this.folder, 'node'), '--platform', 'win-64'];
     outputOf('micromamba', ['create', '--yes', ...target, '--no-deps', '-c', 'conda-forge', NODE], {
       env: { ...process.env, MAMBA_REGISTER_ENVS: 'false' },
     });
-    announce('Setting Wine up');
+    logProgress('Setting Wine up');
     if ((await this.run(this.folder, 'winecfg', '-v', 'win10')) !== 0) throw new Error('Wine did not start.');
     writeFileSync(stamp, '');
   }

@@ -54,7 +54,7 @@ export function openWin32Probe(koffi: Koffi): Probe {
   return {
     backend: 'win32',
     windowManager: () => 'Desktop Window Manager',
-    survey: (ids) => snapshotWindows(win32, ids),
+    snapshot: (ids) => snapshotWindows(win32, ids),
     watch(ids, onChange) {
       if (closed) throw new Error('The probe is closed.');
       watched = new Set(ids);

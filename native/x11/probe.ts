@@ -36,7 +36,7 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
   return {
     backend: 'x11',
     windowManager: () => query(() => readManager(x, atoms)?.name ?? null),
-    survey: (ids) => query(() => snapshotWindows(x, atoms, ids)),
+    snapshot: (ids) => query(() => snapshotWindows(x, atoms, ids)),
     pointer: () => query(x.pointer()),
     isMapped: (id) => query(x.viewable(id)) === true,
     setBackdrop: (id, colour, picture) =>

@@ -3,14 +3,14 @@ import { join, relative } from 'node:path';
 import { Arch, Platform, build } from 'electron-builder';
 import manifest from '../../package.json';
 import type { Electron } from '../../src-main/runtime/electron';
-import { announce } from '../../src-main/runtime/progress';
+import { logProgress } from '../../src-main/runtime/progress';
 import { stageApp } from '../support/stage';
 
 type System = 'linux' | 'win32';
 
 /** Makes the folder that runs by itself and that every package wraps, and returns it. */
 export async function packageFolder(system: System, electron: Electron): Promise<string> {
-  announce(`Packaging the app for ${system}`);
+  logProgress(`Packaging the app for ${system}`);
   const native = system === process.platform;
   const arch = native && process.arch === 'arm64' ? 'arm64' : 'x64';
   let folder = '';

@@ -5,7 +5,7 @@ import { inspect, parseArgs } from 'node:util';
 import { Arch, Platform, build } from 'electron-builder';
 import which from 'which';
 import type { Electron } from '../../src-main/runtime/electron';
-import { announce } from '../../src-main/runtime/progress';
+import { logProgress } from '../../src-main/runtime/progress';
 import { prepare } from '../support/prepare';
 import { packageFolder } from './folder';
 import { makeDeb, makeTarball } from './linux';
@@ -32,8 +32,8 @@ export async function dist(args: string[]): Promise<void> {
     skipped = true;
   }
   rmSync('release/stage', { recursive: true });
-  announce(`Made:\n${made.map((path) => `  ${relative('.', path)}`).join('\n')}`);
-  if (skipped) announce('The AppImage and the Windows installer and zip need the internet.');
+  logProgress(`Made:\n${made.map((path) => `  ${relative('.', path)}`).join('\n')}`);
+  if (skipped) logProgress('The AppImage and the Windows installer and zip need the internet.');
 }
 
 async function appImage(folder: string, electron: Electron): Promise<string[]> {
@@ -53,7 +53,8 @@ async function appImage(folder: string, electron: Electron): Promise<string[]> {
 async function windows(folder: string): Promise<string[]> {
   // NSIS makes its uninstaller by running the installer, which is a 32-bit program.
   const canRunInstaller = process.platform === 'win32' || which.sync('wine', { nothrow: true }) !== null;
-  if (!canRunInstaller) announce('The Windows installer needs Wine with 32-bit support, and was left out.');
+  if (!canRunInstaller)
+    logProgress('The Windows installer needs Wine with 32-bit support, and was left out.');
   const targets = Platform.WINDOWS.createTarget(canRunInstaller ? ['zip', 'nsis'] : 'zip', Arch.x64);
   return build({ prepackaged: resolve(folder), targets });
 }

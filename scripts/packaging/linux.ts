@@ -2,7 +2,7 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync }
 import { basename, dirname, join } from 'node:path';
 import { description, version } from '../../package.json';
 import { outputOf } from '../../src-main/runtime/programs';
-import { announce } from '../../src-main/runtime/progress';
+import { logProgress } from '../../src-main/runtime/progress';
 import { APP_PACKAGES, VIRTUAL_DISPLAY_PACKAGES } from '../../src-main/runtime/system-packages';
 import { run } from '../support/tools';
 
@@ -17,7 +17,7 @@ const COMPLETIONS = {
 export async function makeTarball(folder: string): Promise<string> {
   const name = `mullion-${version}`;
   const tarball = `release/${name}-linux-${process.arch}.tar.gz`;
-  announce(`Making ${tarball}`);
+  logProgress(`Making ${tarball}`);
   const root = 'release/stage/tarball';
   cpSync(folder, join(root, name), { recursive: true });
   addSharedFiles(join(root, name, 'share'));
@@ -32,7 +32,7 @@ export async function makeTarball(folder: string): Promise<string> {
 export async function makeDeb(folder: string): Promise<string> {
   const architecture = process.arch === 'x64' ? 'amd64' : process.arch;
   const deb = `release/mullion_${version}_${architecture}.deb`;
-  announce(`Making ${deb}`);
+  logProgress(`Making ${deb}`);
   const root = 'release/stage/deb';
   const place = (path: string): string => {
     mkdirSync(dirname(join(root, path)), { recursive: true });

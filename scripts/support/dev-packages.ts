@@ -1,7 +1,7 @@
 // The system packages that tests, benchmarks and packaging need on Linux.
 import { existsSync } from 'node:fs';
 import { machine } from 'node:os';
-import { outputOrNothing } from '../../src-main/runtime/programs';
+import { outputOrEmpty } from '../../src-main/runtime/programs';
 import {
   VIRTUAL_DISPLAY_PACKAGES,
   font,
@@ -43,7 +43,7 @@ export const DEV_PACKAGES = {
     'openssh-server': program('sshd'),
     'fonts-noto-color-emoji': font(':charset=1f600:color=true'),
     // It carries the C.UTF-8 locale.
-    'libc-bin': () => /utf-?8/i.test(outputOrNothing('locale', ['-a'])),
+    'libc-bin': () => /utf-?8/i.test(outputOrEmpty('locale', ['-a'])),
   },
   agents: { iproute2: program('ip'), 'util-linux': program('unshare') },
   bench: { chromium: program('chromium') },

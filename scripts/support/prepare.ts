@@ -1,5 +1,5 @@
 import { obtainElectron, type Electron } from '../../src-main/runtime/electron';
-import { announce } from '../../src-main/runtime/progress';
+import { logProgress } from '../../src-main/runtime/progress';
 import { APP_PACKAGES, ensureSystemPackages } from '../../src-main/runtime/system-packages';
 import { build } from '../build';
 import { DEV_PACKAGES, type Purpose } from './dev-packages';
@@ -8,7 +8,7 @@ import { DEV_PACKAGES, type Purpose } from './dev-packages';
 export async function prepare(...purposes: Purpose[]): Promise<Electron> {
   ensureSystemPackages(APP_PACKAGES, ...purposes.map((purpose) => DEV_PACKAGES[purpose]));
   const electron = obtainElectron();
-  announce(`Using ${electron.description}`);
+  logProgress(`Using ${electron.description}`);
   // Tests give their programs homes of their own, where the cache would not be found.
   process.env.ELECTRON_OVERRIDE_DIST_PATH = electron.folder;
   await build();

@@ -1,6 +1,6 @@
 // All that Mullion knows about one agent. The keeper and the hook program load adapters too, so an adapter only
 // describes: it imports no library, and reads and writes no file itself.
-import type { ReadySign, StatusReport } from '../shared/program-status';
+import type { ReadySignal, StatusReport } from '../shared/program-status';
 
 export interface AgentAdapter {
   /** The name of its program, and of its preset. */
@@ -11,7 +11,7 @@ export interface AgentAdapter {
   /** Arguments that resume when no session id is known. They must not pick the latest conversation of another task. */
   resumeArguments: string[];
   /** Variables that it sets for its child processes. A pane that inherited one would be mistaken for a child. */
-  privateVariables?: string[];
+  childVariables?: string[];
   /** Set in the commands that it runs in a sandbox, which cannot reach Mullion. */
   sandboxVariable?: string;
   integration?: Integration;
@@ -21,14 +21,14 @@ export interface Integration {
   /** The version that `npm run test:agents` installs. */
   tested: { package: string; version: string };
   /** Where its state is read from, for `doctor`. */
-  statusFrom: string;
+  statusSource: string;
   /** Its `app` in OSC 7501, and the questions of the records that it sends without one, by id. */
   protocol?: { app: string; questions: Record<string, string> };
   titles?: [RegExp, TitleState][];
   /** Its plugin sends its state to the keeper, so its hooks need not. */
-  signalsItself?: boolean;
+  reportsOwnStatus?: boolean;
   /** For an agent that reports idle too early: the sign that it really accepts a prompt. */
-  readyWhen?: ReadySign;
+  readyWhen?: ReadySignal;
 
   resumeSession(id: string): string[];
   /** Every flag or subcommand that resumes, by whether a conversation's name may follow it. */
@@ -46,17 +46,17 @@ export interface Integration {
   /** What `hooks install` writes, in a folder or (with null) at user level. The hooks are in the first file. */
   files(folder: string | null, wiring: Wiring): [ConfigFile, ...ConfigFile[]];
   /** Advice for starting it by hand, about what those files cannot set. */
-  byHandAdvice?: string;
-  launch(launch: Launch): LaunchWiring;
+  manualStartAdvice?: string;
+  launch(launch: LaunchContext): LaunchWiring;
   /** `launch` can mark a folder as trusted, so that the agent does not ask. */
-  takesTrust?: boolean;
+  acceptsTrustSetting?: boolean;
   /** For an agent that asks whether to trust a folder, and does not report that it is asking. */
   trust?: {
     question: string;
     /** Skips the question, but does not load the folder's settings. */
     skipFlag: string;
     file(env: Environment): string;
-    of(folder: string, from: Sources): Trust;
+    of(folder: string, from: TrustSources): Trust;
   };
 }
 
@@ -94,7 +94,7 @@ export interface McpServer {
   env?: Record<string, string>;
 }
 
-export interface Sources {
+export interface TrustSources {
   env: Environment;
   /** A JSON file of the agent's, or undefined if it is missing or damaged. */
   readJson(file: string): unknown;
@@ -111,7 +111,7 @@ export interface Wiring {
   keeperSocket: string;
 }
 
-export interface Launch extends Wiring {
+export interface LaunchContext extends Wiring {
   /** Whether the preset passes this flag itself. */
   hasFlag(flag: string): boolean;
   folder: string;

@@ -38,10 +38,10 @@ export const claude: WiredAgent = {
   promptArguments: ['--', '{prompt}'],
   resumeArguments: ['--resume'],
   // Not all of CLAUDE_CODE_*: most are the user's settings. With CHILD_SESSION it saves no transcript.
-  privateVariables: ['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_ENV_FILE'],
+  childVariables: ['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_ENV_FILE'],
   integration: {
     tested: { package: '@anthropic-ai/claude-code', version: '2.1.358' },
-    statusFrom: 'OSC 7501',
+    statusSource: 'OSC 7501',
     // A fallback: it puts its state in the title only when it does not use OSC 7501.
     titles: [
       [/^[◐◑◒◓] /, 'working'],

@@ -64,7 +64,7 @@ export const codex: WiredAgent = {
   name: 'Codex',
   promptArguments: ['--', '{prompt}'],
   resumeArguments: ['resume'],
-  privateVariables: [
+  childVariables: [
     'CODEX_CI',
     'CODEX_PERMISSION_PROFILE',
     'CODEX_SANDBOX',
@@ -76,7 +76,7 @@ export const codex: WiredAgent = {
   sandboxVariable: 'CODEX_THREAD_ID',
   integration: {
     tested: { package: '@openai/codex', version: '0.177.3' },
-    statusFrom: 'OSC 7501',
+    statusSource: 'OSC 7501',
     protocol: {
       app: 'codex',
       questions: {
@@ -104,7 +104,7 @@ export const codex: WiredAgent = {
         { format: 'toml', path: join(home, 'config.toml'), server: serverOf(wiring) },
       ];
     },
-    byHandAdvice: `Start Codex by hand as "codex ${NO_DAEMON}", or all of them count as the first.`,
+    manualStartAdvice: `Start Codex by hand as "codex ${NO_DAEMON}", or all of them count as the first.`,
     launch(launch) {
       const groups = launch.installed ? [] : Object.entries(groupsOf(launch));
       const settings = {
@@ -120,6 +120,6 @@ export const codex: WiredAgent = {
       ]);
       return { args: launch.hasFlag(NO_DAEMON) ? overrides : [NO_DAEMON, ...overrides] };
     },
-    takesTrust: true,
+    acceptsTrustSetting: true,
   },
 };

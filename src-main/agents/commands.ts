@@ -1,14 +1,14 @@
 // A pane keeps its command as the preset gave it. These functions derive the command line for each start.
 import type { AgentState, PaneSpec } from '../model/state';
 import type { WiredAgent } from './adapter';
-import { agentRunBy, wiredAgent } from './index';
+import { agentOfCommand, wiredAgent } from './index';
 
 type Commands = Pick<PaneSpec, 'command' | 'resume'>;
 
 /** Only presets and layouts set `resume`. A command without it was typed literally, and is not wired. */
 export function agentStateOf({ command, resume }: Commands): AgentState | undefined {
-  const agent = command && agentRunBy(command);
-  if (!agent || !resume || agentRunBy(resume) !== agent) return undefined;
+  const agent = command && agentOfCommand(command);
+  if (!agent || !resume || agentOfCommand(resume) !== agent) return undefined;
   const hasFirstPrompt = command.join('\0') !== withoutResuming(agent, resume).join('\0');
   const {
     id,

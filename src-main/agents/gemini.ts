@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { StatusReport } from '../shared/program-status';
-import type { ConfigFile, Environment, Hook, Sources, Trust, WiredAgent, Wiring } from './adapter';
+import type { ConfigFile, Environment, Hook, TrustSources, Trust, WiredAgent, Wiring } from './adapter';
 import { HOOK_TIMEOUT_SECONDS, hookGroups, onPrompt, onSessionStart, textAt, valueAt } from './hook-format';
 
 /** What AfterAgent gets in place of a reply when the request failed. */
@@ -68,7 +68,7 @@ function settingsFile(folder: string | null, wiring: Wiring, isFolderShared = fa
 }
 
 /** Decides as Gemini CLI does: by its variables, its settings, and then the longest rule that covers the folder. */
-function trustOf(folder: string, from: Sources): Trust {
+function trustOf(folder: string, from: TrustSources): Trust {
   const { env } = from;
   if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return 'untrusted';
   const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || SYSTEM_SETTINGS;
@@ -95,7 +95,7 @@ export const gemini: WiredAgent = {
   name: 'Gemini CLI',
   promptArguments: ['--prompt-interactive={prompt}'],
   resumeArguments: [],
-  privateVariables: [
+  childVariables: [
     'GEMINI_CLI',
     'GEMINI_CLI_IN_SHELL',
     'GEMINI_CLI_NESTED_SESSION',
@@ -103,7 +103,7 @@ export const gemini: WiredAgent = {
   ],
   integration: {
     tested: { package: '@google/gemini-cli', version: '0.72.0' },
-    statusFrom: 'its title',
+    statusSource: 'its title',
     titles: [
       [/^✋ {2}Action Required/, 'blocked'],
       [/^[✦⏲] {2}/, 'working'],
@@ -128,7 +128,7 @@ export const gemini: WiredAgent = {
       env: launch.trustedProject ? { GEMINI_CLI_TRUST_WORKSPACE: 'true' } : undefined,
       nameSession: (id) => ['--session-id', id],
     }),
-    takesTrust: true,
+    acceptsTrustSetting: true,
     trust: { question: 'Trust this folder?', skipFlag: '--skip-trust', file: trustFile, of: trustOf },
   },
 };

@@ -15,7 +15,7 @@ export function wiredAgent(id: string | undefined): WiredAgent | undefined {
 }
 
 /** The agent that a command line runs, by name or by path. */
-export function agentRunBy([program = '']: string[]): WiredAgent | undefined {
+export function agentOfCommand([program = '']: string[]): WiredAgent | undefined {
   return wiredAgent(/([^\\/]*?)(\.(exe|cmd|bat))?$/i.exec(program)?.[1]);
 }
 

@@ -140,11 +140,11 @@ export const opencode: WiredAgent = {
   name: 'OpenCode',
   promptArguments: ['--prompt={prompt}'],
   resumeArguments: [],
-  privateVariables: ['OPENCODE', 'OPENCODE_PID'],
+  childVariables: ['OPENCODE', 'OPENCODE_PID'],
   integration: {
     tested: { package: 'opencode-ai', version: '1.19.5' },
-    statusFrom: 'a plugin',
-    signalsItself: true,
+    statusSource: 'a plugin',
+    reportsOwnStatus: true,
     readyWhen: 'cursor',
 
     resumeSession: (id) => ['--session', id],

@@ -1,7 +1,7 @@
 // The one permission check. A pane may read state, coordinate and act on its own task; the rest needs a grant.
 import { find, paneOf, tabOf, terminalTabOf, windowOf } from '../model/queries';
 import type { State, TaskId } from '../model/state';
-import { tasksCalled } from '../model/tasks';
+import { findTasks } from '../model/tasks';
 import type { GrantStore } from '../permissions/grant-store';
 import { MullionError } from '../shared/errors';
 import { GRANTABLE, type Grantable } from '../shared/grants';
@@ -114,6 +114,6 @@ function ownersOf(targets: Targets, state: State | undefined): (TaskId | null)[]
     ...(window === undefined ? [] : windowOf(state, window).tabs),
   ].map((id) => tabOf(state, id));
   // A name that several projects use stands for all of those tasks.
-  const tasks = task === undefined ? [] : tasksCalled(state, task);
+  const tasks = task === undefined ? [] : findTasks(state, task);
   return [...tabs.map((each) => (each.kind === 'terminal' ? each.task : null)), ...tasks.map(({ id }) => id)];
 }

@@ -16,7 +16,7 @@ export interface TreeEntry {
   path: string;
   isFolder: boolean;
   /** The ids of the reservations that cover a file. */
-  holds: string[];
+  reservationIds: string[];
 }
 
 const MAX_ENTRIES_IN_A_FOLDER = 2000;
@@ -50,7 +50,7 @@ export async function filesIn(
     entries.map(([path, isFolder]) => ({
       path,
       isFolder,
-      holds: isFolder ? [] : reservationIdsOver(store, project, path),
+      reservationIds: isFolder ? [] : reservationIdsOver(store, project, path),
     })),
   );
 }
@@ -66,8 +66,8 @@ export async function unreservedChanges(
     for (const { path, status } of await changesIn(checkout, signal)) {
       // Git lists a repository or worktree inside this one as a folder.
       if (path.endsWith('/')) continue;
-      const holds = await retryWhileBusy(() => reservationIdsOver(store, project, path));
-      if (holds.length === 0)
+      const covering = await retryWhileBusy(() => reservationIdsOver(store, project, path));
+      if (covering.length === 0)
         changes.push({ path, status: status === 'conflicted' ? 'modified' : status, checkout });
     }
   }

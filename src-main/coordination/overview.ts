@@ -37,7 +37,7 @@ export interface ProjectOverview {
   /** For the `scope` of a command, where `name` may be ambiguous. */
   scope: string;
   root: string | null;
-  holds: {
+  reservations: {
     id: string;
     type: ReservationType;
     owner: AgentRef;
@@ -124,11 +124,11 @@ export async function* watchOverview(
 }
 
 function staysTrueFor({ projects }: Overview, now: number): number {
-  const holds = projects.flatMap((project) => project.holds);
+  const reservations = projects.flatMap((project) => project.reservations);
   const restsOnProcesses =
     projects.some(({ waiters }) => waiters.length > 0) ||
-    holds.some(({ owner }) => probeOwner(owner.id) !== 'unknown');
-  const firstExpiry = holds.reduce(
+    reservations.some(({ owner }) => probeOwner(owner.id) !== 'unknown');
+  const firstExpiry = reservations.reduce(
     (first, { expiresAt }) => Math.min(first, expiresAt ?? Infinity),
     Infinity,
   );
@@ -168,7 +168,7 @@ function projectOverview(store: CoordinationStore, project: Project): ProjectOve
     name: project.name,
     scope: exactScope(project),
     root: project.root,
-    holds: reservations.map(
+    reservations: reservations.map(
       ({ id, type, owner, pattern, glob, exclusive, reason, renewedAt, expiresAt }) => ({
         id: String(id),
         type,

@@ -18,7 +18,7 @@ import { GrantStore } from '../permissions/grant-store';
 import { readLoginEnvironment } from '../launch/login-environment';
 import { PaneTokens } from '../permissions/pane-tokens';
 import { checkedPaneSpec } from '../launch/programs';
-import { isFolder } from '../shared/typed-paths';
+import { isFolder } from '../shared/user-paths';
 import { SettingsFile } from '../settings/file';
 import { prepareSettingsFile } from '../settings/editing';
 import { appearanceOf, keeperOptions, watchAppearance } from './appearance';
@@ -58,9 +58,9 @@ export async function startApp(
   };
   process.on('uncaughtException', reportFault).on('unhandledRejection', reportFault);
 
-  const { store: layoutFile, layout: saved, setAside } = openSession(paths);
+  const { store: sessionStore, saved, damagedFile } = openSession(paths);
   const link = new KeeperLink(paths, store);
-  void link.dial();
+  void link.connect();
   const journal = new Journal({ paths, onProblem: (message) => setProblem(store, 'log', message) });
   store.subscribe((transition) => journal.record(transition));
   const settings = new SettingsFile(paths);
@@ -90,7 +90,7 @@ export async function startApp(
     exit() {
       host.save();
       journal.close();
-      layoutFile.close();
+      sessionStore.close();
       electron.exit(0);
     },
   });
@@ -122,7 +122,7 @@ export async function startApp(
     tokens,
     runInWorker: (command, input, context) => worker.run(command, input, context),
     ready: new Promise((resolve) => (markRestored = resolve)),
-    save: keepSessionSaved(store, layoutFile),
+    save: keepSessionSaved(store, sessionStore),
   };
 
   watchAppearance(settings, (changed) => {
@@ -136,7 +136,8 @@ export async function startApp(
     settings.watch();
     if (!existsSync(settings.file)) prepareSettingsFile(paths);
   });
-  if (setAside) setProblem(store, 'database', `The saved session was damaged. It is kept as ${setAside}.`);
+  if (damagedFile)
+    setProblem(store, 'database', `The saved session was damaged. It is kept as ${damagedFile}.`);
 
   await serveCommands(paths.socket('app'), answer);
   await link.attach({

@@ -19,7 +19,7 @@ export interface Appearance {
 
 export type ToRenderer =
   | { type: 'appearance'; appearance: Appearance }
-  | { type: 'desk'; desk: SharedState }
+  | { type: 'state'; state: SharedState }
   | { type: 'patches'; patches: Patch[] }
   | { type: 'shown' | 'attach' | 'refocus' | 'closeRequested'; frame: FrameId }
   | { type: 'scrollToEnd'; pane: PaneId }

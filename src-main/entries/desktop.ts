@@ -9,11 +9,11 @@ import { chooseRendering } from '../desktop/windows/rendering';
 import { errorBody } from '../shared/errors';
 import { FLAGS, STARTUP_ERROR } from '../shared/flags';
 import { ensurePrivateFolder, resolvePaths } from '../shared/paths';
-import { STARTER_IDENTITY } from '../launch/environment';
+import { PROCESS_IDENTITY_VARIABLES } from '../launch/environment';
 
 async function main(): Promise<void> {
   // The app must not pass the identity of the pane or agent that started it on to the keeper or a browser.
-  for (const name of STARTER_IDENTITY) delete process.env[name];
+  for (const name of PROCESS_IDENTITY_VARIABLES) delete process.env[name];
   // Taken before Chromium adds variables of its own.
   const inherited = { ...process.env };
   const paths = resolvePaths();

@@ -2,17 +2,17 @@ import { messageOf } from '../shared/errors';
 import type { Environment } from '../shared/environment';
 import { paneConsole } from '../remote/console';
 import { SSH_FAILED } from '../remote/failures';
-import { keepLinked, type LinkSpec } from '../remote/link';
+import { runLink, type LinkSpec } from '../remote/link';
 
 const { MULLION_LINK, ELECTRON_RUN_AS_NODE: _, ...environment } = process.env as Environment;
 
 if (MULLION_LINK) {
   // A tab is named after its program until that sets a title.
   process.title = 'ssh';
-  keepLinked(JSON.parse(MULLION_LINK) as LinkSpec, environment, paneConsole).then(
+  runLink(JSON.parse(MULLION_LINK) as LinkSpec, environment, paneConsole).then(
     (code) => process.exit(code),
     (error: unknown) => {
-      paneConsole.say(messageOf(error));
+      paneConsole.print(messageOf(error));
       process.exit(SSH_FAILED);
     },
   );

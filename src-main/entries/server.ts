@@ -1,10 +1,10 @@
 // The app starts this detached, so that agents in its panes can coordinate over HTTP after it has quit.
 import { messageOf } from '../shared/errors';
-import { buildOf } from '../shared/install';
+import { bundleHashOf } from '../shared/install';
 import { resolvePaths } from '../shared/paths';
 import { serveWhileNeeded } from '../surfaces/http/background-server';
 
-serveWhileNeeded(resolvePaths(), buildOf('server')).catch((error: unknown) => {
+serveWhileNeeded(resolvePaths(), bundleHashOf('server')).catch((error: unknown) => {
   console.error(`mullion: ${messageOf(error)}`);
   process.exitCode = 2;
 });

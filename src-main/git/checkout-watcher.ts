@@ -13,7 +13,7 @@ const COOLDOWN_FACTOR = 10;
  */
 export class CheckoutWatcher<Value> {
   /** Null until the first read, and while git fails. */
-  reading: Value | null = null;
+  value: Value | null = null;
   private readonly closed = new AbortController();
   private timer: NodeJS.Timeout | undefined;
   private busy = true;
@@ -29,7 +29,7 @@ export class CheckoutWatcher<Value> {
     void this.refresh();
   }
 
-  poke(): void {
+  markDirty(): void {
     this.stale = true;
     if (this.busy || this.closed.signal.aborted) return;
     this.busy = true;
@@ -46,7 +46,9 @@ export class CheckoutWatcher<Value> {
 
   private watch(folder: string): void {
     try {
-      watch(folder, { signal: this.closed.signal }, () => this.poke()).on('error', () => this.poke());
+      watch(folder, { signal: this.closed.signal }, () => this.markDirty()).on('error', () =>
+        this.markDirty(),
+      );
     } catch {
       // The folder has gone, or the system has run out of watches. Callers can still report changes.
     }
@@ -55,10 +57,10 @@ export class CheckoutWatcher<Value> {
   private async refresh(): Promise<void> {
     this.stale = false;
     const startedAt = performance.now();
-    this.reading = await this.read(this.checkout, this.closed.signal).catch(() => null);
+    this.value = await this.read(this.checkout, this.closed.signal).catch(() => null);
     this.cooldownEndsAt = performance.now() + COOLDOWN_FACTOR * (performance.now() - startedAt);
     this.busy = false;
     this.onRefresh();
-    if (this.stale) this.poke();
+    if (this.stale) this.markDirty();
   }
 }

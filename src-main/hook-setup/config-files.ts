@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { ConfigFile, HookGroup } from '../agents/adapter';
 import { textAt, valueAt } from '../agents/hook-format';
 import { MullionError, messageOf } from '../shared/errors';
-import { readTextAsSaved } from '../shared/text-file';
+import { readTextKeepingLineEnds } from '../shared/text-file';
 import type { FileEdit } from './file-edits';
 import { JsonDocument } from './json-document';
 import { withoutMarkers } from './marked-block';
@@ -35,7 +35,7 @@ export function configEdits(file: ConfigFile, isWanted: boolean): FileEdit[] {
 }
 
 export function textOf(path: string): string {
-  return existsSync(path) ? readTextAsSaved(path, MAX_BYTES) : '';
+  return existsSync(path) ? readTextKeepingLineEnds(path, MAX_BYTES) : '';
 }
 
 function textEdits(file: string, edit: (text: string) => string): FileEdit[] {

@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { parse, type JSONPath } from 'jsonc-parser';
 import type { z } from 'zod';
-import { readTextAsSaved } from '../shared/text-file';
+import { readTextKeepingLineEnds } from '../shared/text-file';
 import { editJson } from '../shared/json-edits';
 import { parseJsonText } from '../shared/json-file';
 import type { FileEdit } from './file-edits';
@@ -19,7 +19,7 @@ export class JsonDocument<Content> {
     private readonly file: string,
     schema: z.ZodType<Content>,
   ) {
-    this.original = existsSync(file) ? readTextAsSaved(file, MAX_BYTES) : null;
+    this.original = existsSync(file) ? readTextKeepingLineEnds(file, MAX_BYTES) : null;
     if (this.original !== null) parseJsonText(this.original, schema, file);
     this.text = this.original?.trim() ? this.original : '{}\n';
   }

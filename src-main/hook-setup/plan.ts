@@ -25,13 +25,13 @@ export interface HookSetup extends Instance {
   wanted: { strict: boolean } | null;
 }
 
-export interface Plan {
+export interface HookPlan {
   changes: FileEdit[];
   /** Files that git tracks, so that an edit would share this machine's paths with others. */
   skipped: string[];
 }
 
-const mergePlans = (plans: Plan[]): Plan => ({
+const mergePlans = (plans: HookPlan[]): HookPlan => ({
   changes: plans.flatMap((plan) => plan.changes),
   skipped: plans.flatMap((plan) => plan.skipped),
 });
@@ -60,7 +60,7 @@ export function installedHooks(
 }
 
 /** The edits that install or remove the hooks in every worktree of a project. */
-export async function planHooks(setup: HookSetup): Promise<Plan> {
+export async function planHooks(setup: HookSetup): Promise<HookPlan> {
   const { agents, user, wanted } = setup;
   const { root, isRepository } = identifyProject(setup.folder);
   const checkouts = isRepository ? checkoutsOf(root) : [root];
@@ -97,17 +97,17 @@ export async function planInheritedHooks(
 }
 
 /** Writes files so that `git status` stays as it is: tracked ones are skipped, and the rest excluded. */
-export async function planUntracked(folder: string, files: ConfigFile[]): Promise<Plan> {
+export async function planUntracked(folder: string, files: ConfigFile[]): Promise<HookPlan> {
   const skipped = await trackedAmong(folder, files);
   const ours = files.filter(({ path }) => !skipped.includes(path));
   const changes = ours.flatMap((file) => configEdits(file, true));
   return { changes: [...(await excludeEdits(folder, ours, true)), ...changes], skipped };
 }
 
-async function planFiles(checkout: string, files: ConfigFile[], isWanted: boolean): Promise<Plan> {
+async function planFiles(checkout: string, files: ConfigFile[], isWanted: boolean): Promise<HookPlan> {
   const tracked = await trackedAmong(checkout, files);
   return mergePlans(
-    files.map((file): Plan => {
+    files.map((file): HookPlan => {
       if (!isWanted || !tracked.includes(file.path))
         return { changes: configEdits(file, isWanted), skipped: [] };
       if (file.format !== 'json' || !file.portableServer) return { changes: [], skipped: [file.path] };

@@ -98,7 +98,7 @@ export class Journal {
     return this.drifts.watch(signal);
   }
 
-  take(current: State): RecordedSession {
+  snapshot(current: State): RecordedSession {
     this.flush();
     return this.recording.snapshot(current);
   }

@@ -1,5 +1,5 @@
 import type { PaneStatus } from '../shared/pane-status';
-import type { ReadySign } from '../shared/program-status';
+import type { ReadySignal } from '../shared/program-status';
 
 /** What the app needs from the process that owns the ptys. Pane ids are chosen by the app. */
 export interface Keeper {
@@ -17,7 +17,7 @@ export interface Keeper {
   /** Resolves once the text is written to that pane's pty; rejects when the pane is unknown or has ended. */
   send(pane: string, text: string, options?: { enter?: boolean }): Promise<void>;
   /** Waits a few seconds at most for a starting agent to be ready for a paste, and returns whether it is. */
-  settle(pane: string, sign?: ReadySign): Promise<boolean>;
+  waitUntilReady(pane: string, sign?: ReadySignal): Promise<boolean>;
   /** Pastes a prompt and presses Enter once. Rejects while the program is blocked. */
   submit(pane: string, text: string): Promise<void>;
   /** `key` is what xterm sends for it with default modes. */

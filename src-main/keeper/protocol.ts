@@ -4,7 +4,7 @@
  */
 import * as z from 'zod/mini';
 import type { ErrorBody } from '../shared/errors';
-import { BLOCKED_KINDS, PROGRAM_STATES, READY_SIGNS, SESSION_ID } from '../shared/program-status';
+import { BLOCKED_KINDS, PROGRAM_STATES, READY_SIGNALS, SESSION_ID } from '../shared/program-status';
 import type { PaneReport } from './port';
 
 export const PROTOCOL_VERSION = 2;
@@ -57,7 +57,7 @@ export const methodParams = {
   revive: spawnSpec,
   close: z.object({ pane: z.string() }),
   send: z.object({ pane: z.string(), text: z.string(), enter: z.optional(z.boolean()) }),
-  settle: z.object({ pane: z.string(), sign: z.optional(z.enum(READY_SIGNS)) }),
+  settle: z.object({ pane: z.string(), sign: z.optional(z.enum(READY_SIGNALS)) }),
   submit: z.object({ pane: z.string(), text: z.string() }),
   press: z.object({ pane: z.string(), key: z.string() }),
   read: z.object({ pane: z.string(), lines: z.optional(count) }),

@@ -7,7 +7,7 @@ import { nodeInvocation } from '../shared/install';
 import { ensurePrivateFolder, type Paths } from '../shared/paths';
 import { replaceFile } from '../shared/replace-file';
 import { quotePosix } from '../shared/shell-words';
-import { pathFrom } from '../shared/typed-paths';
+import { resolveUserPath } from '../shared/user-paths';
 
 /** The only MULLION_* variables that panes inherit. Each is a path. */
 const PATH_SETTINGS = ['MULLION_HOME', 'MULLION_KEYS_FILE'];
@@ -21,11 +21,11 @@ const NOT_INHERITED = [
 ];
 
 /** Variables that mark a process as belonging to a pane, or as an agent's child. */
-export const STARTER_IDENTITY = [
+export const PROCESS_IDENTITY_VARIABLES = [
   'MULLION_PANE',
   'MULLION_TOKEN',
   ...IDENTITY_VARIABLES,
-  ...AGENTS.flatMap((agent) => agent.privateVariables ?? []),
+  ...AGENTS.flatMap((agent) => agent.childVariables ?? []),
 ];
 
 /** Windows spells it `Path`. */
@@ -36,7 +36,7 @@ function pathKey(env: Environment): string {
 /** The operator's own environment: the app's, without the variables of the process that started it. */
 export function operatorEnvironment(inherited: Record<string, string | undefined>): Environment {
   const isDropped = (name: string): boolean =>
-    NOT_INHERITED.some((pattern) => pattern.test(name)) || STARTER_IDENTITY.includes(name);
+    NOT_INHERITED.some((pattern) => pattern.test(name)) || PROCESS_IDENTITY_VARIABLES.includes(name);
   const env = Object.fromEntries(
     Object.entries(inherited).filter(([name, value]) => value !== undefined && !isDropped(name)),
   ) as Environment;
@@ -46,7 +46,7 @@ export function operatorEnvironment(inherited: Record<string, string | undefined
       .filter((folder) => !/node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder))
       .join(delimiter);
   }
-  for (const name of PATH_SETTINGS) if (inherited[name]) env[name] = pathFrom(inherited[name], '.');
+  for (const name of PATH_SETTINGS) if (inherited[name]) env[name] = resolveUserPath(inherited[name], '.');
   return env;
 }
 

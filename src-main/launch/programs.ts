@@ -8,7 +8,7 @@ import type { PaneSpec } from '../model/state';
 import { MullionError } from '../shared/errors';
 import { searchPath } from './environment';
 import type { Environment } from '../shared/environment';
-import { existingFolder } from '../shared/typed-paths';
+import { existingFolder } from '../shared/user-paths';
 
 export function findProgram(name: string, env: Environment, cwd = homedir()): string | null {
   return which.sync(/[\\/]/.test(name) ? resolve(cwd, name) : name, { path: searchPath(env), nothrow: true });

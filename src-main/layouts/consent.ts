@@ -1,9 +1,9 @@
 // The commands that a layout would run, escaped so that nothing can be hidden from the operator.
 import { createHash } from 'node:crypto';
 import { slotsOf, type NamedLayout } from '../model/named-layout';
-import { isElsewhere } from './folders';
+import { isOnAnotherMachine } from './folders';
 
-export interface Run {
+export interface LayoutCommand {
   command: string;
   resume: string | null;
   cwd: string;
@@ -17,10 +17,10 @@ function escapeWord(word: string): string {
 }
 
 /** Every pane but a default local shell. A program that is merely called `bash` could be anything. */
-export function runsOf(namedLayout: NamedLayout): Run[] {
+export function layoutCommandsOf(namedLayout: NamedLayout): LayoutCommand[] {
   const line = (words: string[]): string => words.map(escapeWord).join(' ');
   return slotsOf(namedLayout)
-    .filter(({ slot }) => slot.command ?? slot.resume ?? isElsewhere(slot.cwd))
+    .filter(({ slot }) => slot.command ?? slot.resume ?? isOnAnotherMachine(slot.cwd))
     .map(({ slot: { command, resume, cwd } }) => ({
       command: command ? line(command) : '(a shell)',
       resume: resume && line(resume),
@@ -29,12 +29,12 @@ export function runsOf(namedLayout: NamedLayout): Run[] {
 }
 
 /** Independent of the order of windows and tabs in the file. */
-export function fingerprintOf(runs: Run[]): string {
+export function fingerprintOf(runs: LayoutCommand[]): string {
   const distinct = [...new Set(runs.map((run) => JSON.stringify(run)))].sort();
   return createHash('sha256').update(distinct.join('\n')).digest('hex');
 }
 
-export function describeRuns(runs: Run[]): string {
+export function describeCommands(runs: LayoutCommand[]): string {
   return runs
     .map(
       ({ command, resume, cwd }) =>

@@ -3,19 +3,19 @@ import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { identifyProject } from '../git/project-identity';
 import { isRemote } from '../shared/is-remote';
-import { isFolder, pathFrom } from '../shared/typed-paths';
+import { isFolder, resolveUserPath } from '../shared/user-paths';
 
 /** A folder on another machine, which must not be accessed before the layout is trusted. */
-export function isElsewhere(folder: string): boolean {
+export function isOnAnotherMachine(folder: string): boolean {
   return isRemote(folder) || folder.startsWith('\\\\');
 }
 
 /** `written` may start with `~`, be relative to `base`, and use either kind of slash. */
-export function folderFrom(written: string, base: string): string {
+export function resolveFolder(written: string, base: string): string {
   if (isRemote(written)) return written;
-  const literal = pathFrom(written, base);
+  const literal = resolveUserPath(written, base);
   // Off Windows a backslash can be part of a name, but nearly always it is a separator.
-  return sep === '\\' || isFolder(literal) ? literal : pathFrom(written.replaceAll('\\', '/'), base);
+  return sep === '\\' || isFolder(literal) ? literal : resolveUserPath(written.replaceAll('\\', '/'), base);
 }
 
 function within(top: string, folder: string): string | null {
@@ -27,7 +27,7 @@ function within(top: string, folder: string): string | null {
 export function folderFormatterFor(base: string | null): (folder: string) => string {
   const checkout = base === null ? null : identifyProject(base).checkout;
   return (folder) => {
-    if (isElsewhere(folder)) return folder;
+    if (isOnAnotherMachine(folder)) return folder;
     if (base !== null && checkout !== null && within(checkout, folder) !== null) {
       const path = relative(base, folder).replaceAll(sep, '/') || '.';
       return path.startsWith('~') ? `./${path}` : path;

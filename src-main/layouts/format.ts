@@ -4,7 +4,7 @@ import type { NamedLayout, PlannedTab, Slot } from '../model/named-layout';
 import { clamp } from '../model/geometry';
 import { leavesOf, type Tree } from '../model/splits';
 import { readJsonFile } from '../shared/json-file';
-import { folderFrom, isElsewhere, folderFormatterFor } from './folders';
+import { resolveFolder, isOnAnotherMachine, folderFormatterFor } from './folders';
 import { VERSION, layoutFileSchema, type FileNode, type FileTab, type LayoutFile } from './schema';
 
 const MAX_BYTES = 1024 * 1024;
@@ -33,7 +33,9 @@ export function readLayout(file: string, base: string): NamedLayout {
 function readTab({ view, task: name, project, title, ...node }: FileTab, base: string): PlannedTab {
   if (view) return { title: title ?? null, view };
   const task =
-    name === undefined ? null : { name, project: project === undefined ? null : folderFrom(project, base) };
+    name === undefined
+      ? null
+      : { name, project: project === undefined ? null : resolveFolder(project, base) };
   return { title: title ?? null, task, splits: readNode(node, base, '.') };
 }
 
@@ -45,7 +47,7 @@ function readNode(
 ): Tree<Slot> {
   const folder = cwd ?? defaultCwd;
   if (!panes)
-    return { leaf: { command: command ?? null, resume: resume ?? null, cwd: folderFrom(folder, base) } };
+    return { leaf: { command: command ?? null, resume: resume ?? null, cwd: resolveFolder(folder, base) } };
   const parts = panes.map((pane, index) => ({
     tree: readNode(pane, base, folder),
     size: sizes?.[index] ?? 1,
@@ -81,7 +83,7 @@ function writeTab(tab: PlannedTab, formatFolder: (folder: string) => string): Fi
   if ('view' in tab) return { view: tab.view as FileTab['view'], title };
   const { cwd } = leavesOf(tab.splits)[0] as Slot;
   const project = tab.task?.project;
-  const isImplied = !project || (!isElsewhere(cwd) && project === identifyProject(cwd).root);
+  const isImplied = !project || (!isOnAnotherMachine(cwd) && project === identifyProject(cwd).root);
   return {
     task: tab.task?.name,
     project: isImplied ? undefined : formatFolder(project),

@@ -9,7 +9,7 @@ import type { SlotAssignments } from '../model/slot-assignments';
 import { MullionError } from '../shared/errors';
 import { ensurePrivateFolder, type Paths } from '../shared/paths';
 import { replaceFile } from '../shared/replace-file';
-import { folderFrom } from './folders';
+import { resolveFolder } from './folders';
 import { layoutText, readLayout } from './format';
 
 const EXTENSION = /\.jsonc?$/i;
@@ -100,11 +100,11 @@ export class LayoutLibrary {
 
   delete(source: LayoutSource): void {
     rmSync(source.file);
-    this.forget(source);
+    this.deleteNotes(source);
   }
 
   /** Notes that are missing or damaged only mean that the operator is asked again. */
-  notesOn(source: LayoutSource): LayoutNotes {
+  readNotes(source: LayoutSource): LayoutNotes {
     try {
       return notesSchema.parse(JSON.parse(readFileSync(this.notesFile(source), 'utf8')));
     } catch {
@@ -112,12 +112,12 @@ export class LayoutLibrary {
     }
   }
 
-  note(source: LayoutSource, notes: LayoutNotes): void {
+  writeNotes(source: LayoutSource, notes: LayoutNotes): void {
     ensurePrivateFolder(dirname(this.notesFile(source)));
     replaceFile(this.notesFile(source), JSON.stringify(notes));
   }
 
-  forget(source: LayoutSource): void {
+  deleteNotes(source: LayoutSource): void {
     rmSync(this.notesFile(source), { force: true });
   }
 
@@ -131,7 +131,7 @@ export class LayoutLibrary {
 }
 
 export function fileSource(typed: string, cwd: string): LayoutSource {
-  const file = folderFrom(typed, cwd);
+  const file = resolveFolder(typed, cwd);
   return { name: basename(file).replace(EXTENSION, ''), file, base: dirname(file) };
 }
 

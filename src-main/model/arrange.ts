@@ -2,7 +2,7 @@
 import { MIN_WINDOW, contentOf } from './chrome';
 import { centreOf, clamp, fitInside, nearestToward, overlap, type Direction, type Rect } from './geometry';
 import { monitorOf } from './monitors';
-import { coveredBy, frameOf, isOutOfView, recentWindows, tabOf, type SharedState } from './queries';
+import { currentBoundsOf, frameOf, isOutOfView, recentWindows, tabOf, type SharedState } from './queries';
 import { tile } from './splits';
 import type { Monitor, PaneId, Window } from './state';
 
@@ -86,7 +86,7 @@ export function assignCells(windows: Window[], cells: Rect[]): Map<Window, Rect>
 }
 
 export function monitorShowing(state: SharedState, window: Window): Monitor {
-  return monitorOf(state.monitors, coveredBy(state, window));
+  return monitorOf(state.monitors, currentBoundsOf(state, window));
 }
 
 /** Shares windows among all monitors by their areas. As many as can stay where they are, the earliest first. */
@@ -131,7 +131,7 @@ export function shownWindows(state: SharedState): Window[] {
 export function paneToward(state: SharedState, window: Window, direction: Direction): PaneId | undefined {
   const tab = tabOf(state, window.activeTab);
   if (tab.kind !== 'terminal') return undefined;
-  const { leaves } = tile(tab.splits, contentOf(coveredBy(state, window)));
+  const { leaves } = tile(tab.splits, contentOf(currentBoundsOf(state, window)));
   const from = leaves.find(({ leaf }) => leaf === tab.activePane)?.rect;
   if (!from) return undefined;
   // A pane off to one side is no neighbour: from a full-height pane, "up" leaves the window.
@@ -142,5 +142,7 @@ export function paneToward(state: SharedState, window: Window, direction: Direct
 
 export function windowToward(state: SharedState, window: Window, direction: Direction): Window | undefined {
   const others = shownWindows(state).filter(({ id }) => id !== window.id);
-  return nearestToward(coveredBy(state, window), direction, others, (other) => coveredBy(state, other));
+  return nearestToward(currentBoundsOf(state, window), direction, others, (other) =>
+    currentBoundsOf(state, other),
+  );
 }

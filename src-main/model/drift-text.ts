@@ -29,7 +29,7 @@ function changeOf(from: Rect | undefined, to: Rect | undefined): string {
 }
 
 /** `subject` is what to call the window, with a capital. */
-export function whatHappened(
+export function describeDrift(
   { kind, window, expected, observed }: Drift,
   subject = `Window ${window}`,
 ): string {
@@ -62,5 +62,5 @@ export function whatHappened(
 
 export function sentenceOf(drift: Drift, subject?: string): string {
   const unchecked = drift.outcome === 'pending' ? ', and has not yet confirmed that it worked' : '';
-  return `${whatHappened(drift, subject)}; Mullion ${drift.action}${unchecked}.`;
+  return `${describeDrift(drift, subject)}; Mullion ${drift.action}${unchecked}.`;
 }

@@ -40,7 +40,7 @@ export function terminalTabOf(state: SharedState, id: TabId): TerminalTab {
   return tab.kind === 'terminal' ? tab : refuse('not-a-terminal', `Tab "${id}" is a view, and has no panes.`);
 }
 
-export function windowHolding(state: SharedState, tab: TabId): Window {
+export function windowOfTab(state: SharedState, tab: TabId): Window {
   const window = Object.values(state.windows).find(({ tabs }) => tabs.includes(tab));
   return window ?? refuse('unknown-tab', `There is no tab "${tab}".`);
 }
@@ -79,7 +79,7 @@ export function sparesOf(state: SharedState, overlay = false): Frame[] {
 }
 
 /** The rectangle it covers now, which for a maximised window is not its `bounds`. */
-export function coveredBy(state: SharedState, window: Window): Rect {
+export function currentBoundsOf(state: SharedState, window: Window): Rect {
   const { lastObserved: observed } = frameOf(state, window);
   return observed && ((window.maximised && observed.maximised) || observed.fullscreen)
     ? observed.bounds

@@ -37,7 +37,7 @@ export function createTask(step: Step, { name, project, cwd, worktree = null }: 
 }
 
 /** The tasks with this id or name. Where a name is shared, `project` decides. */
-export function tasksCalled(state: Pick<State, 'tasks'>, idOrName: string, project?: string): Task[] {
+export function findTasks(state: Pick<State, 'tasks'>, idOrName: string, project?: string): Task[] {
   const byId = find(state.tasks, idOrName);
   if (byId) return [byId];
   const named = Object.values(state.tasks).filter((task) => task.name === idOrName);
@@ -45,12 +45,8 @@ export function tasksCalled(state: Pick<State, 'tasks'>, idOrName: string, proje
   return here.length > 0 ? here : named;
 }
 
-export function taskCalled(
-  state: Pick<State, 'tasks'>,
-  idOrName: string,
-  project?: string,
-): Task | undefined {
-  const [task, ...others] = tasksCalled(state, idOrName, project);
+export function findTask(state: Pick<State, 'tasks'>, idOrName: string, project?: string): Task | undefined {
+  const [task, ...others] = findTasks(state, idOrName, project);
   if (!task || others.length === 0) return task;
   const choices = [task, ...others].map(({ id, project: root }) => `${id} in ${root}`).join(', ');
   return refuse('ambiguous-task', `Several projects have a task named "${idOrName}". Use an id: ${choices}.`);

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { identifyProject, type ProjectIdentity } from '../git/project-identity';
 import { isRemote } from '../shared/is-remote';
 import { MullionError } from '../shared/errors';
-import { existingFolder } from '../shared/typed-paths';
+import { existingFolder } from '../shared/user-paths';
 
 export interface LocatedProject extends ProjectIdentity {
   /** The exact folder that was named, which may be inside the project. */

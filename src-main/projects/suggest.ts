@@ -1,7 +1,7 @@
 import { access, readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { pathFrom } from '../shared/typed-paths';
+import { resolveUserPath } from '../shared/user-paths';
 
 const MAX_SUGGESTIONS = 50;
 /** Bounds the stat calls in a huge folder. */
@@ -51,7 +51,7 @@ export async function suggestFolders(typed: string, home = homedir()): Promise<S
       .filter(({ path }) => basename(path).toLowerCase().includes(text.toLowerCase()))
       .slice(0, MAX_SUGGESTIONS);
   }
-  const path = pathFrom(text, home, home);
+  const path = resolveUserPath(text, home, home);
   const listsChildren = /^~$|[\\/]$/.test(text);
   return (await (listsChildren ? foldersIn(path) : foldersIn(dirname(path), basename(path)))).slice(
     0,

@@ -11,7 +11,7 @@ const notice = (message: string): string => `${CLEAR_LINE}\x1b[33m${message}\x1b
 
 /** The pane's own terminal. */
 export const paneConsole: LinkConsole = {
-  say: (message) => void stdout.write(`${notice(message)}\r\n`),
+  print: (message) => void stdout.write(`${notice(message)}\r\n`),
 
   reset: () => void stdout.write(RESET),
 

@@ -7,7 +7,7 @@ import type { ScriptOutput } from './scripts';
 export const SSH_FAILED = 255;
 
 /** Error codes that the user can resolve by answering ssh's prompts. */
-export const NEEDS_ANSWERS = ['unknown-host-key', 'login-refused'];
+export const INTERACTIVE_ERROR_CODES = ['unknown-host-key', 'login-refused'];
 
 /** Turns ssh's stderr into an error that says what to do. */
 export function sshFailure({ authority }: RemoteFolder, code: number, stderr: string): MullionError {

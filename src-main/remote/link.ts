@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { errorBody } from '../shared/errors';
 import type { Environment } from '../shared/environment';
 import { quotePosix } from '../shared/shell-words';
-import { NEEDS_ANSWERS, SSH_FAILED, checkScriptOutput } from './failures';
+import { INTERACTIVE_ERROR_CODES, SSH_FAILED, checkScriptOutput } from './failures';
 import type { RemoteFolder } from './address';
 import { endScript, prepareScript, type RemoteSession, type ScriptOutput } from './scripts';
 import { Ssh } from './ssh';
@@ -19,7 +19,7 @@ export interface LinkSpec {
 
 /** Messages and prompts for the operator, while ssh is not using the terminal. */
 export interface LinkConsole {
-  say(message: string): void;
+  print(message: string): void;
   /** Resets the terminal modes that a disconnected program left on. */
   reset(): void;
   /** Shows the message until the delay ends or the operator skips it. Resolves to false to stop retrying. */
@@ -42,7 +42,7 @@ export function retryDelayMs(failures: number, random = Math.random()): number {
 }
 
 /** Resolves to the pane's exit code. */
-export async function keepLinked(
+export async function runLink(
   spec: LinkSpec,
   environment: Environment,
   console: LinkConsole,
@@ -54,7 +54,7 @@ export async function keepLinked(
     let problem = `Lost the link to ${target.authority}.`;
     try {
       const output = await prepare(ssh, prepareScript(session, !hasConnected));
-      if (!output.tmux) console.say(withoutTmux(target));
+      if (!output.tmux) console.print(withoutTmux(target));
       hasConnected = true;
       const since = performance.now();
       const code = await attach(ssh, output, spec.coordinationSocket);
@@ -65,7 +65,7 @@ export async function keepLinked(
       }
       console.reset();
       if (!output.tmux) {
-        console.say(`${problem} With no tmux there, this pane's program has ended.`);
+        console.print(`${problem} With no tmux there, this pane's program has ended.`);
         return code;
       }
       if (performance.now() - since >= STABLE_MS) failures = 0;
@@ -76,7 +76,7 @@ export async function keepLinked(
       problem = message;
     }
     if (!(await console.wait(problem, retryDelayMs(failures)))) {
-      console.say('Stopped trying. Restart this pane to return to whatever is still running on the host.');
+      console.print('Stopped trying. Restart this pane to return to whatever is still running on the host.');
       return SSH_FAILED;
     }
   }
@@ -84,7 +84,7 @@ export async function keepLinked(
 
 async function prepare(ssh: Ssh, script: string): Promise<ScriptOutput> {
   const output = await ssh.run(script).catch((error: unknown) => {
-    if (!NEEDS_ANSWERS.includes(errorBody(error).code)) throw error;
+    if (!INTERACTIVE_ERROR_CODES.includes(errorBody(error).code)) throw error;
     return ssh.run(script, { mayPrompt: true });
   });
   checkScriptOutput(ssh.target, output);

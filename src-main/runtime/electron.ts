@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { devDependencies } from '../../package.json';
 import { MullionError, messageOf } from '../shared/errors';
 import { cacheRoot } from '../shared/paths';
-import { announce } from './progress';
+import { logProgress } from './progress';
 import { CONDA_COPY, fetchCondaCopy, fetchOfficial } from './sources';
 import { APP_PACKAGES, ensureSystemPackages } from './system-packages';
 
@@ -42,7 +42,7 @@ export function obtainElectron(): Electron {
 
   ensureSystemPackages(APP_PACKAGES);
   try {
-    announce(`Downloading Electron ${OFFICIAL_VERSION}`);
+    logProgress(`Downloading Electron ${OFFICIAL_VERSION}`);
     return store('official', (scratch) => fetchOfficial(OFFICIAL_VERSION, scratch));
   } catch (cause) {
     return fallBack(`the official download of Electron ${OFFICIAL_VERSION} failed (${messageOf(cause)})`);
@@ -54,7 +54,7 @@ function fallBack(reason: string): Electron {
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     throw new MullionError('no-runtime', `Cannot get Electron: ${reason}. ${advice}`);
   }
-  announce(`Downloading Electron ${CONDA_COPY.electron} from conda-forge, because ${reason}`);
+  logProgress(`Downloading Electron ${CONDA_COPY.electron} from conda-forge, because ${reason}`);
   try {
     return store('conda-forge', (scratch) => {
       const runtime = fetchCondaCopy(scratch);

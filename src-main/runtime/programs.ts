@@ -18,7 +18,7 @@ export function outputOf(file: string, args: string[], options: SpawnSyncOptions
 }
 
 /** A program's stdout, or '' when it is missing or fails. */
-export function outputOrNothing(file: string, args: string[]): string {
+export function outputOrEmpty(file: string, args: string[]): string {
   try {
     return outputOf(file, args);
   } catch {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import which from 'which';
 import { MullionError, messageOf } from '../shared/errors';
-import { isRoot, outputOf, outputOrNothing } from './programs';
-import { announce } from './progress';
+import { isRoot, outputOf, outputOrEmpty } from './programs';
+import { logProgress } from './progress';
 
 type IsPresent = () => boolean;
 
@@ -19,11 +19,11 @@ export const program =
 export const library =
   (name: string): IsPresent =>
   () =>
-    !existsSync('/sbin/ldconfig') || outputOrNothing('/sbin/ldconfig', ['-p']).includes(name);
+    !existsSync('/sbin/ldconfig') || outputOrEmpty('/sbin/ldconfig', ['-p']).includes(name);
 export const font =
   (pattern: string): IsPresent =>
   () =>
-    outputOrNothing('fc-list', [pattern]) !== '';
+    outputOrEmpty('fc-list', [pattern]) !== '';
 
 export const APP_PACKAGES: Packages = {
   'libgtk-3-0t64 | libgtk-3-0': library('libgtk-3.so.0'),
@@ -61,9 +61,9 @@ export function ensureSystemPackages(...lists: Packages[]): void {
       `Some system packages are missing. Run:\n  sudo apt-get update && sudo apt-get satisfy '${list}'`,
     );
   }
-  announce(`Installing system packages: ${list}`);
+  logProgress(`Installing system packages: ${list}`);
   // One unreachable source fails the update, and the install may work all the same.
-  outputOrNothing('apt-get', ['update']);
+  outputOrEmpty('apt-get', ['update']);
   try {
     outputOf('apt-get', ['satisfy', '-y', '--no-install-recommends', '-o', 'DPkg::Lock::Timeout=300', list], {
       env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },

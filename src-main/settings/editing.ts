@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { MullionError } from '../shared/errors';
 import { ensurePrivateFolder, type Paths } from '../shared/paths';
 import { replaceFile } from '../shared/replace-file';
-import { readTextAsSaved } from '../shared/text-file';
+import { readTextKeepingLineEnds } from '../shared/text-file';
 import { MAX_SETTINGS_BYTES, parseSettings, settingsFileIn } from './file';
 import { editJson } from '../shared/json-edits';
 import { settingsSchema, type Settings } from './schema';
@@ -61,7 +61,7 @@ export function editSetting(paths: Paths, key: string, value: unknown): Settings
     );
   }
   const file = prepareSettingsFile(paths);
-  const text = readTextAsSaved(file, MAX_SETTINGS_BYTES);
+  const text = readTextKeepingLineEnds(file, MAX_SETTINGS_BYTES);
   parseSettings(text, file);
   const { edited, settings } = tryEdit(text, path, value);
   replaceFile(file, edited);

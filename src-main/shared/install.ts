@@ -8,7 +8,7 @@ export function entryFile(name: string): string {
 }
 
 /** A hash of an entry's bundle as it is on disk now. */
-export function buildOf(name: string): string {
+export function bundleHashOf(name: string): string {
   return createHash('sha256')
     .update(readFileSync(entryFile(name)))
     .digest('hex');

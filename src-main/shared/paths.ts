@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { MullionError, messageOf } from './errors';
-import { pathFrom } from './typed-paths';
+import { resolveUserPath } from './user-paths';
 
 /** Where one instance keeps its files. Instances with different homes share nothing. */
 export interface Paths {
@@ -36,7 +36,7 @@ export function resolvePaths(env = process.env): Paths {
 
 /** MULLION_HOME for a program that runs elsewhere. Expands a tilde, as no shell does for a value in a settings file. */
 export function absoluteHome(home: string): string {
-  return pathFrom(home, '.');
+  return resolveUserPath(home, '.');
 }
 
 /** For what can be fetched or computed again. Outside MULLION_HOME: every clone and instance shares it. */

@@ -7,8 +7,8 @@ export type ProgramState = (typeof PROGRAM_STATES)[number];
 export type BlockedKind = (typeof BLOCKED_KINDS)[number];
 
 /** One of its hooks has run, or it shows the cursor. */
-export const READY_SIGNS = ['hook', 'cursor'] as const;
-export type ReadySign = (typeof READY_SIGNS)[number];
+export const READY_SIGNALS = ['hook', 'cursor'] as const;
+export type ReadySignal = (typeof READY_SIGNALS)[number];
 
 export interface StatusReport {
   state: ProgramState;

@@ -19,11 +19,11 @@ function decodeText(bytes: Uint8Array): string {
 
 /** Reads a file that a person may have edited, with line ends as `\n`. */
 export function readTextFile(file: string, maxBytes: number, options?: ReadOptions): string {
-  return readTextAsSaved(file, maxBytes, options).replace(/\r\n?/g, '\n');
+  return readTextKeepingLineEnds(file, maxBytes, options).replace(/\r\n?/g, '\n');
 }
 
 /** Keeps the line ends, for a file that is to be written back. */
-export function readTextAsSaved(file: string, maxBytes: number, options: ReadOptions = {}): string {
+export function readTextKeepingLineEnds(file: string, maxBytes: number, options: ReadOptions = {}): string {
   try {
     return decodeText(readAtMost(file, maxBytes, options));
   } catch (cause) {

@@ -26,9 +26,9 @@ type Rows = Record<string, string[]>;
 
 interface OpenedSession {
   store: SessionStore;
-  layout: SavedSession;
+  saved: SavedSession;
   /** Where a damaged database was moved to. */
-  setAside: string | null;
+  damagedFile: string | null;
 }
 
 /** A damaged database is moved away and a new one created. One from a newer release is refused, unchanged. */
@@ -51,7 +51,7 @@ function open(file: string, setAside: string | null): OpenedSession {
   try {
     const rows = readRows(database);
     database.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
-    return { store: new SessionStore(database, rows), layout: parseRows(rows), setAside };
+    return { store: new SessionStore(database, rows), saved: parseRows(rows), damagedFile: setAside };
   } catch (cause) {
     database.close();
     const explained = explainDatabaseError(cause, file);

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useEffect, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { whatHappened } from '../../src-main/model/drift-text';
+import { describeDrift } from '../../src-main/model/drift-text';
 import { clamp } from '../../src-main/model/geometry';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { shortTime } from '../ui/time';
@@ -122,7 +122,7 @@ const Record = memo(function Record({ row, name, index, total, isSelected }: Rec
       <time dateTime={record.at}>{shortTime(row.time)}</time>
       <b>{record.kind}</b>
       <span className="drift-row-summary">
-        {whatHappened(record, name ? `“${name}”` : (record.window ?? undefined))}
+        {describeDrift(record, name ? `“${name}”` : (record.window ?? undefined))}
       </span>
       {record.count > 1 && <span className="drift-count">×{record.count.toLocaleString()}</span>}
       <OutcomeLabel outcome={record.outcome} />

@@ -15,7 +15,7 @@ export const useSharedState = create<SharedState>(() => initialState(0));
 export const useAppearance = create<Appearance>(() => ({}) as Appearance);
 
 onMessage('appearance', ({ appearance }) => useAppearance.setState(appearance, true));
-onMessage('desk', (message) => useSharedState.setState(message.desk, true));
+onMessage('state', ({ state }) => useSharedState.setState(state, true));
 onMessage('patches', ({ patches }) => useSharedState.setState(applyPatches(sharedState(), patches), true));
 
 export function sharedState(): SharedState {

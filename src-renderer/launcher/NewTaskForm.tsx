@@ -4,7 +4,7 @@ import type { LauncherProject } from '../../src-main/commands/projects/launcher-
 import type { Preset } from '../../src-main/launch/presets';
 import { attempt } from '../host/commands';
 import { useFrame } from '../host/frame';
-import { PRESET_ICONS } from '../palette/places';
+import { PRESET_ICONS } from '../palette/entries';
 import { useDraft } from './draft';
 import { startTask } from './pending-tasks';
 

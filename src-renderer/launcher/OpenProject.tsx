@@ -4,7 +4,7 @@ import { run } from '../host/commands';
 import { useSettings } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { Finder } from '../palette/Finder';
-import { folderPage } from '../palette/places';
+import { folderPage } from '../palette/entries';
 import { showProject, useDraft } from './draft';
 
 const KEYS_TO_KNOW: ShortcutName[] = ['palette', 'quickLauncher', 'nextAttention', 'launcher'];

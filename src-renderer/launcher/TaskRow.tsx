@@ -1,7 +1,7 @@
 import { Check, FileDiff, GitBranch, Lock, Play, RotateCw, Unplug } from 'lucide-react';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { describeEnding } from '../../src-main/model/ending';
+import { describeExit } from '../../src-main/model/exit-text';
 import { lastSegment } from '../../src-main/model/queries';
 import { resumeStartOf } from '../../src-main/model/resuming';
 import type { Task } from '../../src-main/model/state';
@@ -31,7 +31,7 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
   const { checkout, lastLine } = useLauncherData(({ data }) => data?.tasks[id]) ?? {};
   const reservations =
     useOverview(({ projects }) => projects)
-      ?.flatMap((project) => project.holds)
+      ?.flatMap((project) => project.reservations)
       .filter(({ owner }) => panes.includes(owner.windowKey ?? '')) ?? [];
   const [showsChanges, setShowsChanges] = useState(false);
   const [finishing, setFinishing] = useState(false);
@@ -60,7 +60,7 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
     const choices = pane?.agent ? restartChoicesOf(pane) : [];
     const isPlain = choices.length < 2 || (resumes && pane && resumeStartOf(pane));
     if (!pane || isPlain) return restartWith({});
-    ask(`How should ${title} start?`, `${describeEnding(pane)}.`, choices);
+    ask(`How should ${title} start?`, `${describeExit(pane)}.`, choices);
   };
   const goToTask = (): void => void attempt('task.select', { id, focus: true });
 

@@ -12,9 +12,9 @@ import type { OverlayProps } from '../shell/window-state';
 import { Dialog } from '../ui/Dialog';
 import { commandEntries } from './command-entries';
 import { Finder } from './Finder';
-import { hereIn } from './here';
+import { activeContextOf } from './active-context';
 import type { PaletteEntry, PalettePage } from './page';
-import { goToTab, layoutEntries, tabEntries } from './places';
+import { goToTab, layoutEntries, tabEntries } from './entries';
 
 /** Defers an action until the palette has closed and focus is restored. */
 type Defer = (act: () => unknown) => void;
@@ -69,7 +69,7 @@ export function Palette({ onClose }: OverlayProps): ReactNode {
       prompt: 'Type a command',
       entries: actionEntries(actionTargetIn(frame.id), defer),
       load: async () =>
-        (await commandEntries(hereIn(sharedState(), frame.id))).map((entry) =>
+        (await commandEntries(activeContextOf(sharedState(), frame.id))).map((entry) =>
           entry.key === 'layout.apply' ? { ...entry, choose: () => layouts } : entry,
         ),
     };

@@ -8,7 +8,7 @@ import { sharedState, useSharedState } from '../host/shared-state';
 import { NO_WINDOW, useFrame } from '../host/frame';
 import { askAndApply } from '../layouts/apply';
 import { Finder } from './Finder';
-import { hereIn } from './here';
+import { activeContextOf } from './active-context';
 import type { PaletteEntry, PalettePage } from './page';
 import {
   goToTab,
@@ -18,15 +18,15 @@ import {
   tabEntries,
   taskEntries,
   typedFolder,
-  type Choose,
-} from './places';
+  type OnChoose,
+} from './entries';
 
 const THROTTLE_MS = 500;
 
-const openProject: Choose = async (folder, signal) =>
+const openProject: OnChoose = async (folder, signal) =>
   void (await run('open', { folder, focus: true }, { signal }));
 
-const goToTask: Choose = async (id) => {
+const goToTask: OnChoose = async (id) => {
   if (tabsOfTask(sharedState(), id).length > 0) await run('task.select', { id, focus: true });
   else await run('view.open', { view: 'launcher', focus: true });
 };
@@ -110,7 +110,7 @@ export function QuickLauncher(): ReactNode {
           layoutEntries(async (name) => ((await askAndApply(frame, name)) ? undefined : 'stay')).catch(
             () => [],
           ),
-          launchEntries(hereIn(sharedState(), frame.id).project),
+          launchEntries(activeContextOf(sharedState(), frame.id).project),
         ]);
         return [...layouts, ...launchers];
       },

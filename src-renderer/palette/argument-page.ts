@@ -2,7 +2,7 @@ import { CornerDownLeft } from 'lucide-react';
 import type { Field } from '../../src-main/commands/fields';
 import { splitWords } from '../../src-main/shared/shell-words';
 import { sharedState } from '../host/shared-state';
-import type { Here } from './here';
+import type { ActiveContext } from './active-context';
 import type { PaletteEntry, PalettePage } from './page';
 import {
   browseEntry,
@@ -13,8 +13,8 @@ import {
   tabEntries,
   taskEntries,
   windowEntries,
-  type Choose,
-} from './places';
+  type OnChoose,
+} from './entries';
 
 const ENTRIES_OF = { tab: tabEntries, pane: paneEntries, window: windowEntries, task: taskEntries };
 
@@ -26,7 +26,7 @@ function valueOf({ type }: Field, text: string): unknown {
 }
 
 /** Asks for one argument, and offers what is known of its kind. */
-export function argumentPage(field: Field, here: Here, choose: Choose<unknown>): PalettePage {
+export function argumentPage(field: Field, here: ActiveContext, choose: OnChoose<unknown>): PalettePage {
   const prompt = field.description || field.key;
   const { argument: noun } = field;
   const typed = (text: string): PaletteEntry[] => [

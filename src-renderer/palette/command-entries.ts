@@ -6,7 +6,7 @@ import { isRemote } from '../../src-main/shared/is-remote';
 import { joinWords } from '../../src-main/shared/shell-words';
 import { run } from '../host/commands';
 import { argumentPage } from './argument-page';
-import type { Here } from './here';
+import type { ActiveContext } from './active-context';
 import type { PaletteEntry, ChoiceResult, PalettePage } from './page';
 
 type Values = Record<string, unknown>;
@@ -26,7 +26,7 @@ class Form {
 
   constructor(
     private readonly command: PaletteCommand,
-    private readonly here: Here,
+    private readonly here: ActiveContext,
   ) {
     this.title = titleOf(command);
     this.options = command.fields.filter(
@@ -98,7 +98,7 @@ class Form {
   }
 }
 
-export async function commandEntries(here: Here): Promise<PaletteEntry[]> {
+export async function commandEntries(here: ActiveContext): Promise<PaletteEntry[]> {
   return (await run('palette.commands', {})).map((command) => ({
     key: command.name,
     title: titleOf(command),

@@ -1,7 +1,7 @@
 // The bars below a terminal.
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { describeEnding } from '../../src-main/model/ending';
+import { describeExit } from '../../src-main/model/exit-text';
 import type { AgentState, Pane } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { IconButton } from '../ui/IconButton';
@@ -9,7 +9,7 @@ import { restartChoicesOf } from './restart-choices';
 
 export function ExitBar({ pane }: { pane: Pane }): ReactNode {
   const { id, status, exitCode } = pane;
-  const text = describeEnding(pane);
+  const text = describeExit(pane);
   return (
     <div
       className="pane-bar"

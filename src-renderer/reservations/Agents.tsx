@@ -46,7 +46,7 @@ function AgentCard({ agent, project, now }: Props & { agent: OverviewAgent }): R
   const [dialog, setDialog] = useState<'message' | 'rename' | null>(null);
   const task = useTaskOf(agent);
   const { name, mail, unread } = agent;
-  const reservations = project.holds.filter(({ owner }) => owner.id === agent.id).length;
+  const reservations = project.reservations.filter(({ owner }) => owner.id === agent.id).length;
   const details = [
     task ? !task.implicit && task.name : 'outside Mullion',
     reservations > 0 && counted(reservations, 'reservation'),

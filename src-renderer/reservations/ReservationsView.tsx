@@ -24,7 +24,9 @@ export function ReservationsView(): ReactNode {
   }
   if (!all) return <p className="empty">Reading reservations…</p>;
 
-  const projects = all.filter((each) => each.name === chosen || each.holds.length + each.agents.length > 0);
+  const projects = all.filter(
+    (each) => each.name === chosen || each.reservations.length + each.agents.length > 0,
+  );
   const project = projects.find(({ name }) => name === chosen) ?? mostActive(projects);
   if (project) return <Project key={project.name} project={project} projects={projects} />;
   return (
@@ -40,7 +42,7 @@ export function ReservationsView(): ReactNode {
 function mostActive(projects: ProjectOverview[]): ProjectOverview | undefined {
   const lastActiveAt = ({ agents }: ProjectOverview): number => agents[0]?.lastActiveAt ?? 0;
   return (
-    projects.find((project) => project.holds.length > 0) ??
+    projects.find((project) => project.reservations.length > 0) ??
     projects.toSorted((a, b) => lastActiveAt(b) - lastActiveAt(a))[0]
   );
 }
@@ -56,7 +58,7 @@ function Project({
   const { rows, changes, error } = useRows(project);
   const { search, onlyReserved, selected: key } = useViewState();
   const selected = rows.findIndex((row) => row.key === key);
-  const shared = project.holds.filter((reservation) => !reservation.exclusive).length;
+  const shared = project.reservations.filter((reservation) => !reservation.exclusive).length;
   // After any interaction, stop following the most active project.
   const pinProject = (): void => useViewState.setState({ project: project.name });
 
@@ -72,9 +74,9 @@ function Project({
         >
           {projects.map((each) => (
             <option key={each.name} value={each.name}>
-              {each === project || each.holds.length === 0
+              {each === project || each.reservations.length === 0
                 ? each.name
-                : `${each.name} (${counted(each.holds.length, 'reservation')})`}
+                : `${each.name} (${counted(each.reservations.length, 'reservation')})`}
             </option>
           ))}
         </select>
@@ -99,7 +101,7 @@ function Project({
         <p className="reservations-totals">
           <span>
             <span className="reservation-mark" data-exclusive />
-            {project.holds.length - shared} exclusive
+            {project.reservations.length - shared} exclusive
           </span>
           <span>
             <span className="reservation-mark" data-exclusive={false} />

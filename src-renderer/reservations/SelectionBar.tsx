@@ -41,7 +41,7 @@ function NoReservation({ row, project }: Omit<Props, 'now'>): ReactNode {
       </p>
     );
   }
-  if (project.holds.length > 0)
+  if (project.reservations.length > 0)
     return <p className="view-hint">Select a reservation to extend, transfer or release it.</p>;
   const { root } = project;
   return (

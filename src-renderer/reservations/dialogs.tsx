@@ -11,7 +11,7 @@ interface DialogProps {
 
 export function MessageDialog({ to, project, onClose }: DialogProps & { to: AgentRef }): ReactNode {
   const send = (field: Fields): Promise<unknown> =>
-    run('mail.send', { scope: project.name, from: 'operator', to: [to.id], body: field('body') });
+    run('mail.send', { scope: project.scope, from: 'operator', to: [to.id], body: field('body') });
   return (
     <FormDialog title={`Message ${to.name}`} verb="Send" submit={send} onClose={onClose}>
       <textarea
@@ -34,7 +34,11 @@ export function MessageDialog({ to, project, onClose }: DialogProps & { to: Agen
 
 export function RenameDialog({ agent, project, onClose }: DialogProps & { agent: AgentRef }): ReactNode {
   const rename = (field: Fields): Promise<unknown> =>
-    run('identity.rename', { scope: project.name, window: agent.windowKey ?? agent.id, name: field('name') });
+    run('identity.rename', {
+      scope: project.scope,
+      window: agent.windowKey ?? agent.id,
+      name: field('name'),
+    });
   return (
     <FormDialog title={`Rename ${agent.name}`} verb="Rename" submit={rename} onClose={onClose}>
       <input
@@ -62,7 +66,7 @@ export function TransferDialog({
   others.delete(reservation.owner.id);
   async function transfer(field: Fields): Promise<void> {
     const parties = { from: reservation.owner.id, to: field('to') };
-    const request = { ...parties, scope: project.name, id: reservation.id, force: field('force') !== '' };
+    const request = { ...parties, scope: project.scope, id: reservation.id, force: field('force') !== '' };
     const { transferred, conflict } = await run('coordination.transfer', request);
     if (transferred === 0) throw new Error(conflict?.message ?? 'That reservation has ended.');
   }

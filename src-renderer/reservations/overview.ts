@@ -2,10 +2,9 @@
 import { create } from 'zustand';
 import type { Overview, ProjectOverview } from '../../src-main/coordination/overview';
 import { follow } from '../host/commands';
-import { useSharedState } from '../host/shared-state';
 
 export type { AgentRef, MessagePreview, ProjectOverview } from '../../src-main/coordination/overview';
-export type Reservation = ProjectOverview['holds'][number];
+export type Reservation = ProjectOverview['reservations'][number];
 export type OverviewAgent = ProjectOverview['agents'][number];
 
 interface OverviewState {
@@ -16,30 +15,20 @@ interface OverviewState {
   error: string | null;
 }
 
-/** The stream needs a worker, and starting that must not delay the first window. */
-const START_AFTER_MS = 500;
 const RETRY_MS = 5000;
 
 export const useOverview = create<OverviewState>(() => ({ projects: null, counts: new Map(), error: null }));
 
-function followStore(): void {
+export function followOverview(): void {
   follow(
     'coordination.watch',
     {},
     ({ projects }) => useOverview.setState({ projects, counts: countByWindow({ projects }), error: null }),
     ({ message }) => {
       useOverview.setState({ error: message });
-      setTimeout(followStore, RETRY_MS);
+      setTimeout(followOverview, RETRY_MS);
     },
   );
-}
-
-/** Waits for main's first state, because a call made before the port is connected would be dropped. */
-export function startOverview(): void {
-  const unsubscribe = useSharedState.subscribe(() => {
-    unsubscribe();
-    setTimeout(followStore, START_AFTER_MS);
-  });
 }
 
 function countByWindow({ projects }: Overview): OverviewState['counts'] {
@@ -50,7 +39,7 @@ function countByWindow({ projects }: Overview): OverviewState['counts'] {
     counts.set(key, { reservations: before.reservations + reservations, unread: before.unread + unread });
   };
   for (const project of projects) {
-    for (const { owner } of project.holds) add(owner.windowKey, 1, 0);
+    for (const { owner } of project.reservations) add(owner.windowKey, 1, 0);
     for (const { windowKey, unread } of project.agents) add(windowKey, 0, unread);
   }
   return counts;

@@ -59,7 +59,8 @@ export function fileRowsOf({ reservations, changes, entries, expanded, search }:
   const byId = new Map(reservations.map((reservation) => [reservation.id, reservation]));
   for (const entry of wanted ? [] : entries) {
     const node = nodesAlong(root, stepsTo(entry.path.split('/'), entry.isFolder ? 'folder' : 'file')).at(-1);
-    if (node?.reservations.length === 0) node.coveredBy = entry.holds.map((id) => byId.get(id)).find(Boolean);
+    if (node?.reservations.length === 0)
+      node.coveredBy = entry.reservationIds.map((id) => byId.get(id)).find(Boolean);
   }
   return flatten(root, 0, wanted ? {} : expanded);
 }

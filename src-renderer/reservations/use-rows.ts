@@ -18,12 +18,12 @@ const POLL = { ms: 2500, timesDuration: 10 };
 const DEBOUNCE_MS = 30;
 
 export function useRows(project: ProjectOverview): Files & { rows: FileRow[] } {
-  const scope = project.name;
-  const reservations = project.holds;
+  const { scope } = project;
+  const reservations = project.reservations;
   const { expanded, search, onlyReserved } = useViewState();
   const [files, setFiles] = useState<Files>({ entries: [], changes: [] });
   const rows = useMemo(() => {
-    const entries = files.entries.filter((entry) => !onlyReserved || entry.holds.length > 0);
+    const entries = files.entries.filter((entry) => !onlyReserved || entry.reservationIds.length > 0);
     return fileRowsOf({ reservations, changes: files.changes, entries, expanded, search });
   }, [reservations, files, expanded, search, onlyReserved]);
 

@@ -8,7 +8,7 @@ import { FrameContext, NO_WINDOW } from '../host/frame';
 import { onMessage } from '../host/port';
 import { closeWindow } from '../tabs/closing';
 import { focusContent } from './actions';
-import { Shell } from './Shell';
+import { WindowShell } from './WindowShell';
 import { ViewHost } from './views';
 import { isPrompting, windowState } from './window-state';
 
@@ -27,7 +27,9 @@ export function FrameContent({ frame, view }: FrameContentProps): ReactNode {
 
   if (!info) return null;
   return (
-    <FrameContext value={info}>{isOverlay ? <ViewHost view="quick-launcher" /> : <Shell />}</FrameContext>
+    <FrameContext value={info}>
+      {isOverlay ? <ViewHost view="quick-launcher" /> : <WindowShell />}
+    </FrameContext>
   );
 }
 

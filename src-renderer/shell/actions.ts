@@ -84,6 +84,12 @@ function toggleChromeFocus({ window }: ActionTarget): void {
   else elementIn(window, '.strip [aria-selected=true]')?.focus();
 }
 
+function focusApproval(window: WindowId): void {
+  const button = elementIn(window, '.approval button');
+  if (button) button.focus();
+  else showNotice('Nothing is waiting for your approval.');
+}
+
 async function goToWaiting(): Promise<void> {
   if ((await attempt('attention.next', {}))?.pane === null) showNotice('Nothing is waiting for you.');
 }
@@ -111,6 +117,7 @@ const WINDOW_ACTIONS: Record<Exclude<ShortcutName, HandledElsewhere>, (target: A
   searchTabs: ({ window }) => setWindowState(window, { overlay: 'tabs' }),
   shortcutSheet: ({ window }) => setWindowState(window, { overlay: 'shortcuts' }),
   nextAttention: goToWaiting,
+  approval: ({ window }) => focusApproval(window),
   launcher: ({ window }) => openView('launcher', window),
   settings: ({ window }) => openView('settings', window),
   newTab: (target) => newTab(target, false),

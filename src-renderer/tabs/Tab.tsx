@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { STRIP_INSET } from '../../src-main/model/chrome';
 import { clamp } from '../../src-main/model/geometry';
-import { coveredBy, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
+import { currentBoundsOf, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
 import { markOf } from '../../src-main/model/task-status';
 import type { TabId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
@@ -33,7 +33,7 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
   const draggedLeft = useSharedState((state) => {
     const { drag } = state;
     if (drag?.tab !== id || drag.carrier) return null;
-    const { x } = coveredBy(state, windowOf(state, window));
+    const { x } = currentBoundsOf(state, windowOf(state, window));
     return clamp(drag.pointer.x - drag.grab.x - x, STRIP_INSET, maxLeft);
   });
 

@@ -2,7 +2,7 @@
 import type { CSSProperties } from 'react';
 import type { Rect } from '../../src-main/model/geometry';
 import {
-  coveredBy,
+  currentBoundsOf,
   frameOf,
   needsAttention,
   tabOf,
@@ -30,7 +30,7 @@ export function windowSummaryOf(state: SharedState, window: Window): WindowSumma
   return {
     name: task && !task.implicit ? task.name : titleOf(state, tab),
     owner: task ? 'task' : window.overlay ? 'overlay' : 'hub',
-    bounds: coveredBy(state, window),
+    bounds: currentBoundsOf(state, window),
     isFocused: state.focus.window === window.id,
     needsYou: window.tabs.some((id) => needsAttention(state, tabOf(state, id))),
     hiddenReason: lastObserved?.minimised

@@ -83,7 +83,7 @@ test('input of any shape, or too much of it, stops no agent and reserves nothing
     const { code, json } = await hook('claude PreToolUse', input);
     expect([code, json]).toEqual([0, { systemMessage: expect.stringContaining('The edit goes ahead') }]);
   }
-  expect(await world.holds()).toEqual([]);
+  expect(await world.reservations()).toEqual([]);
 });
 
 test('a hook does nothing once the app is gone, and once its data folder is', async () => {
@@ -228,5 +228,5 @@ test("the end of a turn releases the files that the agent's edits reserved and t
   world.git('add', ':(literal)[id].ts');
   world.git('-c', 'core.hooksPath=/dev/null', 'commit', '-m', 'One');
   await hook('claude Stop', '{}');
-  expect(await world.holds()).toEqual(['bob README.md', 'bob new.ts']);
+  expect(await world.reservations()).toEqual(['bob README.md', 'bob new.ts']);
 });

@@ -2,20 +2,20 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { WIRED_AGENTS, agentRunBy } from '../../src-main/agents';
+import { WIRED_AGENTS, agentOfCommand } from '../../src-main/agents';
 import { agentStateOf, commandToStart, remoteCommandsOf } from '../../src-main/agents/commands';
 import { filesInPatch } from '../../src-main/agents/hook-format';
 import type { AgentState } from '../../src-main/model/state';
 import { resolvePaths } from '../../src-main/shared/paths';
 import { launchAgent } from '../../src-main/launch/agent-launch';
 import { operatorEnvironment } from '../../src-main/launch/environment';
-import { launchOf, presetCalled, presetsFor } from '../../src-main/launch/presets';
+import { launchOptionsOf, presetNamed, presetsFor } from '../../src-main/launch/presets';
 import { createRepository, git, write } from '../projects/repository';
 import { scratch } from '../support/scratch';
 
 describe('resuming', () => {
   const resumed = (resume: string[], start: AgentState['start'], session: string | null = null) =>
-    commandToStart(agentRunBy(resume)!, { command: null, resume }, { start, session }, []).join(' ');
+    commandToStart(agentOfCommand(resume)!, { command: null, resume }, { start, session }, []).join(' ');
 
   test.each([
     ['claude --continue', 'claude --resume ID', 'claude --resume'],
@@ -40,8 +40,8 @@ describe('resuming', () => {
 
   test('a custom preset that runs an agent is that agent, and a bare command or Aider is not', () => {
     const own = [{ name: 'Opus', command: ['C:\\bin\\claude.CMD', '--model', 'opus'] }];
-    const preset = presetCalled('opus', presetsFor(null, own, { PATH: '' }));
-    const stateOf = (prompt?: string) => agentStateOf(launchOf(preset, prompt) as any);
+    const preset = presetNamed('opus', presetsFor(null, own, { PATH: '' }));
+    const stateOf = (prompt?: string) => agentStateOf(launchOptionsOf(preset, prompt) as any);
     expect(stateOf()).toMatchObject({ id: 'claude', hasFirstPrompt: false });
     expect(stateOf('Hello')).toMatchObject({ id: 'claude', hasFirstPrompt: true });
     expect(agentStateOf({ command: ['claude'], resume: null })).toBeUndefined();
@@ -56,7 +56,7 @@ describe('a launch', () => {
     const paths = resolvePaths({ MULLION_HOME: join(home, `da'ta "é"`) });
     const launch = (line: string, env = {}, more: Partial<AgentState> = {}, keeperCannotReport = false) => {
       const words = line.split(' ');
-      const agent = agentRunBy(words)!;
+      const agent = agentOfCommand(words)!;
       const pane = { command: [...words, '--', 'prompt'], resume: words, cwd, project: cwd };
       const state = { ...agentStateOf(pane)!, ...more };
       return launchAgent({

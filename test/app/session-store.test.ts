@@ -18,7 +18,7 @@ function withFixture() {
 }
 
 test('the database that 0.1.0 wrote opens with all its data', () => {
-  const { store, layout, setAside } = openSession(withFixture().paths);
+  const { store, saved: layout, damagedFile: setAside } = openSession(withFixture().paths);
   store.close();
   expect(setAside).toBeNull();
   expect(layout).toMatchObject(parseStored(readFileSync(`${FIXTURE}.json`, 'utf8')) as object);
@@ -31,7 +31,7 @@ test('a session is written with exactly the keys that 0.1.0 wrote', () => {
     database.close();
     return rows.map((row) => ({ ...row, body: JSON.parse(row.body) }));
   };
-  const { store, layout } = openSession(withFixture().paths);
+  const { store, saved: layout } = openSession(withFixture().paths);
   store.close();
   const state = initialState(0);
   loadSession(state, layout);
@@ -46,18 +46,18 @@ test('a session is written with exactly the keys that 0.1.0 wrote', () => {
 test('a list that shrank is read back as it was saved', () => {
   const { paths } = withFixture();
   const first = openSession(paths);
-  const smaller = { ...EMPTY_SESSION, tasks: first.layout.tasks.slice(0, 1) };
+  const smaller = { ...EMPTY_SESSION, tasks: first.saved.tasks.slice(0, 1) };
   first.store.save(smaller);
   first.store.close();
   const second = openSession(paths);
   second.store.close();
-  expect(second.layout).toEqual(smaller);
+  expect(second.saved).toEqual(smaller);
 });
 
 test('an intact database whose session breaks an invariant is moved away with its rows', () => {
   const { paths, file } = withFixture();
   new Sqlite(file).exec("DELETE FROM layout WHERE list = 'tabs' AND position = 0").close();
-  const { store, layout, setAside } = openSession(paths);
+  const { store, saved: layout, damagedFile: setAside } = openSession(paths);
   store.close();
   expect(layout).toEqual(EMPTY_SESSION);
   const kept = new Sqlite(setAside!);
@@ -66,7 +66,7 @@ test('an intact database whose session breaks an invariant is moved away with it
 });
 
 test('saving prepares no statement, whose native memory would wait for a full collection', () => {
-  const { store, layout } = openSession(freshPaths());
+  const { store, saved: layout } = openSession(freshPaths());
   const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
   store.save({ ...layout, recent: ['w-1'] });
   const prepared = prepare.mock.calls.length;
@@ -79,7 +79,7 @@ test("an agent's pane that 0.1.0 saved is recognised as that agent, with no conv
   const { paths, file } = withFixture();
   const asPreset = `json_set(body, '$.command', json('["opencode"]'), '$.resume', json('["opencode","--continue"]'))`;
   new Sqlite(file).exec(`UPDATE layout SET body = ${asPreset} WHERE list = 'panes' AND position = 1`).close();
-  const { store, layout } = openSession(paths);
+  const { store, saved: layout } = openSession(paths);
   store.close();
   expect(layout.panes[1]).toMatchObject({
     resume: ['opencode', '--continue'],

@@ -48,7 +48,7 @@ test('the command line keeps its flags, JSON and exit codes', async () => {
   await Promise.all(
     Object.entries(answers).map(async ([line, answer]) => expect(await ic(line), line).toMatchObject(answer)),
   );
-  expect(await world.holds()).toEqual(['ada src/**']);
+  expect(await world.reservations()).toEqual(['ada src/**']);
 });
 
 test('mail cannot drive the terminal that shows it', async () => {

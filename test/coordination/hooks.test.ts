@@ -89,7 +89,7 @@ test('installed hooks guard edits and commits, across worktrees', async () => {
   await world.reserve('ada', 'docs/**');
   world.write('docs/a.md');
   expect((await commit(ada)).code).toBe(0);
-  expect(await world.holds()).toEqual(['ada docs/**']);
+  expect(await world.reservations()).toEqual(['ada docs/**']);
   expect((await world.run('mail.inbox', {}, bob)).messages).toMatchObject([
     { from: 'ada', subject: expect.stringMatching(/^Committed \w{8}: Work$/) },
   ]);
@@ -120,7 +120,7 @@ test('a stray file with backslashes or only spaces for a name is one file, and h
   for (const file of strays) expect(gateEdit(store, bob!, join(world.root, file)).conflict).toBeUndefined();
   expect(gateCommit(store, cy!, strays).map(({ example }) => example)).toEqual(strays);
   settleCommit(store, bob!, { hash: 'abc', subject: 'Strays', files: strays, unfinished: [] });
-  expect(await world.holds()).toEqual(['ada held.ts', 'ada a/b']);
+  expect(await world.reservations()).toEqual(['ada held.ts', 'ada a/b']);
 });
 
 describe('installing', () => {
@@ -234,7 +234,7 @@ describe("Claude Code's hooks", () => {
     expect(readFileSync(env.CLAUDE_ENV_FILE, 'utf8')).toBe('export INTERMUTE_AGENT_ID=claude-12345678\n');
     expect(await hook('UserPromptSubmit', session)).toHaveProperty('hookSpecificOutput.additionalContext');
     expect(await hook('Stop', session)).toBeUndefined();
-    expect(await world.holds()).toEqual(['claude-12345678 a.ipynb']);
+    expect(await world.reservations()).toEqual(['claude-12345678 a.ipynb']);
   });
 
   test('a file outside any project needs no reservation, and one in another project is reserved there', async () => {

@@ -131,7 +131,7 @@ describe('reservations', () => {
     ]);
     expect(Date.parse(expires_at) - Date.now()).toBe(1440 * 60_000);
     expect((await http('POST /api/reservations', hold('ada', 'src/**'))).body.id).toBe(id);
-    expect(await world.holds()).toEqual(['ada src/**']);
+    expect(await world.reservations()).toEqual(['ada src/**']);
 
     const conflicts = [
       { reservation_id: id, agent_id: 'ada', held_by: 'architect', pattern: 'src/**', reason: 'why' },
@@ -161,7 +161,7 @@ describe('reservations', () => {
     const edit = { exclusive: true, reason: 'auto-reserve: editing', ttl_minutes: 15 };
     for (let round = 0; round < 12; round += 1)
       await socket('POST /api/reservations', hold('ada', 'app/[id/a.tsx', edit));
-    expect(await world.holds()).toEqual(['ada app/[id/a.tsx']);
+    expect(await world.reservations()).toEqual(['ada app/[id/a.tsx']);
   });
 
   test('a holder that registered after it reserved can still release', async () => {

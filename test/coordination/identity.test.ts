@@ -107,9 +107,9 @@ describe('a pane', () => {
 
     // A list from before the pane was opened says nothing about it.
     await world.run('identity.sync-panes', { panes: [], asOf: Date.now() - 3600_000 });
-    expect(await world.holds()).toHaveLength(2);
+    expect(await world.reservations()).toHaveLength(2);
     await world.run('identity.sync-panes', { panes: [], asOf: Date.now() + 1 });
-    expect(await world.holds()).toEqual([]);
+    expect(await world.reservations()).toEqual([]);
     expect(await world.run('identity.list')).toEqual([]);
   });
 

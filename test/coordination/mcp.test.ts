@@ -54,7 +54,7 @@ async function workTogether(world: World, transportFor: (name: string) => Transp
     bead_id: 'b1',
   });
   expect(reservations[0]).toMatchObject({ agent_id: 'ada', exclusive: true, reason: 'why [bead_id=b1]' });
-  expect(await world.holds()).toEqual(['ada src/**', 'ada a.md', 'ada b.md']);
+  expect(await world.reservations()).toEqual(['ada src/**', 'ada a.md', 'ada b.md']);
   expect(await bob('reserve_files', { patterns: ['src/a.ts', 'c.md', '[x'], reason: 'mine' })).toMatchObject({
     reservations: [{ path_pattern: 'c.md' }],
     errors: [
@@ -168,7 +168,7 @@ test('all 20 tools work over Streamable HTTP, with the token from the discovery 
   server.kill();
   await once(server, 'exit');
   if (process.platform !== 'win32') expect(existsSync(discovery)).toBe(false);
-  expect(await world.holds()).toEqual(['bob c.md']);
+  expect(await world.reservations()).toEqual(['bob c.md']);
 });
 
 test('an inbox comes in pages of 50', async () => {
@@ -207,7 +207,7 @@ test('only the asker may force a release, once it is overdue, and only of what w
     status: 'force_released',
     released: 1,
   });
-  expect(await world.holds()).toEqual(['ada b.ts']);
+  expect(await world.reservations()).toEqual(['ada b.ts']);
   expect(JSON.parse((await ada!('fetch_inbox')).messages.at(-1).body)).toMatchObject({ forced: true });
 });
 

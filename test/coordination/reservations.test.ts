@@ -99,7 +99,7 @@ describe('rule 3', () => {
     expect(again.lock).toEqual({ ...lock, expires_at: lock.expires_at + 50 });
     const longer = await world.run('coordination.renew', { id: lock.id, ttl: 100, add: true });
     expect(longer.lock.expires_at).toBe(lock.expires_at + 150);
-    expect(await world.holds()).toEqual(['ada src/**']);
+    expect(await world.reservations()).toEqual(['ada src/**']);
   });
 
   test('shared becomes exclusive only when no other owner overlaps, and replaces the shared hold', async () => {
@@ -107,7 +107,7 @@ describe('rule 3', () => {
     await world.reserve('ada', 'a.ts', { exclusive: false });
     await world.reserve('bob', '*.ts', { exclusive: false });
     expect(await world.reserve('ada', 'a.ts')).toHaveProperty('conflict.blocker_owner', 'bob');
-    expect(await world.holds()).toEqual(['ada a.ts', 'bob *.ts']);
+    expect(await world.reservations()).toEqual(['ada a.ts', 'bob *.ts']);
 
     await world.run('coordination.release', { owner: 'bob' });
     await world.reserve('ada', 'a.ts');
@@ -131,7 +131,7 @@ describe('rule 4', () => {
     expect(await world.run('coordination.sweep')).toEqual({ expired: 0, total: 0 });
     const expired = await world.events('coordination.expired');
     expect(expired.map((event) => event.pattern).sort()).toEqual(['both', 'dead', 'inline', 'overdue']);
-    expect(await world.holds()).toEqual(['ada kept', 'bob inline']);
+    expect(await world.reservations()).toEqual(['ada kept', 'bob inline']);
   });
 
   test('--older-than and --dry-run apply', async () => {
@@ -174,7 +174,7 @@ describe('rule 6', () => {
     expect(await world.dump()).toEqual(before);
 
     expect(await world.run('coordination.transfer', { ...one, force: true })).toEqual({ transferred: 2 });
-    expect(await world.holds()).toEqual(['bob src/a.ts', 'bob src/**', 'ada docs/']);
+    expect(await world.reservations()).toEqual(['bob src/a.ts', 'bob src/**', 'ada docs/']);
     expect(await world.run('coordination.transfer', { from: 'bob', to: 'cy' })).toEqual({ transferred: 2 });
   });
 
@@ -185,7 +185,7 @@ describe('rule 6', () => {
       "CREATE TEMP TRIGGER fail BEFORE UPDATE ON locks WHEN NEW.pattern = 'b' BEGIN SELECT RAISE(ABORT, 'broken'); END",
     );
     await expect(world.run('coordination.transfer', { from: 'ada', to: 'bob' })).rejects.toThrow('broken');
-    expect(await world.holds()).toEqual(['ada a', 'ada b', 'ada c']);
+    expect(await world.reservations()).toEqual(['ada a', 'ada b', 'ada c']);
     expect(await world.events('coordination.transferred')).toEqual([]);
   });
 });
@@ -209,7 +209,7 @@ describe('rule 8', () => {
     }
     expect(await world.run('coordination.check', { pattern: '*.ts' })).toHaveLength(1);
     unlock();
-    expect(await world.holds()).toEqual(['ada a.ts']);
+    expect(await world.reservations()).toEqual(['ada a.ts']);
   });
 });
 
@@ -232,7 +232,7 @@ describe('--wait', () => {
     });
     await world.run('coordination.release', { owner: 'ada' });
     await bob.outcome;
-    expect(await world.holds()).toEqual(['bob a.ts']);
+    expect(await world.reservations()).toEqual(['bob a.ts']);
     await world.run('coordination.release', { owner: 'bob' });
     expect(await cy.outcome).toHaveProperty('lock.owner', 'cy');
   });

@@ -53,7 +53,7 @@ test.each(readdirSync(FIXTURES).filter((name) => name.endsWith('.db')))(
   async (name) => {
     const world = new World();
     copyFileSync(join(FIXTURES, name), world.write(world.file));
-    expect(await world.holds()).toEqual(['ada src/**', 'bob deploy']);
+    expect(await world.reservations()).toEqual(['ada src/**', 'bob deploy']);
     expect((await world.reserve('cy', 'src/a.ts')).conflict).toMatchObject({
       blocker_name: 'architect',
       blocker_reason: 'refactor',

@@ -91,7 +91,7 @@ export class World {
   }
 
   /** Each active hold as `owner pattern`, oldest first. */
-  async holds(): Promise<string[]> {
+  async reservations(): Promise<string[]> {
     const locks = await this.run('coordination.list', { active: true });
     return locks.map((lock) => `${lock.owner} ${lock.pattern}`).reverse();
   }

@@ -16,7 +16,7 @@ test('the tree puts each reservation where it applies, and opens only the folder
   await world.reserve('cy', 'src/a.ts', { type: 'named_lock' });
 
   const input = {
-    reservations: overview(await world.store()).projects[0]!.holds,
+    reservations: overview(await world.store()).projects[0]!.reservations,
     changes: await world.run('coordination.unheld'),
     entries: await world.run('coordination.files', { scope: 'shop', folders: ['', 'src'] }),
   };

@@ -4,11 +4,11 @@ import { expect, test } from 'vitest';
 import { savedSession } from '../../src-main/model/saved-session';
 import { leavesOf } from '../../src-main/model/splits';
 import { LAPTOP, PORTRAIT, WIDE, monitor, movedTo, paneStatus, rect } from '../model/support/fixtures';
-import { Bureau, PROGRAM } from './support';
+import { LayoutHarness, PROGRAM } from './support';
 
 /** Three windows on two monitors, with a split, a task, a view and a pin. */
 async function savedLayout() {
-  const harness = new Bureau().withOwnShell();
+  const harness = new LayoutHarness().withOwnShell();
   const { sim } = harness;
   sim.dispatch({ kind: 'moveWindow', window: sim.first, bounds: rect(0, 0, 960, 1080) });
   const api = sim.openWindow(rect(960, 0, 960, 1080), {
@@ -35,13 +35,13 @@ async function savedLayout() {
   return { harness, sim, api, shell, drift, text: readFileSync(file, 'utf8') };
 }
 
-async function textOf(harness: Bureau) {
+async function textOf(harness: LayoutHarness) {
   return readFileSync((await harness.run('save', { name: 'now' })).file, 'utf8');
 }
 
 test('a named layout is rebuilt in a fresh app', async () => {
   const { harness, text } = await savedLayout();
-  const fresh = new Bureau({ seed: 9 }, harness.folder).withOwnShell();
+  const fresh = new LayoutHarness({ seed: 9 }, harness.folder).withOwnShell();
   const applied = await fresh.run('apply', { name: 'WORK' });
   expect([applied.started.length, applied.reused.length]).toEqual([2, 1]);
   expect(await textOf(fresh)).toBe(text);
@@ -83,7 +83,7 @@ test.each([
 });
 
 test('an interrupted agent resumes', async () => {
-  const harness = new Bureau().withOwnShell();
+  const harness = new LayoutHarness().withOwnShell();
   const { sim } = harness;
   const { panes } = sim.openWindow(rect(0, 0), {
     splits: { leaf: { ...harness.spec([PROGRAM]), resume: [PROGRAM, 'resume'] } },
@@ -108,7 +108,7 @@ test.each([
   ],
 ])('it fits %s monitors', async (_, monitors, expected) => {
   const { harness } = await savedLayout();
-  const elsewhere = new Bureau({ monitors }, harness.folder).withOwnShell();
+  const elsewhere = new LayoutHarness({ monitors }, harness.folder).withOwnShell();
   const { windows } = await elsewhere.run('apply', { name: 'work' });
   expect(windows.map(({ id }: { id: string }) => elsewhere.sim.nativeOf(id).bounds)).toEqual(expected);
 });
@@ -117,7 +117,7 @@ test.each([
   [{ cwd: 'gone' }, 'is not a folder that exists. Nothing was changed'],
   [{ command: ['no-such-program-here'] }, 'there is no such program'],
 ])('nothing is half made when a pane is %j', async (pane, message) => {
-  const harness = new Bureau();
+  const harness = new LayoutHarness();
   const file = harness.write('a.json', { mullionLayout: 1, windows: [{ tabs: [{}] }, { tabs: [pane] }] });
   const before = harness.state;
   await expect(harness.run('apply', { name: file, trust: true })).rejects.toThrow(message);
@@ -141,7 +141,7 @@ test('any layout over any other ends nothing, takes no focus, is built as writte
   });
   const layouts = fc.array(fc.array(window, { minLength: 1, maxLength: 3 }), { minLength: 2, maxLength: 3 });
   const property = fc.asyncProperty(layouts, async (all) => {
-    const harness = new Bureau({ focus: false }).withOwnShell();
+    const harness = new LayoutHarness({ focus: false }).withOwnShell();
     for (const windows of all) {
       const name = harness.write('any.json', { mullionLayout: 1, windows });
       const applied = await harness.run('apply', { name, trust: true });

@@ -9,7 +9,7 @@ import { MullionError } from '../../src-main/shared/errors';
 import { layoutText, readLayout } from '../../src-main/layouts/format';
 import { LAPTOP, rect } from '../model/support/fixtures';
 import { scratch } from '../support/scratch';
-import { Bureau, PROGRAM } from './support';
+import { LayoutHarness, PROGRAM } from './support';
 
 const FIXTURE = join(import.meta.dirname, '../fixtures/layout-0.1.0.json');
 const withTabs = (...tabs: unknown[]) => ({ mullionLayout: 1, windows: [{ tabs }] });
@@ -52,25 +52,25 @@ test('a file written by 0.1.0 opens', () => {
 });
 
 test('a file as people type and save it reads like a clean one', () => {
-  const bureau = new Bureau();
+  const harness = new LayoutHarness();
   const typed =
     '\ufeff{ // mine\r\n"mullionLayout": 1, "windows": [{"tabs": [{"task": " é ", "cwd": "a\\\\b\\\\", "split": "Down", "panes": [{}, {},]}]}]}';
   const clean = withTabs({ task: 'é', split: 'down', panes: [{ cwd: 'a/b' }, { cwd: 'a/b' }] });
-  const read = (content: Buffer | object) => readLayout(bureau.write('a.json', content), bureau.folder);
+  const read = (content: Buffer | object) => readLayout(harness.write('a.json', content), harness.folder);
   for (const encoding of ['utf8', 'utf16le'] as const)
     expect(read(Buffer.from(typed, encoding))).toEqual(read(clean));
 });
 
 test('an export into a repository works in another checkout of it', async () => {
-  const bureau = new Bureau();
-  bureau.write('repo/.git/HEAD', '');
-  bureau.write('repo/src/file', '');
-  bureau.write('repo/.mullion/file', '');
-  const file = bureau.write('a.json', withTabs({ cwd: 'repo/src' }, { cwd: '~/notes' }));
-  await bureau.run('import', { file });
-  await bureau.run('export', { name: 'a', file: 'repo/.mullion/work.json' });
+  const harness = new LayoutHarness();
+  harness.write('repo/.git/HEAD', '');
+  harness.write('repo/src/file', '');
+  harness.write('repo/.mullion/file', '');
+  const file = harness.write('a.json', withTabs({ cwd: 'repo/src' }, { cwd: '~/notes' }));
+  await harness.run('import', { file });
+  await harness.run('export', { name: 'a', file: 'repo/.mullion/work.json' });
   const clone = scratch();
-  cpSync(join(bureau.folder, 'repo'), clone, { recursive: true });
+  cpSync(join(harness.folder, 'repo'), clone, { recursive: true });
   const folders = slotsOf(readLayout(join(clone, '.mullion/work.json'), join(clone, '.mullion'))).map(
     ({ slot }) => slot.cwd,
   );
@@ -78,54 +78,54 @@ test('an export into a repository works in another checkout of it', async () => 
 });
 
 test('nothing is replaced unasked, and a broken layout is listed and can be deleted', async () => {
-  const bureau = new Bureau();
-  const file = bureau.write('Work.json', withTabs({}));
-  const other = bureau.write('package.json', '{"name":"mine"}');
-  await bureau.run('import', { file });
-  await expect(bureau.run('import', { file, name: 'work' })).rejects.toThrow('already');
-  await expect(bureau.run('export', { name: 'work', file: other })).rejects.toThrow('is not a layout');
-  await expect(bureau.run('export', { name: 'work', file: 'no/such/folder.json' })).rejects.toThrow(
+  const harness = new LayoutHarness();
+  const file = harness.write('Work.json', withTabs({}));
+  const other = harness.write('package.json', '{"name":"mine"}');
+  await harness.run('import', { file });
+  await expect(harness.run('import', { file, name: 'work' })).rejects.toThrow('already');
+  await expect(harness.run('export', { name: 'work', file: other })).rejects.toThrow('is not a layout');
+  await expect(harness.run('export', { name: 'work', file: 'no/such/folder.json' })).rejects.toThrow(
     'Cannot write',
   );
   expect(readFileSync(other, 'utf8')).toBe('{"name":"mine"}');
-  bureau.write('home/layouts/broken.json', '{');
-  expect(await bureau.run('list')).toMatchObject([
+  harness.write('home/layouts/broken.json', '{');
+  expect(await harness.run('list')).toMatchObject([
     { name: 'broken', error: expect.stringContaining('line 1') },
     { name: 'Work', panes: 1 },
   ]);
-  await bureau.run('delete', { name: 'broken' });
-  await expect(bureau.run('delete', { name: '../settings' })).rejects.toThrow('There are: Work.');
+  await harness.run('delete', { name: 'broken' });
+  await expect(harness.run('delete', { name: '../settings' })).rejects.toThrow('There are: Work.');
 });
 
 test.each(['../up', 'a/b', 'a\\b', '.hidden', 'NUL', 'work.json', 'x'.repeat(61), ''])(
   '%j is no name',
   async (name) => {
-    await expect(new Bureau().run('save', { name })).rejects.toMatchObject({ code: 'usage' });
+    await expect(new LayoutHarness().run('save', { name })).rejects.toMatchObject({ code: 'usage' });
   },
 );
 
 describe('a layout from elsewhere', () => {
   test('shows its commands and runs nothing until they are agreed to, and asks again when they change', async () => {
-    const bureau = new Bureau();
-    const name = bureau.write('a.json', withTabs({ command: [PROGRAM, 'two words'] }));
-    const before = bureau.state;
-    await expect(bureau.run('apply', { name })).rejects.toThrow(/ "two words"\n.*--trust/s);
-    expect(bureau.state).toBe(before);
-    const { fingerprint } = await bureau.run('show', { name });
-    await bureau.run('apply', { name, trust: true, fingerprint });
-    await bureau.run('apply', { name });
+    const harness = new LayoutHarness();
+    const name = harness.write('a.json', withTabs({ command: [PROGRAM, 'two words'] }));
+    const before = harness.state;
+    await expect(harness.run('apply', { name })).rejects.toThrow(/ "two words"\n.*--trust/s);
+    expect(harness.state).toBe(before);
+    const { fingerprint } = await harness.run('show', { name });
+    await harness.run('apply', { name, trust: true, fingerprint });
+    await harness.run('apply', { name });
 
-    bureau.write('a.json', withTabs({ command: [PROGRAM, 'other'] }));
-    await expect(bureau.run('apply', { name })).rejects.toThrow('would run');
-    await expect(bureau.run('apply', { name, trust: true, fingerprint })).rejects.toThrow('would run');
+    harness.write('a.json', withTabs({ command: [PROGRAM, 'other'] }));
+    await expect(harness.run('apply', { name })).rejects.toThrow('would run');
+    await expect(harness.run('apply', { name, trust: true, fingerprint })).rejects.toThrow('would run');
   });
 
   test('does not inherit the trust of the layout that it replaces', async () => {
-    const bureau = new Bureau();
-    const file = bureau.write('a.json', withTabs({ command: [PROGRAM] }));
-    await bureau.run('import', { file });
-    await bureau.run('apply', { name: 'a', trust: true });
-    expect(await bureau.run('import', { file, force: true })).toMatchObject({ trusted: false });
+    const harness = new LayoutHarness();
+    const file = harness.write('a.json', withTabs({ command: [PROGRAM] }));
+    await harness.run('import', { file });
+    await harness.run('apply', { name: 'a', trust: true });
+    expect(await harness.run('import', { file, force: true })).toMatchObject({ trusted: false });
   });
 
   test.each([
@@ -134,9 +134,9 @@ describe('a layout from elsewhere', () => {
     [{ cwd: 'ssh://host.invalid/srv' }, { cwd: 'ssh://host.invalid/srv' }],
     [{ command: ['ls', '\r\u001b[2K\u202eok'] }, { command: 'ls "\\r\\u001b[2K\\u{202e}ok"' }],
   ])('cannot hide %j', async (tab, shown) => {
-    const bureau = new Bureau();
-    const name = bureau.write('a.json', withTabs(tab));
-    expect(await bureau.run('show', { name })).toMatchObject({ trusted: false, commands: [shown] });
+    const harness = new LayoutHarness();
+    const name = harness.write('a.json', withTabs(tab));
+    expect(await harness.run('show', { name })).toMatchObject({ trusted: false, commands: [shown] });
   });
 });
 
@@ -159,13 +159,13 @@ test.each<[string, string | object]>([
   ['nested too deeply', '['.repeat(200_000)],
   ['larger than the limit', ' '.repeat(2 ** 20 + 1)],
 ])('a broken layout is refused with: %s', async (message, content) => {
-  const bureau = new Bureau();
-  await expect(bureau.run('import', { file: bureau.write('a.json', content) })).rejects.toThrow(message);
-  expect(await bureau.run('list')).toEqual([]);
+  const harness = new LayoutHarness();
+  await expect(harness.run('import', { file: harness.write('a.json', content) })).rejects.toThrow(message);
+  expect(await harness.run('list')).toEqual([]);
 });
 
 test('a damaged file is refused clearly, or else fits the monitors and exports to a file that reads the same', () => {
-  const bureau = new Bureau();
+  const harness = new LayoutHarness();
   const valid = JSON.parse(readFileSync(FIXTURE, 'utf8'));
   const junk = fc.oneof(
     fc.jsonValue({ maxDepth: 1 }),
@@ -174,20 +174,23 @@ test('a damaged file is refused clearly, or else fits the monitors and exports t
   let read = 0;
   const property = fc.property(fc.noBias(fc.nat(55)), junk, (target, replacement) => {
     let seen = 0;
-    const file = bureau.write(
+    const file = harness.write(
       'a.json',
       JSON.stringify(valid, (_, value) => (seen++ === target ? replacement : value)) ?? '',
     );
     let namedLayout;
     try {
-      namedLayout = readLayout(file, bureau.folder);
+      namedLayout = readLayout(file, harness.folder);
     } catch (error) {
       return void expect(error).toBeInstanceOf(MullionError);
     }
     read += 1;
     for (const { bounds } of fitToMonitors(namedLayout, [LAPTOP]))
       expect(isReachable([LAPTOP], bounds)).toBe(true);
-    const again = readLayout(bureau.write('b.json', layoutText(namedLayout, bureau.folder)), bureau.folder);
+    const again = readLayout(
+      harness.write('b.json', layoutText(namedLayout, harness.folder)),
+      harness.folder,
+    );
     expect(slotsOf(again)).toEqual(slotsOf(namedLayout));
   });
   fc.assert(property, { seed: 3, numRuns: 600 });

@@ -12,7 +12,7 @@ import { scratch } from '../support/scratch';
 export const PROGRAM = process.execPath;
 
 /** The real layout commands and real files, over a simulated desktop. */
-export class Bureau {
+export class LayoutHarness {
   readonly sim: Simulation;
 
   constructor(

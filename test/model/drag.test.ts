@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src-main/model/limits';
-import { windowHolding } from '../../src-main/model/queries';
+import { windowOfTab } from '../../src-main/model/queries';
 import { AGENT, paneStatus, rect } from './support/fixtures';
 import { handleOf, startDrag } from './support/moves';
 import { Simulation, type Setup } from './support/simulation';
@@ -27,7 +27,7 @@ describe('dragging a tab', () => {
     const { sim, tab, moveTo, dropAt } = dragging();
     moveTo(OPEN_SPACE);
     sim.run();
-    const torn = windowHolding(sim.state, tab).id;
+    const torn = windowOfTab(sim.state, tab).id;
     expect(sim.nativeOf(torn).mapped).toBe(true);
     expect(handleOf(sim, tab)).toEqual(OPEN_SPACE);
     expect(sim.state.focus.window).toBe(sim.first);
@@ -46,7 +46,7 @@ describe('dragging a tab', () => {
       sim.lost.add('windowPainted');
       moveTo(ASTRIDE);
       sim.run();
-      const torn = windowHolding(sim.state, tab);
+      const torn = windowOfTab(sim.state, tab);
       expect(sim.nativeOf(torn.id).bounds).toEqual(torn.bounds);
       expect(handleOf(sim, tab)).toEqual(ASTRIDE);
       expect(sim.drifts).toEqual([]);
@@ -116,7 +116,7 @@ describe('dragging a tab', () => {
     expect(Object.values(sim.state.windows)).toMatchObject([{ tabs }]);
     startDrag(sim, tab);
     dropAt(OPEN_SPACE);
-    expect(windowHolding(sim.state, tab).tabs).toEqual([tab]);
+    expect(windowOfTab(sim.state, tab).tabs).toEqual([tab]);
   });
 
   test('is cancelled when the window that holds the pointer is destroyed', () => {
@@ -155,8 +155,8 @@ describe('dragging a tab', () => {
   test('tears off on the drop where positions are unknown', () => {
     const { sim, tab, moveTo, dropAt } = dragging({ knowsPositions: false });
     moveTo(OPEN_SPACE);
-    expect(windowHolding(sim.state, tab).id).toBe(sim.first);
+    expect(windowOfTab(sim.state, tab).id).toBe(sim.first);
     dropAt(OPEN_SPACE);
-    expect(windowHolding(sim.state, tab).tabs).toEqual([tab]);
+    expect(windowOfTab(sim.state, tab).tabs).toEqual([tab]);
   });
 });

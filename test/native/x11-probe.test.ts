@@ -22,7 +22,7 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
   }
   const run = (tool: string, ...args: unknown[]) =>
     execFileSync(tool, args.map(String), { env: { ...process.env, ...desktop.env } });
-  const observed = (id: number) => probe.survey([id]).windows.get(id);
+  const observed = (id: number) => probe.snapshot([id]).windows.get(id);
   const open = async () => (await desktop.openOtherProgram({ x: 300, y: 200 })).id;
   const WITHDRAWN = { mapped: false, minimised: false, onCurrentDesktop: true };
 
@@ -35,7 +35,7 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
       run('xdotool', 'windowfocus', Number(parking));
       const foreground = () => {
         run('xprop', '-root', '-f', '_NET_ACTIVE_WINDOW', '32x', '-set', '_NET_ACTIVE_WINDOW', id);
-        return probe.survey([]).foreground;
+        return probe.snapshot([]).foreground;
       };
       await eventually(foreground).toBeNull();
     });
@@ -43,7 +43,7 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
     test('gives the manager, bounds inside the frame, the foreground and the stacking', async () => {
       const [back, front] = [await open(), await open()];
       expect(probe.windowManager()).toBe('Openbox');
-      expect(probe.survey([back])).toEqual({
+      expect(probe.snapshot([back])).toEqual({
         foreground: front,
         stacking: [front, back],
         windows: new Map([
@@ -105,9 +105,9 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
     test('ignores a manager that calls a hidden window active', async () => {
       const id = await open();
       desktop.outside.unmap(id);
-      await eventually(() => probe.survey([]).stacking).toEqual([]);
+      await eventually(() => probe.snapshot([]).stacking).toEqual([]);
       run('xprop', '-root', '-f', '_NET_ACTIVE_WINDOW', '32x', '-set', '_NET_ACTIVE_WINDOW', id);
-      expect(probe.survey([]).foreground).toBeNull();
+      expect(probe.snapshot([]).foreground).toBeNull();
     });
 
     test('reports where the pointer is', async () => {
@@ -128,8 +128,8 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
 
     test('calls back after each kind of change, without polling', async () => {
       const [other, id] = [await open(), await open()];
-      let latest = probe.survey([id]);
-      probe.watch([id], () => (latest = probe.survey([id])));
+      let latest = probe.snapshot([id]);
+      probe.watch([id], () => (latest = probe.snapshot([id])));
 
       desktop.outside.move(id, { x: 2200, y: 300 });
       await eventually(() => latest.windows.get(id)?.bounds.x).toBeGreaterThanOrEqual(2200);
@@ -149,7 +149,7 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
       const id = await open();
       expect(probe.windowManager()).toBe('i3');
       run('i3-msg', 'focus output right');
-      await eventually(() => probe.survey([]).foreground).not.toBe(id);
+      await eventually(() => probe.snapshot([]).foreground).not.toBe(id);
       expect(observed(id)).toMatchObject({ mapped: true, onCurrentDesktop: true });
 
       run('i3-msg', `[id=${id}] move to workspace 7; workspace 7; workspace 8`);
@@ -174,7 +174,7 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
       const [back, front] = [await open(), await open()];
       run('xdotool', 'windowfocus', back);
       expect(probe.windowManager()).toBeNull();
-      expect(probe.survey([])).toMatchObject({ foreground: back, stacking: [front, back] });
+      expect(probe.snapshot([])).toMatchObject({ foreground: back, stacking: [front, back] });
       desktop.outside.unmap(front);
       expect(observed(front)).toMatchObject(WITHDRAWN);
     });
@@ -183,7 +183,7 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
       const [dropped, kept] = [await open(), await open()];
       const [first, second] = [vi.fn(), vi.fn()];
       const delivered = async () => {
-        probe.survey([]);
+        probe.snapshot([]);
         await new Promise(setImmediate);
       };
       probe.watch([dropped, kept], first);
@@ -206,7 +206,7 @@ describe.runIf(process.platform === 'linux')('the X11 probe', () => {
     desktop = await startDesktop('none');
     probe = openProbe(desktop.env.DISPLAY);
     await desktop.stop();
-    expect(() => probe.survey([1])).toThrow('was lost');
+    expect(() => probe.snapshot([1])).toThrow('was lost');
     probe.close();
   });
 });

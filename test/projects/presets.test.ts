@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lastLineIn } from '../../src-main/commands/projects/last-line';
-import { launchOf, presetCalled, presetsFor } from '../../src-main/launch/presets';
+import { launchOptionsOf, presetNamed, presetsFor } from '../../src-main/launch/presets';
 import { scratch } from '../support/scratch';
 import { write } from './repository';
 
@@ -23,22 +23,22 @@ function scriptsOf(files: Record<string, string | Buffer>) {
 test('only what is installed is offered, and what is not says how to get it', () => {
   const found = presetsFor(null, [], withInstalled('codex', 'aider', 'zsh'));
   expect(found.presets.map(({ id }) => id)).toEqual(['codex', 'aider', 'shell', 'zsh']);
-  expect(presetCalled('CODEX', found).resume).toEqual(['codex', 'resume']);
-  expect(() => presetCalled('claude code', found)).toThrow(/Claude Code is not installed.*Install it/);
-  expect(() => presetCalled('nope', found)).toThrow(/mullion preset list/);
+  expect(presetNamed('CODEX', found).resume).toEqual(['codex', 'resume']);
+  expect(() => presetNamed('claude code', found)).toThrow(/Claude Code is not installed.*Install it/);
+  expect(() => presetNamed('nope', found)).toThrow(/mullion preset list/);
 });
 
 test('a custom preset replaces the built-in one of the same name', () => {
   const own = [{ name: 'Claude Code', command: ['claude', '--model', 'opus'] }];
   const found = presetsFor(null, own, withInstalled('claude'));
   expect(found.presets.map(({ name }) => name)).toEqual(['Claude Code', 'Shell']);
-  expect(presetCalled('claude', found).command).toEqual(own[0]!.command);
+  expect(presetNamed('claude', found).command).toEqual(own[0]!.command);
 });
 
 test('a prompt stays one argument, and is not repeated by a resume', () => {
   const found = presetsFor(null, [], withInstalled('claude', 'gemini', 'aider'));
   const prompt = '--help $& "it" {prompt}';
-  const launch = (id: string) => launchOf(presetCalled(id, found), prompt);
+  const launch = (id: string) => launchOptionsOf(presetNamed(id, found), prompt);
   expect(launch('claude')).toEqual({ command: ['claude', '--', prompt], resume: ['claude', '--resume'] });
   expect(launch('gemini').command).toEqual(['gemini', `--prompt-interactive=${prompt}`]);
   expect(() => launch('aider')).toThrow(/takes no first prompt/);
@@ -46,8 +46,8 @@ test('a prompt stays one argument, and is not repeated by a resume', () => {
 
 test('a prompt is refused, not dropped, by a preset that has no placeholder for it', () => {
   const own = [{ name: 'Mine', command: ['mine'], prompt: ['--message'] }];
-  const preset = presetCalled('mine', presetsFor(null, own, withInstalled()));
-  expect(() => launchOf(preset, 'Hello')).toThrow('{prompt}');
+  const preset = presetNamed('mine', presetsFor(null, own, withInstalled()));
+  expect(() => launchOptionsOf(preset, 'Hello')).toThrow('{prompt}');
 });
 
 test('package.json may name a script twice, as npm lets it', () => {

@@ -78,14 +78,14 @@ test('a watcher follows its own working tree and no other', async () => {
     return watcher;
   };
   const [ofShop, ofBlog] = [watch(shop!), watch(blog!)];
-  await eventually(() => [ofShop.reading, ofBlog.reading]).toEqual([['shop'], ['blog']]);
-  const untouched = ofBlog.reading;
+  await eventually(() => [ofShop.value, ofBlog.value]).toEqual([['shop'], ['blog']]);
+  const untouched = ofBlog.value;
   git(shop!, 'checkout', '-b', 'next');
-  await eventually(() => ofShop.reading).toEqual(['next']);
+  await eventually(() => ofShop.value).toEqual(['next']);
   write(shop!, { 'src/é b.ts': '' });
-  ofShop.poke();
-  await eventually(() => ofShop.reading).toEqual(['next', 'src/é b.ts']);
-  expect(ofBlog.reading).toBe(untouched);
+  ofShop.markDirty();
+  await eventually(() => ofShop.value).toEqual(['next', 'src/é b.ts']);
+  expect(ofBlog.value).toBe(untouched);
 });
 
 test("a task's state is its agent's, whatever a shell beside it does", () => {

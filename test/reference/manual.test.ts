@@ -51,7 +51,7 @@ test('docs/commands.md has the commands of today', async () => {
   const rows = ALL.filter(({ hidden }) => !hidden).map((command) => [
     `\`${synopsis(command)}\``,
     command.summary,
-    command.place === 'app' ? command.grant : '',
+    command.grant,
     tools.has(command) ? `\`${tools.get(command)}\`` : '',
   ]);
   await expectCurrent('docs/commands.md', table(['Command', 'Does', 'Grant', 'MCP tool'], rows));

@@ -19,7 +19,7 @@ const EVENT_SYSTEM_FOREGROUND = 3;
 function openProbe() {
   const probe = openWin32Probe(koffi);
   onTestFinished(() => probe.close());
-  return { probe, observe: (id: number) => probe.survey([id]).windows.get(id) };
+  return { probe, observe: (id: number) => probe.snapshot([id]).windows.get(id) };
 }
 
 test('the pointer lands on the exact pixel, on every monitor', async () => {
@@ -39,17 +39,17 @@ test('a click gives a window focus, and typing reaches it alone', async () => {
   const { probe } = openProbe();
   const first = await desktop.openOtherProgram({ x: 100, y: 100 });
   const second = await desktop.openOtherProgram({ x: 500, y: 100 });
-  expect(probe.survey([]).foreground).toBe(second.id);
+  expect(probe.snapshot([]).foreground).toBe(second.id);
 
   await input.click(centre(screen.window(first.id)!.bounds));
-  await expect.poll(() => probe.survey([]).foreground).toBe(first.id);
+  await expect.poll(() => probe.snapshot([]).foreground).toBe(first.id);
   await input.type('naïve x');
   for (const key of ['Backspace', 'Shift+a', 'ArrowLeft', '1', 'End', 'Enter']) await input.key(key);
   await expect.poll(first.typed).toBe('naïve 1A\n');
   expect(second.typed()).toBe('');
   const ours = (stack: number[]) => stack.filter((id) => id === first.id || id === second.id);
   expect(ours(screen.stacking())).toHaveLength(2);
-  expect(ours(probe.survey([]).stacking)).toEqual(ours(screen.stacking()));
+  expect(ours(probe.snapshot([]).stacking)).toEqual(ours(screen.stacking()));
 });
 
 test('a drag holds the button down all the way, and the pixels show it', async () => {
@@ -105,5 +105,5 @@ test('the probe calls back when the foreground changes', async () => {
     while (PeekMessageW(Buffer.alloc(64), 0, 0, 0, PM_REMOVE));
     return calls;
   });
-  expect(probe.survey([]).foreground).toBe(first.id);
+  expect(probe.snapshot([]).foreground).toBe(first.id);
 });

@@ -1,5 +1,5 @@
 import koffi from 'koffi';
-import type { Outside, Screen } from '../desktop-types';
+import type { ExternalActions, Screen } from '../desktop-types';
 import type { Rect } from '../geometry';
 import { Picture } from '../picture';
 import { win32Devices } from './devices';
@@ -124,7 +124,7 @@ export const win32Screen: Screen = {
 
 const QUIETLY = SWP_NOZORDER | SWP_NOACTIVATE;
 
-export const win32Outside: Outside = {
+export const win32Outside: ExternalActions = {
   move: (id, { x, y }) => SetWindowPos(id, 0, x, y, 0, 0, QUIETLY | SWP_NOSIZE),
   resize: (id, { width, height }) => SetWindowPos(id, 0, 0, 0, width, height, QUIETLY | SWP_NOMOVE),
   activate(id) {

@@ -1,4 +1,4 @@
-import type { Outside, Screen, SeenWindow } from '../desktop-types';
+import type { ExternalActions, Screen, ReportedWindow } from '../desktop-types';
 import type { Rect } from '../geometry';
 import type { RunTool } from './tools';
 import type { Xlib } from './xlib';
@@ -32,7 +32,7 @@ export function x11Screen(xlib: Xlib, run: RunTool): Screen {
   };
 }
 
-export function x11Outside(run: RunTool): Outside {
+export function x11Outside(run: RunTool): ExternalActions {
   const xdotool = (...args: (string | number)[]): void => void run('xdotool', ...args);
   return {
     move: (id, { x, y }) => xdotool('windowmove', '--', id, x, y),
@@ -48,7 +48,7 @@ export function x11Outside(run: RunTool): Outside {
   };
 }
 
-function parseWindow(description: string): SeenWindow {
+function parseWindow(description: string): ReportedWindow {
   return {
     mapped: description.includes('Map State: IsViewable'),
     minimised: description.includes('_NET_WM_STATE_HIDDEN'),

@@ -29,9 +29,9 @@ async function versionOf(program: string, env: Environment): Promise<string | un
 function describeWiring(agent: WiredAgent, { paths, caller }: Context, env: Environment): string {
   const places = [identifyProject(caller.cwd).checkout, null];
   const byHand = places.some((folder) => installedHooks({ paths, env }, agent, folder));
-  const parts = `state by ${agent.integration.statusFrom}, edit gate, session id, MCP`;
+  const parts = `state by ${agent.integration.statusSource}, edit gate, session id, MCP`;
   const installed = byHand
-    ? `Its hooks are installed here. ${agent.integration.byHandAdvice ?? ''}`
+    ? `Its hooks are installed here. ${agent.integration.manualStartAdvice ?? ''}`
     : 'Started by hand here, it is not wired.';
   return `Presets get: ${parts}. ${installed}`.trim();
 }

@@ -11,7 +11,7 @@ import { DRIFT_KINDS, SEVERITIES } from '../../model/drift';
 import { OUTCOMES, sentenceOf } from '../../model/drift-text';
 import { counted } from '../../shared/counted';
 import { MullionError } from '../../shared/errors';
-import { pathFrom } from '../../shared/typed-paths';
+import { resolveUserPath } from '../../shared/user-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { cliCommand, internal } from '../define';
 import { pathArgument } from '../fields';
@@ -119,7 +119,7 @@ interface Saved {
 }
 
 function save(file: string, { journal, store }: AppContext): Saved {
-  const exported = exportOf(journal.take(store.state));
+  const exported = exportOf(journal.snapshot(store.state));
   writeExport(file, exported);
   return { file, actions: exported.actions.length, drifts: exported.drifts.length };
 }
@@ -135,8 +135,8 @@ const exportDrift = appCommand({
   mcp: false,
   run: ({ file }, context) =>
     file === undefined
-      ? exportOf(context.journal.take(context.store.state))
-      : save(pathFrom(file, context.caller.cwd), context),
+      ? exportOf(context.journal.snapshot(context.store.state))
+      : save(resolveUserPath(file, context.caller.cwd), context),
   print: (output) =>
     'file' in output
       ? `Wrote ${counted(output.actions, 'action')} and ${counted(output.drifts, 'drift')} to ${output.file}`
@@ -149,7 +149,7 @@ const replayExport = cliCommand({
   grant: 'read',
   input: z.strictObject({ file: pathArgument('file').describe('A file from: mullion drift export') }),
   positional: ['file'],
-  run: ({ file }, { caller }) => replay(readExport(pathFrom(file, caller.cwd))),
+  run: ({ file }, { caller }) => replay(readExport(resolveUserPath(file, caller.cwd))),
   print: ({ same, actions, drifts, differences }) =>
     [
       ...drifts.map((drift) => `${drift.severity.padEnd(5)}  ${drift.kind.padEnd(18)}  ${sentenceOf(drift)}`),

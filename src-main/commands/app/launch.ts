@@ -9,7 +9,7 @@ import type { VirtualDisplay } from '../../runtime/virtual-display';
 import { MullionError, errorBody, messageOf, type ErrorBody } from '../../shared/errors';
 import { FLAGS, STARTUP_ERROR, ozoneFlags } from '../../shared/flags';
 import { absoluteHome, ensurePrivateFolder } from '../../shared/paths';
-import { isFolder } from '../../shared/typed-paths';
+import { isFolder } from '../../shared/user-paths';
 import { callApp } from '../app-client';
 import type { ClientContext } from '../define';
 import type { readyCommand } from './ready';

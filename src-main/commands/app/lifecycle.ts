@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { errorBody } from '../../shared/errors';
-import { buildOf } from '../../shared/install';
+import { bundleHashOf } from '../../shared/install';
 import { dial } from '../../shared/sockets';
 import { callApp } from '../app-client';
 import { appCommand } from '../app-context';
@@ -43,7 +43,7 @@ export const serverBuildCommand = appCommand({
   grant: 'read',
   hidden: true,
   input: z.strictObject({}),
-  run: () => buildOf('server'),
+  run: () => bundleHashOf('server'),
 });
 
 export const lifecycleCommands = [

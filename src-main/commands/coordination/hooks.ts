@@ -4,7 +4,7 @@ import { installShim } from '../../launch/environment';
 import { applyFileEdit } from '../../hook-setup/file-edits';
 import { planHooks, type HookSetup } from '../../hook-setup/plan';
 import { writeHookProgram } from '../../hook-setup/program';
-import { existingFolder } from '../../shared/typed-paths';
+import { existingFolder } from '../../shared/user-paths';
 import { anywhereCommand, type Context } from '../define';
 
 const Where = z.strictObject({
@@ -60,7 +60,7 @@ async function setUp(
       change.action === 'move' ? change : { action: change.action, file: change.file },
     ),
     skipped,
-    advice: wanted ? agents.flatMap(({ integration }) => integration.byHandAdvice ?? []) : [],
+    advice: wanted ? agents.flatMap(({ integration }) => integration.manualStartAdvice ?? []) : [],
   };
 }
 

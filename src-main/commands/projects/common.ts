@@ -1,8 +1,8 @@
 // What the project, task and preset commands have in common.
 import { z } from 'zod';
 import { identifyProject } from '../../git/project-identity';
-import { taskCalled } from '../../model/tasks';
-import { find, lastSegment, tabOf, windowHolding } from '../../model/queries';
+import { findTask } from '../../model/tasks';
+import { find, lastSegment, tabOf, windowOfTab } from '../../model/queries';
 import { isRemote } from '../../shared/is-remote';
 import type { State, Task, WindowId } from '../../model/state';
 import { panesOfTask } from '../../model/task-status';
@@ -29,7 +29,7 @@ export const destination = {
 /** The caller's own window if it is a pane. Otherwise the model picks the one focused last. */
 export function thisWindow({ store: { state }, pane }: AppContext): WindowId | undefined {
   const tab = find(state.panes, pane)?.tab;
-  return tab && windowHolding(state, tab).id;
+  return tab && windowOfTab(state, tab).id;
 }
 
 /** The root of the known project with this name, whether or not its folder is still there. */
@@ -69,7 +69,7 @@ export async function preflightProject(
 export function requiredTask({ store, caller, pane }: AppContext, word: string): Task {
   // A pane's own project decides, as it does for its grants, whatever folder its shell is in now.
   const project = find(store.state.panes, pane)?.project ?? identifyProject(caller.cwd).root;
-  const task = taskCalled(store.state, word, project);
+  const task = findTask(store.state, word, project);
   if (task) return task;
   throw new MullionError('unknown-task', `There is no task "${word}". See them with: mullion task list`);
 }

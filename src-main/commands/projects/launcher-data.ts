@@ -88,9 +88,9 @@ export async function* watchLauncherData(context: AppContext): AsyncGenerator<La
     // A reported message takes the place of the last line.
     const pane = status.message === null ? status.pane : undefined;
     const stale = dirty.delete(task.id);
-    if (stale) watcher?.poke();
+    if (stale) watcher?.markDirty();
     if (pane && (stale || !lines.has(pane))) lines.set(pane, await lastLineOf(context, pane.id));
-    return [task.id, { checkout: watcher?.reading ?? null, lastLine: (pane && lines.get(pane)) ?? '' }];
+    return [task.id, { checkout: watcher?.value ?? null, lastLine: (pane && lines.get(pane)) ?? '' }];
   }
 
   async function read(): Promise<LauncherData> {
@@ -107,7 +107,7 @@ export async function* watchLauncherData(context: AppContext): AsyncGenerator<La
       projects.push({
         ...project,
         isRepository,
-        branch: watch.of(root)?.reading?.branch ?? null,
+        branch: watch.of(root)?.value?.branch ?? null,
         preset: recent.find(root)?.preset ?? null,
         trusted: recent.find(root)?.trusted ?? false,
         kept: worktreesOf(paths, root).filter((path) => !tasks.some((task) => task.worktree?.path === path)),

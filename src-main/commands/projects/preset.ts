@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { PaneId } from '../../model/state';
-import { launchOf, presetCalled } from '../../launch/presets';
+import { launchOptionsOf, presetNamed } from '../../launch/presets';
 import { checkedPaneSpec } from '../../launch/programs';
 import { appCommand, type AppContext } from '../app-context';
 import { panesStarted, windowSettled, focusRequestOf } from '../common';
@@ -54,8 +54,12 @@ export const presetCommands = [
       const { store } = context;
       const task = input.task === undefined ? undefined : requiredTask(context, input.task);
       const cwd = folderOf(context, input);
-      const preset = presetCalled(input.preset, await presetsIn(context, cwd));
-      const spec = checkedPaneSpec({ cwd, ...launchOf(preset) }, cwd, await context.loginEnvironment());
+      const preset = presetNamed(input.preset, await presetsIn(context, cwd));
+      const spec = checkedPaneSpec(
+        { cwd, ...launchOptionsOf(preset) },
+        cwd,
+        await context.loginEnvironment(),
+      );
       const opened = store.dispatch({
         kind: 'openTab',
         splits: { leaf: spec },

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { isShell, lastSegment, windowHolding } from '../../model/queries';
+import { isShell, lastSegment, windowOfTab } from '../../model/queries';
 import { isRemote } from '../../shared/is-remote';
 import type { PaneId, TabId, WindowId } from '../../model/state';
 import { checkedPaneSpec } from '../../launch/programs';
-import { isFolder } from '../../shared/typed-paths';
+import { isFolder } from '../../shared/user-paths';
 import type { LocatedProject } from '../../projects/locate';
 import { RecentProjects } from '../../projects/recent';
 import { suggestFolders } from '../../projects/suggest';
@@ -61,12 +61,12 @@ function shellIn(
       pane.cwd === folder &&
       pane.status !== 'exited' &&
       isShell(pane) &&
-      (window === undefined || windowHolding(store.state, pane.tab).id === window),
+      (window === undefined || windowOfTab(store.state, pane.tab).id === window),
   );
   if (there && !newWindow) {
     if (focusRequest)
       store.dispatch({ kind: 'select', tab: there.tab, pane: there.id, focusRequest, raise: true });
-    return { tab: there.tab, pane: there.id, window: windowHolding(store.state, there.tab).id };
+    return { tab: there.tab, pane: there.id, window: windowOfTab(store.state, there.tab).id };
   }
   const opened = store.dispatch({
     kind: 'openTab',

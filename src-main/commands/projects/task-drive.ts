@@ -103,7 +103,7 @@ async function readyPaneOf(context: AppContext, task: Task): Promise<Pane> {
     if (!isThere) throw agentGone(task);
     if (!pane.agent || pane.turns > 0 || isInTurn(pane.programStatus)) return pane;
     const sign = isWired(pane) ? wiredAgent(pane.agent.id)?.integration.readyWhen : undefined;
-    if (await keeperOf(context).settle(id, sign)) return paneOf(store.state, id);
+    if (await keeperOf(context).waitUntilReady(id, sign)) return paneOf(store.state, id);
   }
   throw new MullionError('not-ready', `The agent of "${task.name}" is not ready for a prompt. See its pane.`);
 }

@@ -5,7 +5,7 @@ import type { PaneId, PaneSpec } from '../../model/state';
 import { MullionError, errorBody } from '../../shared/errors';
 import { applyFileEdit } from '../../hook-setup/file-edits';
 import { planInheritedHooks } from '../../hook-setup/plan';
-import { launchOf, presetCalled } from '../../launch/presets';
+import { launchOptionsOf, presetNamed } from '../../launch/presets';
 import { checkedPaneSpec } from '../../launch/programs';
 import type { LocatedProject } from '../../projects/locate';
 import { RecentProjects } from '../../projects/recent';
@@ -65,7 +65,7 @@ async function checkedSpec(context: AppContext, project: LocatedProject, given: 
   }
   const launch = command
     ? { command }
-    : launchOf(presetCalled(word ?? 'shell', await presetsIn(context, project.checkout)), prompt);
+    : launchOptionsOf(presetNamed(word ?? 'shell', await presetsIn(context, project.checkout)), prompt);
   const env = await context.loginEnvironment();
   const spec = checkedPaneSpec({ cwd: project.checkout, ...launch }, project.checkout, env);
   return { ...spec, agent: spec.agent && { ...spec.agent, wired: given.wiring } };

@@ -5,7 +5,7 @@ import type { PaneId, Task } from '../../model/state';
 import { mainPanesOf, panesOfTask, statusOf } from '../../model/task-status';
 import { counted } from '../../shared/counted';
 import { MullionError, messageOf } from '../../shared/errors';
-import { existingFolder } from '../../shared/typed-paths';
+import { existingFolder } from '../../shared/user-paths';
 import { unsavedWork, refuseIfWorkIsUnsaved, removeWorktree } from '../../projects/worktrees/remove';
 import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from '../windows/arrange';

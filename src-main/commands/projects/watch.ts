@@ -13,7 +13,7 @@ async function* watchBranch(folder: string, signal: AbortSignal): AsyncGenerator
   const changes = new ChangeStream();
   const watcher = isRepository ? new CheckoutWatcher(checkout, branchOf, changes.wake) : null;
   try {
-    yield* changes.follow(() => ({ branch: watcher?.reading ?? null }), signal);
+    yield* changes.follow(() => ({ branch: watcher?.value ?? null }), signal);
   } finally {
     watcher?.close();
   }

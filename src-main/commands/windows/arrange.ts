@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DESTINATIONS, type Shape } from '../../model/arrange';
 import { describeRect } from '../../model/drift-text';
 import type { Rect } from '../../model/geometry';
-import { coveredBy, find } from '../../model/queries';
+import { currentBoundsOf, find } from '../../model/queries';
 import type { WindowId } from '../../model/state';
 import { counted } from '../../shared/counted';
 import { appCommand, type AppContext } from '../app-context';
@@ -18,7 +18,7 @@ export async function whenPlaced(context: AppContext, ids: WindowId[]): Promise<
   await Promise.all(ids.map((id) => windowSettled(context, id)));
   const { state } = context.store;
   const windows = ids.flatMap((id) => find(state.windows, id) ?? []);
-  return { windows: windows.map((window) => ({ id: window.id, bounds: coveredBy(state, window) })) };
+  return { windows: windows.map((window) => ({ id: window.id, bounds: currentBoundsOf(state, window) })) };
 }
 
 function printPlaced({ windows }: Placed): string {

@@ -6,7 +6,7 @@ import { isRemote } from '../../shared/is-remote';
 import { counted } from '../../shared/counted';
 import { MullionError, messageOf } from '../../shared/errors';
 import { replaceFile } from '../../shared/replace-file';
-import { describeRuns, fingerprintOf, runsOf, type Run } from '../../layouts/consent';
+import { describeCommands, fingerprintOf, layoutCommandsOf, type LayoutCommand } from '../../layouts/consent';
 import { layoutText } from '../../layouts/format';
 import {
   LayoutLibrary,
@@ -16,7 +16,7 @@ import {
   type LayoutSource,
 } from '../../layouts/library';
 import { checkedPaneSpec } from '../../launch/programs';
-import { isFolder } from '../../shared/typed-paths';
+import { isFolder } from '../../shared/user-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from './arrange';
 import { focusFlag, panesStarted, focusRequestOf } from '../common';
@@ -29,7 +29,7 @@ export interface LayoutSummary {
   windows: number;
   panes: number;
   /** What it runs besides the operator's shell. */
-  commands: Run[];
+  commands: LayoutCommand[];
   /** False until the operator has agreed to its commands. */
   trusted: boolean;
   fingerprint: string;
@@ -42,7 +42,7 @@ function summarise(
   source: LayoutSource,
   namedLayout = readLayoutFile(source),
 ): LayoutSummary {
-  const commands = runsOf(namedLayout);
+  const commands = layoutCommandsOf(namedLayout);
   const fingerprint = fingerprintOf(commands);
   return {
     name: source.name,
@@ -50,7 +50,7 @@ function summarise(
     windows: namedLayout.windows.length,
     panes: slotsOf(namedLayout).length,
     commands,
-    trusted: commands.length === 0 || library.notesOn(source).trusted === fingerprint,
+    trusted: commands.length === 0 || library.readNotes(source).trusted === fingerprint,
     fingerprint,
   };
 }
@@ -60,7 +60,7 @@ function headline({ name, windows, panes, trusted }: LayoutSummary): string {
 }
 
 function describe(summary: LayoutSummary): string {
-  return [headline(summary), describeRuns(summary.commands)].filter(Boolean).join('\n');
+  return [headline(summary), describeCommands(summary.commands)].filter(Boolean).join('\n');
 }
 
 /** Asks the keeper for each shell's folder, since the model may not have the latest `cd` yet. */
@@ -88,7 +88,7 @@ function requireConsent(
   if (trusted || (given.trust && (given.fingerprint ?? fingerprint) === fingerprint)) return;
   throw new MullionError(
     'untrusted-layout',
-    `Layout "${name}" comes from elsewhere or has changed, and would run:\n${describeRuns(commands)}\n` +
+    `Layout "${name}" comes from elsewhere or has changed, and would run:\n${describeCommands(commands)}\n` +
       'Nothing was started. If you trust these commands, apply it with --trust.',
   );
 }
@@ -123,8 +123,8 @@ export const layoutCommands = [
       const source = library.store(name, current);
       const saved: NamedLayout = readLayoutFile(source);
       const panes = slotsOf(current).map(({ slot }) => slot.pane);
-      library.note(source, {
-        trusted: fingerprintOf(runsOf(saved)),
+      library.writeNotes(source, {
+        trusted: fingerprintOf(layoutCommandsOf(saved)),
         occupants: slotAssignmentsOf(saved, panes),
       });
       return summarise(library, source, saved);
@@ -156,7 +156,7 @@ export const layoutCommands = [
       const summary = summarise(library, source, planned);
       requireConsent(summary, consent);
 
-      const matches = matchPanes(store.state, planned, library.notesOn(source).occupants);
+      const matches = matchPanes(store.state, planned, library.readNotes(source).occupants);
       const namedLayout = mapSlots(planned, (slot) => {
         const pane = matches.get(slot);
         try {
@@ -174,7 +174,10 @@ export const layoutCommands = [
         namedLayout,
         focusRequest: focusRequestOf(context, focus),
       });
-      library.note(source, { trusted: summary.fingerprint, occupants: slotAssignmentsOf(planned, panes) });
+      library.writeNotes(source, {
+        trusted: summary.fingerprint,
+        occupants: slotAssignmentsOf(planned, panes),
+      });
       const [placed] = await Promise.all([whenPlaced(context, windows), panesStarted(context, started)]);
       return {
         name: source.name,
@@ -286,7 +289,7 @@ export const layoutCommands = [
         );
       }
       const source = library.store(name, namedLayout);
-      library.forget(source);
+      library.deleteNotes(source);
       return summarise(library, source);
     },
     print: (summary) => `Imported ${describe(summary)}`,

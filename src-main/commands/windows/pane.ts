@@ -4,7 +4,7 @@ import { isRemote } from '../../shared/is-remote';
 import type { Pane } from '../../model/state';
 import { MullionError } from '../../shared/errors';
 import { checkedPaneSpec } from '../../launch/programs';
-import { isFolder } from '../../shared/typed-paths';
+import { isFolder } from '../../shared/user-paths';
 import { appCommand, type AppContext } from '../app-context';
 import {
   commandLine,

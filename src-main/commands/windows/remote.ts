@@ -4,7 +4,7 @@ import { isRemote } from '../../shared/is-remote';
 import type { Pane, PaneSpec } from '../../model/state';
 import { errorBody } from '../../shared/errors';
 import { preflight, remoteFolder } from '../../remote';
-import { NEEDS_ANSWERS } from '../../remote/failures';
+import { INTERACTIVE_ERROR_CODES } from '../../remote/failures';
 import type { AppContext } from '../app-context';
 
 /** Refuses a host or folder that is unreachable, and makes the folder's address canonical. */
@@ -17,7 +17,7 @@ export async function checkedOnHost(context: AppContext, spec: PaneSpec): Promis
     return { ...spec, cwd: root, project: identifyProject(root).root };
   } catch (error) {
     // ssh can show its prompts in the pane.
-    if (NEEDS_ANSWERS.includes(errorBody(error).code)) return spec;
+    if (INTERACTIVE_ERROR_CODES.includes(errorBody(error).code)) return spec;
     throw error;
   }
 }

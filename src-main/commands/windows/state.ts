@@ -3,7 +3,7 @@ import { contentOf, stripGeometryOf, tabRect } from '../../model/chrome';
 import { translate, type Rect } from '../../model/geometry';
 import { needOf } from '../../model/pane-state';
 import {
-  coveredBy,
+  currentBoundsOf,
   frameOf,
   needsAttention,
   ownerOf,
@@ -104,7 +104,7 @@ function summariseTab(state: State, tab: Tab, rect: Rect, content: Rect): TabSum
 function summariseWindow(state: State, window: Window): WindowSummary {
   const { id, activeTab, pinned, maximised } = window;
   const { nativeId, established, lastObserved: seen } = frameOf(state, window);
-  const bounds = coveredBy(state, window);
+  const bounds = currentBoundsOf(state, window);
   const strip = stripGeometryOf(window, bounds.width);
   const owner = ownerOf(state, window);
   const tabs = window.tabs.map((tab, index) =>

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { identifyProject } from '../../git/project-identity';
-import { taskCalled } from '../../model/tasks';
+import { findTask } from '../../model/tasks';
 import { find, terminalTabOf } from '../../model/queries';
 import { VIEWS, type TaskId } from '../../model/state';
 import { checkedPaneSpec } from '../../launch/programs';
@@ -30,7 +30,7 @@ const destination = {
 function defaultFolder({ store, caller }: AppContext, word: string | undefined): string {
   if (word === undefined) return caller.cwd;
   const { root } = identifyProject(caller.cwd);
-  const task = taskCalled(store.state, word, root);
+  const task = findTask(store.state, word, root);
   return task && (task.worktree || task.project !== root) ? task.cwd : caller.cwd;
 }
 

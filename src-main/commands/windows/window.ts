@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { tasksCalled } from '../../model/tasks';
+import { findTasks } from '../../model/tasks';
 import {
-  coveredBy,
+  currentBoundsOf,
   find,
   focusedPane,
   focusedWindowBelongsToTask,
@@ -10,7 +10,7 @@ import {
   windowOf,
 } from '../../model/queries';
 import { MullionError, messageOf } from '../../shared/errors';
-import { pathFrom } from '../../shared/typed-paths';
+import { resolveUserPath } from '../../shared/user-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { coordinate, extent, idOf, windowFocused, windowSettled, focusRequestOf } from '../common';
 import { taskArgument } from '../projects/common';
@@ -42,7 +42,7 @@ export const windowCommands = [
       context.store.dispatch({ kind: 'moveWindow', window, bounds });
       await windowSettled(context, window);
       const { state } = context.store;
-      return { bounds: coveredBy(state, windowOf(state, window)) };
+      return { bounds: currentBoundsOf(state, windowOf(state, window)) };
     },
   }),
 
@@ -140,7 +140,7 @@ export const windowCommands = [
     positional: ['id', 'file'],
     async run(input, context) {
       await windowSettled(context, windowOf(context.store.state, input.id).id);
-      const file = pathFrom(input.file, context.caller.cwd);
+      const file = resolveUserPath(input.file, context.caller.cwd);
       const png = await context.electron.screenshot(input.id);
       await writeFile(file, png).catch((cause: unknown) => {
         throw new MullionError('unwritable', `Cannot write ${file}: ${messageOf(cause)}`);
@@ -156,7 +156,7 @@ export const windowCommands = [
     input: z.strictObject({ task: taskArgument }),
     positional: ['task'],
     run({ task }, { store: { state }, pane }) {
-      const tasks = tasksCalled(state, task, find(state.panes, pane)?.project);
+      const tasks = findTasks(state, task, find(state.panes, pane)?.project);
       return { belongs: tasks.some((candidate) => focusedWindowBelongsToTask(state, candidate.id)) };
     },
     isNo: ({ belongs }) => !belongs,

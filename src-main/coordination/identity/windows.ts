@@ -116,7 +116,7 @@ export function renameWindow(
 ): WindowIdentity {
   const displayName = safeName(name);
   if (meansOperator(displayName))
-    throw new MullionError('name-taken', `"${displayName}" is the name of the person at the desk.`);
+    throw new MullionError('name-taken', `"${displayName}" is the operator's name.`);
   return store.write(() => {
     const { agentId } = requireWindow(store, project, windowKey);
     const namesakes = agentsNamed(store, project, displayName).filter((agent) => agent.id !== agentId);

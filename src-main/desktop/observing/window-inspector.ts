@@ -2,7 +2,7 @@
 // It owns the probe, so a spare's backdrop is set through it too.
 import { availableParallelism, loadavg } from 'node:os';
 import { screen, type BrowserWindow } from 'electron';
-import { openProbe, type Picture, type Probe, type Survey } from '../../../native';
+import { openProbe, type Picture, type Probe, type WindowSnapshot } from '../../../native';
 import type { Point } from '../../model/geometry';
 import type { FrameId, Monitor, Observation, ObservedWindow } from '../../model/state';
 import { sleepSync } from '../../shared/sleep-sync';
@@ -57,7 +57,7 @@ export class WindowInspector {
 
   /** Whether one of our frames is the foreground window. False without a probe. */
   hasForeground(): boolean {
-    return this.frameWith(this.withProbe((probe) => probe.survey([]).foreground)) !== null;
+    return this.frameWith(this.withProbe((probe) => probe.snapshot([]).foreground)) !== null;
   }
 
   /**
@@ -107,15 +107,15 @@ export class WindowInspector {
     this.probe = null;
   }
 
-  private survey(ids: number[]): Survey | null {
+  private survey(ids: number[]): WindowSnapshot | null {
     return this.withProbe((probe) => {
-      const survey = probe.survey(ids);
+      const survey = probe.snapshot(ids);
       // A window can be watched only once the window system knows it, which is later than Electron does.
       const known = [...survey.windows.keys()];
       if (known.join() === this.watched) return survey;
       this.watched = known.join();
       probe.watch(known, this.onChange);
-      return probe.survey(ids);
+      return probe.snapshot(ids);
     });
   }
 

@@ -34,7 +34,7 @@ export class KeeperLink {
   ) {}
 
   /** Connects without dispatching, so that a new keeper can start while Electron does. */
-  dial(): Promise<Keeper> {
+  connect(): Promise<Keeper> {
     const { store } = this;
     this.connecting ??= connectKeeper(this.paths, {
       changed: (report) => this.changed(report),
@@ -48,7 +48,7 @@ export class KeeperLink {
 
   /** Attaches now, and again whenever the keeper is lost. Throws if the first attempt fails. */
   async attach(attachment: Attachment): Promise<void> {
-    const keeper = await this.dial();
+    const keeper = await this.connect();
     keeper.configure(attachment.options());
     const kept = (await keeper.list()).map(keptPane);
     this.keeper = keeper;

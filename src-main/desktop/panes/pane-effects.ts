@@ -6,7 +6,15 @@ import type { RecoveryInfo } from '../../model/actions/session';
 import { specOf } from '../../model/actions/lifecycle';
 import { contentOf } from '../../model/chrome';
 import type { PaneEffect } from '../../model/effects';
-import { coveredBy, find, isShell, paneOf, taskOf, terminalTabOf, windowHolding } from '../../model/queries';
+import {
+  currentBoundsOf,
+  find,
+  isShell,
+  paneOf,
+  taskOf,
+  terminalTabOf,
+  windowOfTab,
+} from '../../model/queries';
 import { isRemote } from '../../shared/is-remote';
 import { tile } from '../../model/splits';
 import type { Pane, State } from '../../model/state';
@@ -18,7 +26,7 @@ import { identityVariables, paneEnvironment } from '../../launch/environment';
 import type { Environment } from '../../shared/environment';
 import type { PaneTokens } from '../../permissions/pane-tokens';
 import { loginShell } from '../../launch/programs';
-import { isFolder } from '../../shared/typed-paths';
+import { isFolder } from '../../shared/user-paths';
 import { remoteInvocation } from '../../remote';
 import type { SettingsFile } from '../../settings/file';
 import type { KeeperLink } from './keeper-link';
@@ -142,7 +150,7 @@ const MARGIN = { width: 24, height: 8 };
 
 /** A pane in the background is not measured until it is shown, so its program starts at about the right size. */
 function estimatedSize(state: State, pane: Pane, fontSize: number): Pick<SpawnSpec, 'cols' | 'rows'> {
-  const content = contentOf(coveredBy(state, windowHolding(state, pane.tab)));
+  const content = contentOf(currentBoundsOf(state, windowOfTab(state, pane.tab)));
   const { leaves } = tile(terminalTabOf(state, pane.tab).splits, content);
   const { width, height } = leaves.find(({ leaf }) => leaf === pane.id)?.rect ?? content;
   return {

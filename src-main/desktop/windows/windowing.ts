@@ -73,7 +73,7 @@ export class Windowing {
   private sendInitialState(): void {
     const { reconciler, ...shared } = this.parts.store.state;
     this.page.send({ type: 'appearance', appearance: this.parts.appearance() });
-    this.page.send({ type: 'desk', desk: shared });
+    this.page.send({ type: 'state', state: shared });
     this.relayTerminals();
   }
 

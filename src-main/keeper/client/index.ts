@@ -57,7 +57,7 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
     revive: (spec) => connection.call('revive', spec),
     close: (pane) => connection.call('close', { pane }),
     send: (pane, text, options) => connection.call('send', { pane, text, enter: options?.enter }),
-    settle: (pane, sign) => connection.call('settle', { pane, sign }),
+    waitUntilReady: (pane, sign) => connection.call('settle', { pane, sign }),
     submit: (pane, text) => connection.call('submit', { pane, text }),
     press: (pane, key) => connection.call('press', { pane, key }),
     read: (pane, lines) => connection.call('read', { pane, lines }),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MullionError } from '../../shared/errors';
-import type { ReadySign } from '../../shared/program-status';
+import type { ReadySignal } from '../../shared/program-status';
 import type { Chunk } from '../pty/input-queue';
 import type { Screen } from '../screen/screen';
 import type { StatusTracker } from '../status/tracker';
@@ -34,7 +34,7 @@ export class Prompter {
     this.outputAt = performance.now();
   }
 
-  async settle(sign: ReadySign | undefined): Promise<boolean> {
+  async waitUntilReady(sign: ReadySignal | undefined): Promise<boolean> {
     const { screen, tracker } = this;
     const isReady = (): boolean =>
       screen.modes.bracketedPasteMode &&

@@ -23,7 +23,7 @@ export class ClientConnection {
     revive: (spec) => this.panes.revive(spec),
     close: ({ pane }) => this.panes.close(pane),
     send: ({ pane, text, enter }) => this.panes.get(pane).send(text, enter ?? false),
-    settle: ({ pane, sign }) => this.panes.get(pane).prompter.settle(sign),
+    settle: ({ pane, sign }) => this.panes.get(pane).prompter.waitUntilReady(sign),
     submit: ({ pane, text }) => this.panes.get(pane).prompter.submit(text),
     press: ({ pane, key }) => this.panes.get(pane).press(key),
     read: ({ pane, lines }) => this.panes.get(pane).screen.read(lines),

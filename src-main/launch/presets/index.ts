@@ -1,4 +1,4 @@
-import { agentRunBy } from '../../agents';
+import { agentOfCommand } from '../../agents';
 import { isRemote } from '../../shared/is-remote';
 import { MullionError, messageOf } from '../../shared/errors';
 import type { Environment } from '../../shared/environment';
@@ -22,11 +22,11 @@ const isNamed = (word: string) => (preset: Preset) =>
 
 /** A preset that runs a known agent defaults to that agent's resume and prompt arguments. */
 function customPreset(own: Settings['presets'][number]): Preset {
-  const agent = agentRunBy(own.command);
+  const agent = agentOfCommand(own.command);
   const defaults = agent && {
     resume: [...own.command, ...agent.resumeArguments],
     prompt: agent.promptArguments,
-    asksForTrust: agent.integration.takesTrust,
+    asksForTrust: agent.integration.acceptsTrustSetting,
   };
   return { ...defaults, ...own, id: own.name, kind: 'custom' };
 }
@@ -54,7 +54,7 @@ export function presetsFor(folder: string | null, own: Settings['presets'], env:
   return { presets: [...presets, ...scripts], problems };
 }
 
-export function presetCalled(word: string, { presets, problems }: Presets): Preset {
+export function presetNamed(word: string, { presets, problems }: Presets): Preset {
   const preset = presets.find(({ id }) => id === word) ?? presets.find(isNamed(word));
   if (preset) return preset;
   const builtIn = [...AGENT_PRESETS, ...SHELLS].find(isNamed(word));
@@ -70,7 +70,7 @@ export function presetCalled(word: string, { presets, problems }: Presets): Pres
   throw new MullionError('unknown-preset', [advice, ...problems].join('\n'));
 }
 
-export function launchOf(preset: Preset, prompt?: string): Omit<LaunchOptions, 'cwd'> {
+export function launchOptionsOf(preset: Preset, prompt?: string): Omit<LaunchOptions, 'cwd'> {
   const { resume } = preset;
   if (prompt === undefined) return { command: preset.command, resume };
   if (!preset.command || !preset.prompt) {

@@ -25,7 +25,7 @@ export const AGENT_PRESETS = AGENTS.map(
     command: [id],
     resume: [id, ...resumeArguments],
     prompt: promptArguments,
-    asksForTrust: integration?.takesTrust,
+    asksForTrust: integration?.acceptsTrustSetting,
   }),
 );
 

@@ -13,7 +13,7 @@ import {
 } from '../arrange';
 import { sameRect, type Direction, type Rect } from '../geometry';
 import { primaryMonitor, withinReach } from '../monitors';
-import { find, recentWindows, tabsOfTask, taskOf, windowHolding } from '../queries';
+import { find, recentWindows, tabsOfTask, taskOf, windowOfTab } from '../queries';
 import type { FormerWindow, Monitor, PaneId, State, TabId, TaskId, Window, WindowId } from '../state';
 import { log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
@@ -145,7 +145,7 @@ export const arrangeActions = {
     const window = input.window === undefined ? home : ordinaryWindow(step, input.window);
     const focus = grantFocusOrFlag(step, input.focusRequest);
     withUndo(step, () => {
-      for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) moveTabTo(step, tab, window);
+      for (const tab of tabs) if (windowOfTab(state, tab).id !== window.id) moveTabTo(step, tab, window);
     });
     if (focus) bringToFront(step, tabs.includes(window.activeTab) ? window.activeTab : (tabs[0] as TabId));
     return { window: window.id, tabs };

@@ -4,7 +4,15 @@ import { STRIP_HEIGHT, STRIP_INSET, gapNearest, stripGeometryOf, stripOf } from 
 import { contains, inflate, type Point, type Rect } from '../geometry';
 import { LIMITS } from '../limits';
 import { withinReach } from '../monitors';
-import { coveredBy, find, frameOf, isOutOfView, recentWindows, windowHolding, windowOf } from '../queries';
+import {
+  currentBoundsOf,
+  find,
+  frameOf,
+  isOutOfView,
+  recentWindows,
+  windowOfTab,
+  windowOf,
+} from '../queries';
 import type { Drag, State, TabId, Window } from '../state';
 import { emit, type Step } from '../step';
 import { nextSpare } from './frames';
@@ -24,7 +32,7 @@ function underPointer({ pointer, grab, origin, target }: Drag): Rect {
 
 /** Where positions are unknown, the pointer is reported as if its window stood at 0,0. */
 export function areaForPointer(state: State, window: Window): Rect {
-  const area = coveredBy(state, window);
+  const area = currentBoundsOf(state, window);
   return state.knowsPositions ? area : { ...area, x: 0, y: 0 };
 }
 
@@ -38,9 +46,9 @@ function targetAt(state: State, { pointer, carrier }: Drag): Drag['target'] {
   const window = recentWindows(state)
     .filter((candidate) => candidate.id !== carrier && !isOutOfView(frameOf(state, candidate)))
     .sort((a, b) => depth(a) - depth(b))
-    .find((candidate) => contains(inflate(coveredBy(state, candidate), MERGE_MARGIN), pointer));
+    .find((candidate) => contains(inflate(currentBoundsOf(state, candidate), MERGE_MARGIN), pointer));
   if (!window || !isNearStrip(state, window, pointer, MERGE_MARGIN)) return null;
-  const bounds = coveredBy(state, window);
+  const bounds = currentBoundsOf(state, window);
   return {
     window: window.id,
     index: gapNearest(stripGeometryOf(window, bounds.width), pointer.x - bounds.x),
@@ -79,7 +87,7 @@ function follow(step: Step, drag: Drag, pointer: Point): void {
 function drop(step: Step, drag: Drag): void {
   const { state } = step;
   const target = find(state.windows, drag.target?.window);
-  const window = windowHolding(state, drag.tab);
+  const window = windowOfTab(state, drag.tab);
   const hasLeftStrip = !isNearStrip(state, window, drag.pointer, TEAR_DISTANCE);
   if (target) {
     moveTabTo(step, drag.tab, target, drag.target?.index);
@@ -119,7 +127,7 @@ export function dropStaleDrag(step: Step, { drag, frames, windows }: State): voi
 export const dragActions = {
   /** Sizes the next spare like the pressed tab's window, so that a tear-off has nothing to lay out again. */
   tabPressed(step: Step, { tab }: { tab: TabId }): void {
-    const window = windowHolding(step.state, tab);
+    const window = windowOfTab(step.state, tab);
     window.activeTab = tab;
     const spare = nextSpare(step.state);
     if (!spare || window.tabs.length === 1) return;
@@ -128,7 +136,7 @@ export const dragActions = {
 
   dragStarted(step: Step, { tab, grab, pointer }: { tab: TabId; grab: Point; pointer: Point }): void {
     cancelDrag(step);
-    const { id, frame, tabs, bounds, maximised, overlay } = windowHolding(step.state, tab);
+    const { id, frame, tabs, bounds, maximised, overlay } = windowOfTab(step.state, tab);
     if (overlay) return;
     const origin = { window: id, frame, index: tabs.indexOf(tab), bounds: { ...bounds }, maximised };
     const drag: Drag = { tab, origin, grab, pointer, carrier: null, target: null };

@@ -7,7 +7,7 @@ import {
   paneOf,
   tabOf,
   terminalTabOf,
-  windowHolding,
+  windowOfTab,
   windowInFrame,
   windowOf,
 } from '../queries';
@@ -30,7 +30,7 @@ export function grantFocusOrFlag(step: Step, focusRequest: FocusRequest): boolea
 
 export function bringToFront(step: Step, tab: TabId, pane?: PaneId): void {
   if (pane) activatePane(step.state, pane);
-  const window = windowHolding(step.state, tab);
+  const window = windowOfTab(step.state, tab);
   window.activeTab = tab;
   requestFocus(step, window);
 }
@@ -96,7 +96,7 @@ export const focusActions = {
     step: Step,
     input: { tab: TabId; pane?: PaneId; focusRequest: FocusRequest; raise: boolean },
   ): boolean {
-    const window = windowHolding(step.state, tabOf(step.state, input.tab).id);
+    const window = windowOfTab(step.state, tabOf(step.state, input.tab).id);
     // In the focused window, changing the active tab moves focus to another pane.
     const movesFocus = input.raise || step.state.focus.window === window.id;
     if (movesFocus && !grantFocusOrFlag(step, input.focusRequest)) return false;

@@ -11,7 +11,7 @@ import {
 } from '../named-layout';
 import type { Rect } from '../geometry';
 import { checkLimit } from '../limits';
-import { find, paneOf, recentWindows, tabOf, terminalTabOf, windowHolding } from '../queries';
+import { find, paneOf, recentWindows, tabOf, terminalTabOf, windowOfTab } from '../queries';
 import { resumeStartOf } from '../resuming';
 import { leavesOf, mapLeaves, withoutLeaf, type Tree } from '../splits';
 import type { PaneId, PaneSpec, State, Tab, TabId, TaskId, TerminalTab, Window, WindowId } from '../state';
@@ -171,7 +171,7 @@ function buildWindow(
   let window = target;
   const tabs = planned.tabs.map((tab, index) => {
     const id = buildTab(context, tab, window, bounds);
-    window ??= windowHolding(step.state, id);
+    window ??= windowOfTab(step.state, id);
     moveTabTo(step, id, window, index);
     return id;
   });

@@ -2,7 +2,7 @@
 import type { Rect } from '../geometry';
 import { checkLimit } from '../limits';
 import { generateName } from '../names';
-import { isShell, paneOf, panesOf, recentWindows, tabOf, windowHolding, windowOf } from '../queries';
+import { isShell, paneOf, panesOf, recentWindows, tabOf, windowOfTab, windowOf } from '../queries';
 import { leavesOf, mapLeaves, type Tree } from '../splits';
 import type {
   AgentStart,
@@ -18,7 +18,7 @@ import type {
   WindowId,
 } from '../state';
 import { emit, log, generateId, refuse, type Step } from '../step';
-import { createTask, removeIfUnused, taskCalled } from '../tasks';
+import { createTask, removeIfUnused, findTask } from '../tasks';
 import { cancelDrag } from './drag';
 import { bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
 import { openWindow, detachTab } from './tab-membership';
@@ -163,7 +163,7 @@ export function openTab(
   const specs = leavesOf(splits);
   checkLimit('panes in a tab', specs.length - 1);
   const { project, cwd } = specs[0] as PaneSpec;
-  const known = idOrName === undefined ? undefined : taskCalled(step.state, idOrName, project);
+  const known = idOrName === undefined ? undefined : findTask(step.state, idOrName, project);
   const task = known ?? createTask(step, { name: idOrName, project, cwd });
   const id = generateTabId(step);
   const panes = mapLeaves(splits, (spec) => {
@@ -183,5 +183,5 @@ export function openView(step: Step, { view, ...to }: { view: ViewName } & TabDe
   const open = Object.values(step.state.tabs).find((tab) => tab.kind === 'view' && tab.view === view);
   if (!open) return addTab(step, { kind: 'view', id: generateTabId(step), title: null, view }, to);
   if (grantFocusOrFlag(step, to.focusRequest ?? null)) bringToFront(step, open.id);
-  return { tab: open.id, window: windowHolding(step.state, open.id).id };
+  return { tab: open.id, window: windowOfTab(step.state, open.id).id };
 }

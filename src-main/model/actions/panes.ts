@@ -1,8 +1,8 @@
 import type { PaneStatus } from '../../shared/pane-status';
-import { describeEnding } from '../ending';
+import { describeExit } from '../exit-text';
 import { clamp } from '../geometry';
 import { checkLimit } from '../limits';
-import { find, isShell, paneOf, terminalTabOf, windowHolding } from '../queries';
+import { find, isShell, paneOf, terminalTabOf, windowOfTab } from '../queries';
 import { resumeStartOf } from '../resuming';
 import { leavesOf, splitAt, splitLeaf, withoutLeaf, type SplitDirection, type SplitPath } from '../splits';
 import type { AgentStart, Pane, PaneId, PaneSpec, TabId, TerminalTab } from '../state';
@@ -48,7 +48,7 @@ function handleExit(step: Step, pane: Pane, paneStatus: PaneStatus): void {
   cancelDrag(step, pane.tab);
   // Exiting a shell closes its pane. Any other program's final output stays readable.
   if (exitCode === 0 && isShell(pane)) closePane(step, pane);
-  else if (exitCode !== 0) markForAttention(step, pane, { at: step.now, message: describeEnding(pane) });
+  else if (exitCode !== 0) markForAttention(step, pane, { at: step.now, message: describeExit(pane) });
 }
 
 export function applyPaneStatus(step: Step, pane: Pane, paneStatus: PaneStatus): void {
@@ -103,7 +103,7 @@ export const paneActions = {
     const pane = paneOf(step.state, input.pane);
     cancelDrag(step, pane.tab);
     const from = terminalTabOf(step.state, pane.tab);
-    const window = windowHolding(step.state, from.id).id;
+    const window = windowOfTab(step.state, from.id).id;
     if (!removeFromSplits(from, pane.id)) return { tab: from.id, window };
     pane.tab = generateTabId(step);
     return addTab(step, terminalTab(pane.tab, from.task, null, { leaf: pane.id }), {

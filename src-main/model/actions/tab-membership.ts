@@ -2,7 +2,7 @@
 // so a tab is always in exactly one window and no window is ever empty.
 import { clamp, type Rect } from '../geometry';
 import { checkLimit } from '../limits';
-import { frameOf, isOutOfView, windowHolding } from '../queries';
+import { frameOf, isOutOfView, windowOfTab } from '../queries';
 import type { TabId, Window } from '../state';
 import { emit, log, generateId, type Step } from '../step';
 import { discardFrame, assignFrame, showAgain } from './frames';
@@ -44,7 +44,7 @@ export function openWindow(
 
 /** Takes a tab out of its window, and closes the window if that empties it. */
 export function detachTab(step: Step, tab: TabId): void {
-  const window = windowHolding(step.state, tab);
+  const window = windowOfTab(step.state, tab);
   const index = window.tabs.indexOf(tab);
   window.tabs.splice(index, 1);
   const successor = window.tabs[Math.min(index, window.tabs.length - 1)];

@@ -1,6 +1,6 @@
 import { sameRect, type Point, type Rect } from '../geometry';
 import { withinReach } from '../monitors';
-import { find, tabOf, windowHolding } from '../queries';
+import { find, tabOf, windowOfTab } from '../queries';
 import type { PaneId, TabId, Window, WindowId } from '../state';
 import { refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
@@ -12,7 +12,7 @@ import { boundsForNewWindow, place } from './placing';
 /** Cancels any drag of the tab first, so that a command never moves a tab in the middle of one. */
 function movableTab(step: Step, tab: TabId): Window {
   cancelDrag(step, tab);
-  return ordinaryWindow(step, windowHolding(step.state, tab).id);
+  return ordinaryWindow(step, windowOfTab(step.state, tab).id);
 }
 
 export const tabActions = {

@@ -1,5 +1,5 @@
 import { shownWindows, type Shape } from '../arrange';
-import { tabsOfTask, taskOf, windowHolding, windowOf } from '../queries';
+import { tabsOfTask, taskOf, windowOfTab, windowOf } from '../queries';
 import type { State, TaskId, WindowId } from '../state';
 import type { Step } from '../step';
 import { createTask, removeTask, type TaskSpec } from '../tasks';
@@ -22,7 +22,7 @@ function giveOwnWindow(step: Step, task: TaskId): WindowId[] {
   const window = source.tabs.every((tab) => tabs.includes(tab))
     ? source
     : moveToNewWindow(step, shown, { bounds: boundsForNewWindow(state), focus });
-  for (const tab of tabs) if (windowHolding(state, tab).id !== window.id) moveTabTo(step, tab, window);
+  for (const tab of tabs) if (windowOfTab(state, tab).id !== window.id) moveTabTo(step, tab, window);
   return [window.id];
 }
 

@@ -1,7 +1,7 @@
 import { MIN_WINDOW, OVERLAY_WINDOW, stripGeometryOf } from '../chrome';
 import { centredIn, clamp, type Point, type Rect } from '../geometry';
 import { monitorOf } from '../monitors';
-import { coveredBy, frameOf, recentWindows, windowOf } from '../queries';
+import { currentBoundsOf, frameOf, recentWindows, windowOf } from '../queries';
 import type { State, Window, WindowId } from '../state';
 import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
@@ -30,7 +30,7 @@ export function revealActiveTabs(step: Step, before: State, after: State): void 
     const old = before.windows[window.id];
     if (old?.activeTab === window.activeTab && old.tabs === window.tabs && old.bounds === window.bounds)
       continue;
-    const { first, count } = stripGeometryOf(window, coveredBy(after, window).width);
+    const { first, count } = stripGeometryOf(window, currentBoundsOf(after, window).width);
     const index = window.tabs.indexOf(window.activeTab);
     const firstShown = clamp(first, index - count + 1, index);
     if (firstShown !== window.firstShown) windowOf(step.state, window.id).firstShown = firstShown;
@@ -107,7 +107,7 @@ export const windowActions = {
 
   stripScrolled(step: Step, input: Target & { by: number }): void {
     const window = windowOf(step.state, input.window);
-    const { first, count } = stripGeometryOf(window, coveredBy(step.state, window).width);
+    const { first, count } = stripGeometryOf(window, currentBoundsOf(step.state, window).width);
     window.firstShown = clamp(first + input.by, 0, window.tabs.length - count);
   },
 

@@ -32,7 +32,7 @@ export async function runAgentHook(
     const input = parseInput(await readInput());
     const event = hook?.read(input);
     if (!event) return reply({});
-    if (!integration.signalsItself) await signalKeeper(caller.env, event, textAt(input, 'session_id'));
+    if (!integration.reportsOwnStatus) await signalKeeper(caller.env, event, textAt(input, 'session_id'));
     return reply(await answer(event, callerOf(input, caller)));
   } catch (error) {
     const problem = `Mullion cannot check reservations: ${messageOf(error)}`;

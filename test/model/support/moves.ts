@@ -3,7 +3,7 @@ import { areaForPointer } from '../../../src-main/model/actions/drag';
 import { stripGeometryOf, tabRect } from '../../../src-main/model/chrome';
 import { centreOf, fitInside, translate, type Point } from '../../../src-main/model/geometry';
 import { primaryMonitor } from '../../../src-main/model/monitors';
-import { recentWindows, windowHolding } from '../../../src-main/model/queries';
+import { recentWindows, windowOfTab } from '../../../src-main/model/queries';
 import { MONITOR_SETS, rect } from './fixtures';
 import type { Simulation } from './simulation';
 
@@ -29,7 +29,7 @@ function onScreen(act: (sim: Simulation, frame: string) => unknown): Move {
 }
 
 export function handleOf({ state }: Simulation, tab: string): Point {
-  const window = windowHolding(state, tab);
+  const window = windowOfTab(state, tab);
   const bounds = areaForPointer(state, window);
   return centreOf(
     translate(tabRect(stripGeometryOf(window, bounds.width), window.tabs.indexOf(tab)), bounds),

@@ -2,7 +2,7 @@ import { resumeStartOf } from './resuming';
 import type { Pane } from './state';
 
 /** A user-facing sentence on why nothing is running in a pane. */
-export function describeEnding(pane: Pane): string {
+export function describeExit(pane: Pane): string {
   const { status, error, exitCode, command, agent } = pane;
   if (status === 'waiting') {
     if (agent && !resumeStartOf(pane))

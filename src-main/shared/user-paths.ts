@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { MullionError } from './errors';
 
-export function pathFrom(typed: string, from: string, home = homedir()): string {
+export function resolveUserPath(typed: string, from: string, home = homedir()): string {
   return resolve(
     from,
     typed.replace(/^~(?=$|[\\/])/, () => home),
@@ -20,7 +20,7 @@ export function isFolder(path: string): boolean {
 }
 
 export function existingFolder(typed: string, from: string): string {
-  const folder = pathFrom(typed, from);
+  const folder = resolveUserPath(typed, from);
   if (!isFolder(folder)) throw new MullionError('no-such-folder', `${folder} is not a folder that exists.`);
   return folder;
 }

@@ -4,7 +4,7 @@ import type { App } from './app';
 import type { Desktop } from './desktop';
 
 /** Saves the screen and the app's logs after a failure, and returns the files. */
-export function keepEvidence(folder: string, desktop: Desktop, app?: App): string[] {
+export function saveFailureArtifacts(folder: string, desktop: Desktop, app?: App): string[] {
   const files = ['screen.png', 'output.log', 'launcher-events.log'].map((name) => join(folder, name));
   const [screen, output, events] = files;
   mkdirSync(folder, { recursive: true });

@@ -32,7 +32,7 @@ import { run } from '../host/commands';
 import { taskColour } from '../ui/task-colour';
 import type { PaletteEntry, ChoiceResult, PalettePage } from './page';
 
-export type Choose<Value = string> = (
+export type OnChoose<Value = string> = (
   value: Value,
   signal: AbortSignal,
 ) => ChoiceResult | Promise<ChoiceResult>;
@@ -51,9 +51,9 @@ function tabsByRecency(state: SharedState): Tab[] {
     .map((id) => tabOf(state, id));
 }
 
-export const goToTab: Choose = async (id) => void (await run('tab.select', { id, focus: true }));
+export const goToTab: OnChoose = async (id) => void (await run('tab.select', { id, focus: true }));
 
-export function tabEntries(state: SharedState, choose: Choose): PaletteEntry[] {
+export function tabEntries(state: SharedState, choose: OnChoose): PaletteEntry[] {
   return tabsByRecency(state).map((tab) => {
     const title = titleOf(state, tab);
     const task = tab.kind === 'terminal' ? find(state.tasks, tab.task) : undefined;
@@ -72,7 +72,7 @@ export function tabEntries(state: SharedState, choose: Choose): PaletteEntry[] {
   });
 }
 
-export function paneEntries(state: SharedState, choose: Choose): PaletteEntry[] {
+export function paneEntries(state: SharedState, choose: OnChoose): PaletteEntry[] {
   return Object.values(state.panes).map((pane) => ({
     key: pane.id,
     title: pane.name,
@@ -83,7 +83,7 @@ export function paneEntries(state: SharedState, choose: Choose): PaletteEntry[] 
   }));
 }
 
-export function windowEntries(state: SharedState, choose: Choose): PaletteEntry[] {
+export function windowEntries(state: SharedState, choose: OnChoose): PaletteEntry[] {
   return recentWindows(state).map(({ id, activeTab, tabs }) => ({
     key: id,
     title: titleOf(state, tabOf(state, activeTab)),
@@ -93,7 +93,7 @@ export function windowEntries(state: SharedState, choose: Choose): PaletteEntry[
   }));
 }
 
-export function taskEntries(state: SharedState, choose: Choose): PaletteEntry[] {
+export function taskEntries(state: SharedState, choose: OnChoose): PaletteEntry[] {
   return Object.values(state.tasks).map((task) => ({
     key: task.id,
     title: taskTitle(state, task),
@@ -106,7 +106,7 @@ export function taskEntries(state: SharedState, choose: Choose): PaletteEntry[] 
   }));
 }
 
-function folderEntry(path: string, isRepository: boolean, choose: Choose): PaletteEntry {
+function folderEntry(path: string, isRepository: boolean, choose: OnChoose): PaletteEntry {
   return {
     key: path,
     title: lastSegment(path),
@@ -117,7 +117,7 @@ function folderEntry(path: string, isRepository: boolean, choose: Choose): Palet
   };
 }
 
-export async function projectEntries(choose: Choose): Promise<PaletteEntry[]> {
+export async function projectEntries(choose: OnChoose): Promise<PaletteEntry[]> {
   const projects = await run('project.list', {});
   return projects
     .filter(({ state }) => state !== 'missing')
@@ -126,7 +126,7 @@ export async function projectEntries(choose: Choose): Promise<PaletteEntry[]> {
 
 export async function presetEntries(
   project: string | undefined,
-  choose: Choose<Preset>,
+  choose: OnChoose<Preset>,
 ): Promise<PaletteEntry[]> {
   const { presets } = await run('preset.list', { project });
   const location = project ? `in ${lastSegment(project)}` : '';
@@ -140,7 +140,7 @@ export async function presetEntries(
   }));
 }
 
-export async function layoutEntries(choose: Choose): Promise<PaletteEntry[]> {
+export async function layoutEntries(choose: OnChoose): Promise<PaletteEntry[]> {
   return (await run('layout.list', {})).map((layout) => ({
     key: layout.file,
     title: layout.name,
@@ -154,7 +154,7 @@ export async function layoutEntries(choose: Choose): Promise<PaletteEntry[]> {
 
 const looksLikePath = (text: string): boolean => /^\s*["']?~|[\\/]/.test(text);
 
-export function typedFolder(text: string, choose: Choose): PaletteEntry[] {
+export function typedFolder(text: string, choose: OnChoose): PaletteEntry[] {
   if (!looksLikePath(text)) return [];
   const title = `${isRemote(text.trim()) ? 'Connect to' : 'Open'} ${text.trim()}`;
   return [{ key: 'typed', title, icon: FolderOpen, choose: (signal) => choose(text, signal) }];
@@ -163,7 +163,7 @@ export function typedFolder(text: string, choose: Choose): PaletteEntry[] {
 export function browseEntry(
   window: WindowId,
   kind: 'folder' | 'file' | 'save',
-  choose: Choose,
+  choose: OnChoose,
 ): PaletteEntry {
   return {
     key: 'browse',
@@ -177,7 +177,7 @@ export function browseEntry(
 }
 
 /** Asks for a folder: a recent project, a repository found near the home, or any path, completed with Tab. */
-export function folderPage(window: WindowId, choose: Choose): PalettePage {
+export function folderPage(window: WindowId, choose: OnChoose): PalettePage {
   const suggested = async (typed: string): Promise<PaletteEntry[]> =>
     (await run('project.suggest', { typed })).map(({ path, isRepository }) =>
       folderEntry(path, isRepository, choose),

@@ -12,12 +12,12 @@ const FILL_SCRIPT = `
   paint(process.argv[1]);
   require('readline').createInterface({ input: process.stdin, terminal: false }).on('line', paint);`;
 
-export const painter = (hex: string): string[] => [process.execPath, '-e', FILL_SCRIPT, hex];
+export const colourCommand = (hex: string): string[] => [process.execPath, '-e', FILL_SCRIPT, hex];
 
 /** Opens a tab whose colour identifies it on the screen. */
-export async function openPainter(app: App, hex: string, more: object = {}) {
+export async function openColourTab(app: App, hex: string, more: object = {}) {
   const opened = await app.run<{ tab: string; pane: string; window: string }>('tab.new', {
-    command: painter(hex),
+    command: colourCommand(hex),
     ...more,
   });
   await app.waitForText(opened.pane, `painted ${hex}`);
@@ -25,7 +25,7 @@ export async function openPainter(app: App, hex: string, more: object = {}) {
 }
 
 /** Waits until the screen shows that colour where the pane is. */
-export async function expectPainted(app: App, { screen }: Desktop, pane: string, hex: string): Promise<void> {
+export async function expectColour(app: App, { screen }: Desktop, pane: string, hex: string): Promise<void> {
   await until(
     `pane ${pane} to show #${hex}`,
     async () => screen.pixel(centre((await app.pane(pane)).rect)) === `#${hex}`,

@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
 import { needsAttention, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
 import type { SharedState } from '../../src-main/model/queries';
 import type { WindowId } from '../../src-main/model/state';
+import { ApprovalPrompt } from '../approvals/ApprovalPrompt';
 import { Dock } from '../dock/Dock';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
@@ -17,7 +18,7 @@ import { ViewHost } from './views';
 import { isPrompting, useWindowState } from './window-state';
 
 /** An ordinary window: its tabs, the active one's content, and the status bar. */
-export function Shell(): ReactNode {
+export function WindowShell(): ReactNode {
   const { id } = useFrame();
   const isFocused = useSharedState(({ focus }) => focus.window === id);
   useShortcuts();
@@ -30,6 +31,7 @@ export function Shell(): ReactNode {
       </main>
       <Dock />
       <StatusBar />
+      <ApprovalPrompt />
       <NoticeLine />
       <Overlays />
     </div>

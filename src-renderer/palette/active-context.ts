@@ -4,7 +4,7 @@ import { useLauncherData } from '../launcher/launcher-data';
 import { shownProject, useDraft } from '../launcher/draft';
 
 /** The active window, tab and so on, which pickers offer first. */
-export interface Here {
+export interface ActiveContext {
   window: WindowId;
   tab?: string;
   pane?: string;
@@ -14,7 +14,7 @@ export interface Here {
 }
 
 /** For the quick launcher, uses the most recently used window. */
-export function hereIn(state: SharedState, id: WindowId): Here {
+export function activeContextOf(state: SharedState, id: WindowId): ActiveContext {
   const own = find(state.windows, id);
   const window = own && !own.overlay ? own : recentWindows(state)[0];
   if (!window) return { window: id };
