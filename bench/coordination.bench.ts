@@ -149,7 +149,7 @@ async function hook(bench: Bench): Promise<Figure> {
 
 async function underKills({ note }: Bench, folder: string): Promise<Figure> {
   const result = await stress({ folder, processes: 16, operations: 100_000, life: 2000 });
-  const wrong = [...result.doubleGrants, ...result.lostHolds, ...result.faults];
+  const wrong = [...result.doubleGrants, ...result.lostReservations, ...result.faults];
   if (result.integrity !== 'ok') wrong.push(`integrity: ${result.integrity}`);
   note(`${result.operations} operations, ${result.grants} grants, ${result.kills} SIGKILLs`);
   wrong.slice(0, 10).forEach(note);

@@ -4,7 +4,7 @@ import { LAUNCHER, World, as } from './support';
 
 // Windows does not let a folder be removed while a program stands in it.
 test.runIf(process.platform !== 'win32')(
-  'a shell whose folder was removed can still list the holds',
+  'a shell whose folder was removed can still list the reservations',
   async () => {
     const script = 'mkdir gone && cd gone && rmdir "$PWD" && exec "$0" "$1" coordination list --json';
     const answer = await new World().exec('sh', ['-c', script, process.execPath, LAUNCHER]);

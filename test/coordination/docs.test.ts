@@ -7,7 +7,7 @@ import { INTERLOCK_TOOLS, INTERMUTE_ROUTES } from './promised';
 import { regenerated, routesOf } from '../reference/pages';
 import { World } from './support';
 
-test('no route or tool that existing clients call has disappeared', async () => {
+test("no route or tool that intermute's clients call has disappeared", async () => {
   expect(routesOf(await new World().store())).toEqual(expect.arrayContaining(INTERMUTE_ROUTES));
   expect([...toolCommands().keys()]).toEqual(expect.arrayContaining(INTERLOCK_TOOLS));
 });

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, readdirSync, rmSync, statSync, symlinkSync } 
 import { join } from 'node:path';
 import { describe, expect, test, vi, onTestFinished } from 'vitest';
 import { claude } from '../../src-main/agents/claude';
-import { gateCommit, gateEdit, settleCommit } from '../../src-main/coordination/gates';
+import { gateCommit, gateEdit, afterCommit } from '../../src-main/coordination/gates';
 import { runAgentHook } from '../../src-main/surfaces/hooks/agent';
 import { applyFileEdit } from '../../src-main/hook-setup/file-edits';
 import { planInheritedHooks } from '../../src-main/hook-setup/plan';
@@ -119,7 +119,7 @@ test('a stray file with backslashes or only spaces for a name is one file, and h
   expect(gateCommit(store, bob!, [...strays, 'held.ts'])).toMatchObject([{ example: 'held.ts' }]);
   for (const file of strays) expect(gateEdit(store, bob!, join(world.root, file)).conflict).toBeUndefined();
   expect(gateCommit(store, cy!, strays).map(({ example }) => example)).toEqual(strays);
-  settleCommit(store, bob!, { hash: 'abc', subject: 'Strays', files: strays, unfinished: [] });
+  afterCommit(store, bob!, { hash: 'abc', subject: 'Strays', files: strays, unfinished: [] });
   expect(await world.reservations()).toEqual(['ada held.ts', 'ada a/b']);
 });
 

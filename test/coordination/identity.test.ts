@@ -96,7 +96,7 @@ describe('a pane', () => {
     ]);
   });
 
-  test('keeps a new name, though its environment has the old one, and frees its holds when closed', async () => {
+  test('keeps a new name, though its environment has the old one, and frees its reservations when closed', async () => {
     const world = new World();
     const { pane, from } = paneIn(world);
     await world.run('coordination.reserve', { pattern: 'a.ts' }, from);

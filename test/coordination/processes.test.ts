@@ -31,9 +31,9 @@ test('rule 1: of many processes racing on a database that does not exist yet, on
   }
 });
 
-test('rule 9: under random SIGKILLs no hold is granted twice, and none that was acknowledged is lost', async () => {
+test('rule 9: under random SIGKILLs no reservation is granted twice, and none that was acknowledged is lost', async () => {
   const result = await stress({ folder: new World().folder, processes: 4, operations: 2400, life: 400 });
-  expect(result).toMatchObject({ doubleGrants: [], lostHolds: [], faults: [], integrity: 'ok' });
+  expect(result).toMatchObject({ doubleGrants: [], lostReservations: [], faults: [], integrity: 'ok' });
   expect(result.kills).toBeGreaterThan(0);
   expect(result.grants).toBeGreaterThan(100);
 });
@@ -42,14 +42,14 @@ test('the judge of that history sees a double grant and a lost hold', () => {
   const granted = (at: number, id: number, owner: string, pattern: string): Entry => ({
     kind: 'granted',
     at,
-    holds: [{ id, owner, pattern, exclusive: true }],
+    reservations: [{ id, owner, pattern, exclusive: true }],
   });
   const first = (endsAt: number): Entry[] => [
     granted(1, 1, 'a', 'a/**'),
     { kind: 'giving-up', at: endsAt, ids: [1] },
   ];
   const second = [granted(5, 2, 'b', 'a/x.ts')];
-  expect(judge([first(4), second], [2])).toMatchObject({ doubleGrants: [], lostHolds: [] });
+  expect(judge([first(4), second], [2])).toMatchObject({ doubleGrants: [], lostReservations: [] });
   expect(judge([first(6), second], [2]).doubleGrants).toEqual(['1 (a, a/**) and 2 (b, a/x.ts)']);
-  expect(judge([first(4), second], []).lostHolds).toEqual(['2 (b, a/x.ts)']);
+  expect(judge([first(4), second], []).lostReservations).toEqual(['2 (b, a/x.ts)']);
 });

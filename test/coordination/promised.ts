@@ -1,4 +1,4 @@
-// What existing clients call. These lists may grow, and must never shrink.
+// What intermute's clients call. These lists may grow, and must never shrink.
 
 export const INTERLOCK_TOOLS = `
   reserve_files release_files release_all check_conflicts my_reservations

@@ -102,7 +102,7 @@ describe('rule 3', () => {
     expect(await world.reservations()).toEqual(['ada src/**']);
   });
 
-  test('shared becomes exclusive only when no other owner overlaps, and replaces the shared hold', async () => {
+  test('shared becomes exclusive only when no other owner overlaps, and replaces the shared reservation', async () => {
     const world = new World();
     await world.reserve('ada', 'a.ts', { exclusive: false });
     await world.reserve('bob', '*.ts', { exclusive: false });
@@ -178,7 +178,7 @@ describe('rule 6', () => {
     expect(await world.run('coordination.transfer', { from: 'bob', to: 'cy' })).toEqual({ transferred: 2 });
   });
 
-  test('a failure half way leaves every hold with its owner', async () => {
+  test('a failure half way leaves every reservation with its owner', async () => {
     const world = new World();
     for (const pattern of ['a', 'b', 'c']) await world.reserve('ada', pattern);
     (await world.store()).database.exec(
@@ -237,7 +237,7 @@ describe('--wait', () => {
     expect(await cy.outcome).toHaveProperty('lock.owner', 'cy');
   });
 
-  test('wakes when the hold runs out, which nothing announces', async () => {
+  test('wakes when the reservation runs out, which nothing announces', async () => {
     const world = new World();
     await world.reserve('ada', 'a.ts', { ttl: 5 });
     const bob = await standInLine(world, 'bob', 'a.ts');
@@ -278,7 +278,7 @@ describe('--wait', () => {
   });
 });
 
-test('changes that no hold covers are listed, from every worktree', async () => {
+test('changes that no reservation covers are listed, from every worktree', async () => {
   const world = new World();
   world.git('init');
   world.write('gone.ts');

@@ -49,7 +49,7 @@ test('a damaged database is named, and left as it is', async () => {
 
 // Each release that changes the schema adds a file, made by the commands in the folder's README.
 test.each(readdirSync(FIXTURES).filter((name) => name.endsWith('.db')))(
-  'the database that %s holds still opens, with its holds, names, contacts and mail',
+  'the database that %s holds still opens, with its reservations, names, contacts and mail',
   async (name) => {
     const world = new World();
     copyFileSync(join(FIXTURES, name), world.write(world.file));

@@ -90,7 +90,7 @@ export class World {
     return this.run('coordination.reserve', { owner, pattern, ...more });
   }
 
-  /** Each active hold as `owner pattern`, oldest first. */
+  /** Each active reservation as `owner pattern`, oldest first. */
   async reservations(): Promise<string[]> {
     const locks = await this.run('coordination.list', { active: true });
     return locks.map((lock) => `${lock.owner} ${lock.pattern}`).reverse();

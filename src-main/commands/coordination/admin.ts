@@ -3,7 +3,7 @@ import { latestCursor, streamEvents } from '../../coordination/events';
 import { filesIn } from '../../coordination/files';
 import { watchOverview } from '../../coordination/overview';
 import { releasePanes, syncPanes } from '../../coordination/identity/pane-registry';
-import { changeSettings } from '../../coordination/settings';
+import { changeSettings } from '../../coordination/stored-settings';
 import { anywhereCommand } from '../define';
 import { Duration } from './formats';
 import { reading, withStore } from './store-context';

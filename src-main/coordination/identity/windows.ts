@@ -5,7 +5,7 @@ import { recordEvent } from '../events';
 import { checkName, normaliseName } from '../limits';
 import { safeId, safeName } from './names';
 import type { Project } from '../scopes';
-import { readSettings } from '../settings';
+import { readSettings } from '../stored-settings';
 import type { CoordinationStore } from '../store';
 
 /** Which agent belongs to a terminal window, so that whatever starts there next is the same agent. */

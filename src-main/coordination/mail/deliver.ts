@@ -2,7 +2,7 @@ import { MullionError } from '../../shared/errors';
 import { NotOwnerError, type Actor } from '../actor';
 import { OPERATOR, resolveAgentId } from '../identity/agents';
 import type { Project } from '../scopes';
-import { readSettings } from '../settings';
+import { readSettings } from '../stored-settings';
 import { retryWhileBusy, type CoordinationStore } from '../store';
 import { deliverLive, isOccupied, type Delivery, type LiveRoute } from './live';
 import type { Message } from './messages';

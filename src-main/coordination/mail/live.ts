@@ -1,6 +1,6 @@
 import { findAgent, nameOf } from '../identity/agents';
 import type { Project } from '../scopes';
-import { readSettings } from '../settings';
+import { readSettings } from '../stored-settings';
 import { retryWhileBusy, type CoordinationStore } from '../store';
 import { listWindows } from '../identity/windows';
 import { allows } from './contacts';

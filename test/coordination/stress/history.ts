@@ -9,7 +9,7 @@ export const FILES = ['a', 'b', 'c', 'd'].flatMap((folder) =>
 /** Any two of these that overlap do so at one of FILES. */
 export const GLOBS = ['a/**', 'b/deep/', 'c/*.ts', '**/z.md', 'd/{x,y}.*', '*/deep/x.css', '[ab]/?.md'];
 
-export interface Hold {
+export interface Held {
   id: number;
   owner: string;
   pattern: string;
@@ -19,45 +19,45 @@ export interface Hold {
 /** Times are from the machine's monotonic clock, which all its processes share. */
 export type Entry = { at: number } & (
   | { kind: 'giving-up'; ids: number[] } // Before a call that may end these holds.
-  | { kind: 'granted'; holds: Hold[] } // After an answer that says they are held.
+  | { kind: 'granted'; reservations: Held[] } // After an answer that says they are held.
   | { kind: 'found'; ids: number[] } // All that the store says the worker holds.
   | { kind: 'fault'; what: string }
   | { kind: 'other' }
 );
 
-type Span = Hold & { from: number; to: number };
+type Span = Held & { from: number; to: number };
 
 export interface Verdict {
   grants: number;
   doubleGrants: string[];
-  lostHolds: string[];
+  lostReservations: string[];
   faults: string[];
 }
 
-/** `remaining` are the ids of the holds that the database has at the end. */
+/** `remaining` are the ids of the reservations that the database has at the end. */
 export function judge(histories: Entry[][], remaining: number[]): Verdict {
   const spans: Span[] = [];
-  const lostHolds: string[] = [];
+  const lostReservations: string[] = [];
   const faults: string[] = [];
   for (const history of histories) {
     const certain = new Map<number, Span>();
     for (const entry of [...history, { kind: 'found', at: Infinity, ids: remaining } as const]) {
       if (entry.kind === 'fault') faults.push(entry.what);
-      for (const hold of entry.kind === 'granted' ? entry.holds : []) {
-        if (certain.has(hold.id)) continue;
-        certain.set(hold.id, { ...hold, from: entry.at, to: Infinity });
-        spans.push(certain.get(hold.id)!);
+      for (const reservation of entry.kind === 'granted' ? entry.reservations : []) {
+        if (certain.has(reservation.id)) continue;
+        certain.set(reservation.id, { ...reservation, from: entry.at, to: Infinity });
+        spans.push(certain.get(reservation.id)!);
       }
       for (const [id, span] of certain) {
         const lost = entry.kind === 'found' && !entry.ids.includes(id);
-        if (lost) lostHolds.push(describe(span));
+        if (lost) lostReservations.push(describe(span));
         if (!lost && !(entry.kind === 'giving-up' && entry.ids.includes(id))) continue;
         span.to = entry.at;
         certain.delete(id);
       }
     }
   }
-  return { grants: spans.length, doubleGrants: doubleGrantsAmong(spans), lostHolds, faults };
+  return { grants: spans.length, doubleGrants: doubleGrantsAmong(spans), lostReservations, faults };
 }
 
 function doubleGrantsAmong(spans: Span[]): string[] {
@@ -82,6 +82,6 @@ function doubleGrantsAmong(spans: Span[]): string[] {
   return found;
 }
 
-function describe({ id, owner, pattern }: Hold): string {
+function describe({ id, owner, pattern }: Held): string {
   return `${id} (${owner}, ${pattern})`;
 }

@@ -18,7 +18,7 @@ export interface Stress {
   folder: string;
   processes: number;
   operations: number;
-  /** A process is killed after a random number of operations up to this, and another takes over its holds. */
+  /** A process is killed after a random number of operations up to this, and another takes over its reservations. */
   life: number;
 }
 

@@ -11,7 +11,7 @@ import { reserve } from '../../../src-main/coordination/reservations/reserve';
 import { transfer } from '../../../src-main/coordination/reservations/transfer';
 import { ensureProject } from '../../../src-main/coordination/scopes';
 import { openStore, retryWhileBusy } from '../../../src-main/coordination/store';
-import { FILES, GLOBS, type Hold } from './history';
+import { FILES, GLOBS, type Held } from './history';
 
 const [file = '', name, log = '', count, life] = process.argv.slice(2);
 const owners = [`${name}-a`, `${name}-b`];
@@ -25,15 +25,23 @@ const call = <T>(work: () => T) => retryWhileBusy(work, 120_000);
 async function work() {
   const store = await openStore(file);
   const project = await call(() => ensureProject(store, 'stress'));
-  let held: Hold[] = [];
-  const giveUp = (holds: Hold[]) => {
-    note({ kind: 'giving-up', ids: holds.map((hold) => hold.id) });
-    held = held.filter((hold) => !holds.includes(hold));
+  let held: Held[] = [];
+  const giveUp = (reservations: Held[]) => {
+    note({ kind: 'giving-up', ids: reservations.map((reservation) => reservation.id) });
+    held = held.filter((reservation) => !reservations.includes(reservation));
   };
-  const keep = (locks: Hold[]) => {
-    const holds = locks.map(({ id, owner, pattern, exclusive }) => ({ id, owner, pattern, exclusive }));
-    note({ kind: 'granted', holds, done: true });
-    held = [...held.filter((old) => holds.every((hold) => hold.id !== old.id)), ...holds];
+  const keep = (granted: Held[]) => {
+    const reservations = granted.map(({ id, owner, pattern, exclusive }) => ({
+      id,
+      owner,
+      pattern,
+      exclusive,
+    }));
+    note({ kind: 'granted', reservations, done: true });
+    held = [
+      ...held.filter((old) => reservations.every((reservation) => reservation.id !== old.id)),
+      ...reservations,
+    ];
   };
 
   const steps = {
@@ -41,7 +49,10 @@ async function work() {
       const [owner, exclusive] = [pick(owners), Math.random() < 0.7];
       const pattern = pick(Math.random() < 0.15 ? GLOBS : FILES);
       const replaced = held.filter(
-        (hold) => hold.owner === owner && hold.pattern === pattern && hold.exclusive !== exclusive,
+        (reservation) =>
+          reservation.owner === owner &&
+          reservation.pattern === pattern &&
+          reservation.exclusive !== exclusive,
       );
       if (replaced.length > 0) giveUp(replaced);
       const outcome = await call(() => reserve(store, project, { owner, pattern, exclusive, ttlSeconds: 0 }));
@@ -49,24 +60,35 @@ async function work() {
     },
     async release() {
       if (held.length === 0) return steps.reserve();
-      const hold = pick(held);
-      giveUp([hold]);
-      const released = await call(() => releaseById(store, { role: 'agent', id: owner }, String(hold.id)));
-      note(released ? { kind: 'other', done: true } : { kind: 'fault', what: `${hold.id} was already gone` });
+      const reservation = pick(held);
+      giveUp([reservation]);
+      const released = await call(() =>
+        releaseById(store, { role: 'agent', id: reservation.owner }, String(reservation.id)),
+      );
+      note(
+        released
+          ? { kind: 'other', done: true }
+          : { kind: 'fault', what: `${reservation.id} was already gone` },
+      );
     },
     async transfer() {
       const before = held;
       const [from, to] = Math.random() < 0.5 ? owners : owners.toReversed();
       giveUp(before);
-      const { moved } = await call(() => transfer(store, project, { from: from!, to: to! }));
-      keep([...moved, ...before.filter((hold) => moved.every((lock) => lock.pattern !== hold.pattern))]);
+      const { moved } = await call(() =>
+        transfer(store, project, { role: 'operator', id: 'operator' }, { from: from!, to: to! }),
+      );
+      keep([
+        ...moved,
+        ...before.filter((reservation) => moved.every((each) => each.pattern !== reservation.pattern)),
+      ]);
     },
     async list() {
-      const locks = await call(() =>
+      const granted = await call(() =>
         owners.flatMap((owner) => listReservations(store, { owner, active: true })),
       );
-      note({ kind: 'found', ids: locks.map((lock) => lock.id) });
-      keep(locks);
+      note({ kind: 'found', ids: granted.map((each) => each.id) });
+      keep(granted);
     },
     async check() {
       await call(() => reservationsOver(store, project, targetOf(project, pick(GLOBS))));
