@@ -51,10 +51,11 @@ test('docs/commands.md has the commands of today', async () => {
   const rows = ALL.filter(({ hidden }) => !hidden).map((command) => [
     `\`${synopsis(command)}\``,
     command.summary,
+    command.place === 'app' ? 'yes' : '',
     command.grant,
     tools.has(command) ? `\`${tools.get(command)}\`` : '',
   ]);
-  await expectCurrent('docs/commands.md', table(['Command', 'Does', 'Grant', 'MCP tool'], rows));
+  await expectCurrent('docs/commands.md', table(['Command', 'Does', 'App', 'Grant', 'MCP tool'], rows));
 });
 
 test('docs/settings.md has the settings and shortcuts of today', async () => {
