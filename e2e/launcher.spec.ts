@@ -203,6 +203,7 @@ test('tasks restart and finish, and work is never deleted without consent', asyn
       'echo x > src/cart.ts; mullion coordination reserve --pattern src; mullion task finish Cart --discard',
     );
     await app.waitForText(panes[0], 'Only the operator may discard work');
+    await click(desktop, page.getByRole('button', { name: 'Deny' }));
     const refused = await app.cli('task', 'finish', 'Cart', '--remove-worktree');
     expect([refused.code, refused.stderr]).toEqual([
       2,

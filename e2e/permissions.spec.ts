@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { resolvePaths } from '../src-main/shared/paths';
 import { expect, pointOf, tabsOf, test, until, type App } from './support';
 import { expectAccessible } from './support/axe';
+import { overHttp } from './support/coordination';
 import { firstShell, focusTerminal } from './support/terminal';
+
+const NODE = `ELECTRON_RUN_AS_NODE=1 '${process.execPath}'`;
 
 let lastRun = 0;
 
@@ -35,7 +38,7 @@ test('the operator is asked in the window, and only real pointer or keys can ans
     await input.type('mullion task finish one; echo "first $?"\n');
     await expect(prompt).toContainText("<i>Mine</i> asks to close other tasks' panes: one");
     await expect(prompt).toContainText('mullion task finish one');
-    await expect(rows).toContainText("This needs the operator's approval");
+    await expect(rows).toContainText("for an answer in Mullion's window");
     await expect(rows).toHaveClass(/xterm-focus/);
     await expectAccessible(page, { include: '.approval' });
   });
@@ -125,8 +128,22 @@ test('whatever descends from a pane is that pane, with the app open or closed', 
     const client = `require('net').connect(process.argv[2]).end('${request}\\n').pipe(process.stdout)`;
     writeFileSync(join(app.userHome, 'client.cjs'), client);
     const socket = resolvePaths(app.env).socket('app');
-    const node = `ELECTRON_RUN_AS_NODE=1 '${process.execPath}'`;
-    expect(await run(`${node} ~/client.cjs '${socket}'`)).toMatchObject(refused);
+    expect(await run(`${NODE} ~/client.cjs '${socket}'`)).toMatchObject(refused);
+  });
+
+  await test.step("over HTTP, a release that names no agent frees only the pane's own", async () => {
+    const client = `const [method, path, body] = process.argv.slice(2);
+      require('http').request({ socketPath: process.env.INTERMUTE_SOCKET, method, path }, (answer) =>
+        answer.toArray().then((parts) => console.log(parts.join('') || '{}'))).end(body)`;
+    writeFileSync(join(app.userHome, 'http.cjs'), client);
+    const http = (words: string) => run(`${NODE} ~/http.cjs ${words}`);
+    await until('the server', () => overHttp(app)('GET /health'));
+    const { lock } = await app.run('coordination.reserve', { scope: 'shop', owner: 'ada', pattern: 'a.ts' });
+    const own = await http(
+      `POST /api/reservations '{"project":"shop","agent_id":"job","path_pattern":"b.ts"}'`,
+    );
+    expect(await http(`DELETE /api/reservations/${lock.id}`)).toMatchObject({ kind: 'forbidden' });
+    expect(await http(`DELETE /api/reservations/${own.id}`)).toEqual({});
   });
 
   await test.step('a layout needs the same grant to delete as to save', async () => {

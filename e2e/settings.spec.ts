@@ -87,7 +87,7 @@ test('presets, grants and shortcuts are changed in the view, and the file in an 
     expect(await app.run('grant.list')).toEqual([]);
     write(app.home, { 'grants.json': '{' });
     await click(desktop, button(grants, 'Grant'));
-    await expect(grants.getByRole('alert')).toContainText('grants.json');
+    await expect(page.getByRole('alert')).toContainText('grants.json');
     await click(desktop, button(page, 'Dismiss'));
   });
 

@@ -1,7 +1,14 @@
 // What the running app does with a refusal: it logs it, and offers it to the operator.
 import { joinWords } from '../shared/shell-words';
 import type { AppContext } from './app-context';
-import { refusalError, taskOfPane, type Authority, type Invocation, type Refusal } from './authorise';
+import {
+  refusalError,
+  refusalReason,
+  taskOfPane,
+  type Authority,
+  type Invocation,
+  type Refusal,
+} from './authorise';
 import { fieldsOf } from './fields';
 
 const WAIT_SECONDS = 30;
@@ -36,7 +43,9 @@ export async function appeal(refusal: Refusal, context: AppContext): Promise<voi
   const retry = 'The operator is being asked in the window; once they allow it, run it again.';
   if (!approvals.consume(key)) {
     if (!notice) return refuse(approvals.offer(request) ? retry : undefined);
-    notice(`This needs the operator's approval. Answer in Mullion's window within ${WAIT_SECONDS} s.`);
+    notice(
+      `${refusalReason(refusal, pane).message}\nWaiting ${WAIT_SECONDS} s for an answer in Mullion's window.`,
+    );
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(), WAIT_SECONDS * 1000);
     const isAllowed = await approvals.ask(request, AbortSignal.any([signal, stop.signal]));

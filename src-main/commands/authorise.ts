@@ -3,7 +3,7 @@ import { find, paneOf, tabOf, terminalTabOf, windowOf } from '../model/queries';
 import type { State, TaskId } from '../model/state';
 import { findTasks } from '../model/tasks';
 import type { GrantStore } from '../permissions/grant-store';
-import { MullionError } from '../shared/errors';
+import { MullionError, type ErrorBody } from '../shared/errors';
 import { GRANTABLE, type Grantable } from '../shared/grants';
 import { DEFAULT_GRANTS, type Command, type Context, type Targets } from './define';
 
@@ -78,24 +78,28 @@ export function taskOfPane(state: State, id: string | null): TaskId | undefined 
   return pane && terminalTabOf(state, pane.tab).task;
 }
 
-/** `outcome` says what came of asking the operator. */
-export function refusalError(
-  { command, input, grant }: Refusal,
+export function refusalReason(
+  { command: { operatorOnly }, input, grant }: Refusal,
   pane: string | null,
-  outcome = '',
-): MullionError {
-  const elsewhere = 'from the command palette, or from a terminal outside Mullion';
-  const code = (command.operatorOnly?.when(input) && command.operatorOnly.code) || 'grant-needed';
-  const refuse = (reason: string, advice: string): MullionError =>
-    new MullionError(code, [reason, outcome, advice].filter(Boolean).join(' '));
+): ErrorBody {
+  if (operatorOnly?.refusal && operatorOnly.when(input)) return operatorOnly.refusal;
+  const code = 'grant-needed';
   if (grant === 'operator')
-    return refuse('This needs the "operator" grant, which no pane can have.', `It can be run ${elsewhere}.`);
+    return { code, message: 'This needs the "operator" grant, which no pane can have.' };
   if (pane === null)
-    return refuse(`This needs the "${grant}" grant, which only an agent in a Mullion pane can have.`, '');
-  return refuse(
-    `Pane ${pane} needs the "${grant}" grant to ${GRANTABLE[grant]}.`,
-    `The operator can give it ${elsewhere}: mullion grant add ${grant} --pane ${pane}`,
-  );
+    return { code, message: `This needs the "${grant}" grant, which only a Mullion pane can have.` };
+  return { code, message: `Pane ${pane} needs the "${grant}" grant to ${GRANTABLE[grant]}.` };
+}
+
+/** `outcome` says what came of asking the operator. */
+export function refusalError(refusal: Refusal, pane: string | null, outcome?: string): MullionError {
+  const { code, message } = refusalReason(refusal, pane);
+  const elsewhere = 'from the command palette, or from a terminal outside Mullion';
+  const advice =
+    refusal.grant === 'operator'
+      ? `It can be run ${elsewhere}.`
+      : pane && `The operator can give it ${elsewhere}: mullion grant add ${refusal.grant} --pane ${pane}`;
+  return new MullionError(code, [message, outcome, advice].filter(Boolean).join(' '));
 }
 
 function targetsOf({ command: { targets = 'all' }, input }: Invocation): Targets {

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { MullionError } from '../shared/errors';
+import { MullionError, type ErrorBody } from '../shared/errors';
 import type { Grantable } from '../shared/grants';
 import type { Paths } from '../shared/paths';
 import { zodErrorMessage } from '../shared/zod-errors';
@@ -59,8 +59,8 @@ interface BaseSpec<Name extends string, Input extends z.ZodObject, Output, Ctx> 
   /** Dots separate the CLI's words: `tab.tear-off` is `mullion tab tear-off`. */
   name: Name;
   summary: string;
-  /** Input that needs `operator` in place of the command's grant, and the error code of its refusal. */
-  operatorOnly?: { when(input: z.output<Input>): boolean; code?: string };
+  /** Input that needs `operator` in place of the command's grant, and its own error if it has one. */
+  operatorOnly?: { when(input: z.output<Input>): boolean; refusal?: ErrorBody };
   /** Only Mullion's own window may call it, and nothing that reaches the socket. */
   windowOnly?: boolean;
   /** Each key is a flag (`excludeOwner` is `--exclude-owner`), described by its schema's description. */

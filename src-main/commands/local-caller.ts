@@ -4,20 +4,27 @@ import { paneVariables } from '../coordination/identity/panes';
 import { requestOnce } from '../keeper/client/request';
 import type { RecoveryInfo } from '../model/actions/session';
 import type { TaskId } from '../model/state';
-import { callingPane } from '../permissions/calling-pane';
+import { callingPane, type Credentials } from '../permissions/calling-pane';
 import { PaneTokens } from '../permissions/pane-tokens';
+import type { Paths } from '../shared/paths';
 import type { ClientContext, Context } from './define';
 
 /** If the keeper hangs, the token alone decides. */
 const KEEPER_TIMEOUT_MS = 1000;
 
-export async function identifyLocalCaller(client: ClientContext): Promise<Context & { task?: TaskId }> {
-  const { paths, caller } = client;
+export async function localPaneOf(
+  paths: Paths,
+  credentials: Credentials,
+): Promise<{ pane: string | null; memo?: string }> {
   const panes =
     (await requestOnce(paths, 'list', {}, AbortSignal.timeout(KEEPER_TIMEOUT_MS)).catch(() => [])) ?? [];
-  const credentials = { pid: process.pid, token: caller.env.MULLION_TOKEN };
   const pane = await callingPane(credentials, panes, () => new PaneTokens(paths));
-  const memo = panes.find(({ id }) => id === pane)?.memo;
+  return { pane, memo: panes.find(({ id }) => id === pane)?.memo };
+}
+
+export async function identifyLocalCaller(client: ClientContext): Promise<Context & { task?: TaskId }> {
+  const { paths, caller } = client;
+  const { pane, memo } = await localPaneOf(paths, { pid: process.pid, token: caller.env.MULLION_TOKEN });
   if (pane === null || !memo) return { ...client, pane };
 
   // Release 0.1.0 recorded no task id, so only the pane's own grants count.

@@ -3,7 +3,7 @@ import type { PaneTokens } from './pane-tokens';
 
 export interface Credentials {
   pid: number | undefined;
-  token: string | undefined;
+  token?: string;
 }
 
 type Lookup = (pid: number) => { parent: number; session?: number } | undefined;

@@ -157,7 +157,10 @@ export const taskCommands = [
     summary: "End a task's panes and release its reservations. Its worktree stays unless you say otherwise.",
     grant: 'close',
     targets: ({ id }) => ({ task: id }),
-    operatorOnly: { when: ({ discard }) => discard, code: 'operator-only' },
+    operatorOnly: {
+      when: ({ discard }) => discard,
+      refusal: { code: 'operator-only', message: 'Only the operator may discard work.' },
+    },
     input: z.strictObject({
       id: taskArgument,
       removeWorktree: z

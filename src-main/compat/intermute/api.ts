@@ -1,5 +1,6 @@
 import { Hono } from 'hono';
 import { agentWithToken, markSeen } from '../../coordination/identity/agents';
+import { paneAgentId } from '../../coordination/identity/panes';
 import { latestCursor } from '../../coordination/events';
 import type { LiveRoute } from '../../coordination/mail/live';
 import { PolicyDenied } from '../../coordination/mail/send';
@@ -25,13 +26,15 @@ export interface ApiOptions {
   /** Host names that this server answers for, besides those of loopback. */
   ownNames: readonly string[];
   type: LiveRoute['type'];
+  /** The pane that a process on this machine belongs to. */
+  paneOf?: (pid: number) => Promise<string | null>;
   /** Answers /mcp, and checks its own token. */
   mcp?: (request: Request) => Promise<Response>;
 }
 
 const RETRY_AFTER_SECONDS: Record<string, number> = { 'rate-limit': 60, busy: 1 };
 
-export function createApi({ store, keys, overTcp, ownNames, type, mcp }: ApiOptions): Api {
+export function createApi({ store, keys, overTcp, ownNames, type, paneOf, mcp }: ApiOptions): Api {
   const api = new Hono<ApiEnv>();
   api.onError(failure);
   api.notFound(() => Response.json({ error: 'There is no such route.' }, { status: 404 }));
@@ -50,7 +53,11 @@ export function createApi({ store, keys, overTcp, ownNames, type, mcp }: ApiOpti
 
   api.use(async (http, next) => {
     http.set('store', store);
-    if (!overTcp) http.set('cwd', workingFolderOf(await peerPid(http.env.incoming.socket)));
+    const pid = overTcp ? undefined : await peerPid(http.env.incoming.socket);
+    const changesReservations = http.req.method !== 'GET' && http.req.path.startsWith('/api/reservations');
+    const pane = pid && changesReservations && (await paneOf?.(pid));
+    http.set('cwd', workingFolderOf(pid));
+    http.set('paneAgent', pane ? paneAgentId(pane) : undefined);
     http.set('access', authenticate(http.env.incoming, keys, overTcp));
     recognizeAgent(new Call(http, ''));
     return next();

@@ -12,7 +12,7 @@ import type { Access } from './access';
 
 export interface ApiEnv {
   Bindings: HttpBindings;
-  Variables: { store: CoordinationStore; access: Access; cwd?: string };
+  Variables: { store: CoordinationStore; access: Access; cwd?: string; paneAgent?: string };
 }
 export type Api = Hono<ApiEnv>;
 
@@ -113,10 +113,11 @@ export class Call {
     return id;
   }
 
-  /** interlock's hooks release with no X-Agent-ID, so a local request without one acts as the operator. */
+  /** interlock's hooks release with no X-Agent-ID. Such a request is its pane's, or from this machine the operator's. */
   actorFor(project: Project, owner: string): Actor {
     const { callerId } = this;
     if (callerId === undefined) {
+      if (this.http.var.paneAgent) return { role: 'pane', id: this.http.var.paneAgent };
       if (this.access.local) return { role: 'operator', id: 'unnamed local caller' };
       throw new MullionError('forbidden', 'Name the caller in X-Agent-ID.');
     }

@@ -32,8 +32,11 @@ function create(call: Call): object {
     ttl_minutes: optional(z.number().min(0)),
   });
   return call.writeIn(body.project, body.agent_id, (project) => {
+    const owner = call.agentId(project, body.agent_id);
     const outcome = reserve(call.store, project, {
-      owner: call.agentId(project, body.agent_id),
+      owner,
+      // One client may speak for several agents, in a pane too.
+      actor: { role: 'agent', id: call.http.var.paneAgent ?? owner },
       pattern: body.path_pattern,
       // interlock's edit hooks send a file's path with nothing escaped.
       literal: body.literal ?? body.reason === EDITING_REASON,

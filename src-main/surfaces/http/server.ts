@@ -4,6 +4,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import { callApp } from '../../commands/app-client';
+import { localPaneOf } from '../../commands/local-caller';
 import type { paneSendCommand } from '../../commands/windows/pane';
 import { sweep } from '../../coordination/reservations/end';
 import { sharedStore, type CoordinationStore } from '../../coordination/store';
@@ -46,9 +47,19 @@ export async function startServer(
       { paths, caller: { cwd: paths.data, env: {} }, signal: AbortSignal.timeout(TYPING_TIMEOUT_MS) },
     );
 
+  const paneOf = async (pid: number): Promise<string | null> => (await localPaneOf(paths, { pid })).pane;
+
   const servers: Server[] = [];
   const serverFor = (overTcp: boolean): Server => {
-    const api = createApi({ store, keys, overTcp, ownNames, type, mcp: overTcp ? tcp?.mcp : undefined });
+    const api = createApi({
+      store,
+      keys,
+      overTcp,
+      ownNames,
+      type,
+      paneOf,
+      mcp: overTcp ? tcp?.mcp : undefined,
+    });
     const listener = getRequestListener(api.fetch, { overrideGlobalObjects: false });
     const server = createServer((request, response) => void listener(request, response));
     server.on('upgrade', (request, socket, head) => {
