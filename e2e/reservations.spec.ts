@@ -115,3 +115,37 @@ test('the Reservations view shows what agents reserve, live, and the operator ca
     expect(await reservations()).toMatchObject([{ owner: web.id }]);
   });
 });
+
+test("a shell's write under another task's reservation is flagged in the row, the view and the commands", async ({
+  app,
+}) => {
+  const project = createShop(app, ['src/cart.js']);
+  const [a, b] = [
+    await app.run('task.new', { name: 'a', project, worktree: true }),
+    await app.run('task.new', { name: 'b', project, worktree: true }),
+  ];
+  await app.send(a.pane, "mullion coordination reserve --pattern 'src/**' && echo mine > src/mine.js");
+  await app.run('view.open', { view: 'launcher', focus: true });
+  const [page, { name }] = [await app.page(), await app.pane(a.pane)];
+  await expect(page.getByRole('button', { name: '1 changed' })).toBeVisible();
+  await app.send(b.pane, 'echo theirs > src/cart.js');
+
+  await expect(page.getByRole('alert')).toHaveText('Changed src/cart.js, which “a” has reserved');
+  await expectAccessible(page);
+  expect((await app.run('task.list', { project })).map(({ breaches }) => breaches)).toEqual([
+    [],
+    [{ path: 'src/cart.js', holder: name, pattern: 'src/**' }],
+  ]);
+  const listed = await app.cli('coordination', 'unheld', '--scope', project);
+  expect(listed.stdout).toBe(`modified  ${join(b.cwd, 'src/cart.js')}  RESERVED BY ${name} (src/**)\n`);
+
+  await app.run('view.open', { view: 'reservations', focus: true });
+  await page.getByLabel('Project').selectOption('shop');
+  await expect(page.getByRole('treeitem', { name: /^cart/ })).toContainText(
+    `modified in b, but reserved by ${name}`,
+  );
+  await app.run('coordination.release', { scope: project, owner: name });
+  await app.run('view.open', { view: 'launcher', focus: true });
+  await expect(page.getByRole('button', { name: '1 changed' })).toHaveCount(2);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});

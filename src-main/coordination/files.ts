@@ -1,5 +1,7 @@
 import { entriesOf, git } from '../git/run';
 import { changesIn } from '../git/status';
+import { nameOf } from './identity/agents';
+import { checkoutsOfOwner } from './identity/checkouts';
 import { reservationsOver, targetOfFile } from './reservations/records';
 import { checkoutsOf, identifyProject } from '../git/project-identity';
 import type { Project } from './scopes';
@@ -10,6 +12,8 @@ export interface UnreservedChange {
   status: 'added' | 'deleted' | 'modified';
   /** The working tree that it is in. */
   checkout: string;
+  /** The exclusive reservation that covers it, of an owner who works in another working tree. */
+  reserved_by?: { id: string; owner: string; name: string; pattern: string };
 }
 
 export interface TreeEntry {
@@ -55,26 +59,50 @@ export async function filesIn(
   );
 }
 
-/** Uncommitted changes that no reservation covers, as agents also write through the shell, past every hook. */
+/**
+ * Uncommitted changes that no reservation made from their working tree covers, since agents also write through the
+ * shell, past every hook. Those under another owner's reservation come first.
+ */
 export async function unreservedChanges(
   store: CoordinationStore,
   project: Project,
+  checkouts: string[],
   signal: AbortSignal,
 ): Promise<UnreservedChange[]> {
   const changes: UnreservedChange[] = [];
-  for (const checkout of repositoryFolders(project)) {
+  for (const checkout of checkouts) {
     for (const { path, status } of await changesIn(checkout, signal)) {
       // Git lists a repository or worktree inside this one as a folder.
       if (path.endsWith('/')) continue;
-      const covering = await retryWhileBusy(() => reservationIdsOver(store, project, path));
-      if (covering.length === 0)
-        changes.push({ path, status: status === 'conflicted' ? 'modified' : status, checkout });
+      const change = { path, status: status === 'conflicted' ? 'modified' : status, checkout } as const;
+      changes.push(...(await retryWhileBusy(() => unlessReserved(store, project, change))));
     }
   }
-  return changes;
+  return changes.sort((a, b) => Number('reserved_by' in b) - Number('reserved_by' in a));
 }
 
-function repositoryFolders({ root }: Project): string[] {
+function unlessReserved(
+  store: CoordinationStore,
+  project: Project,
+  change: UnreservedChange,
+): UnreservedChange[] {
+  const covering = reservationsOver(store, project, targetOfFile(change.path)).map(
+    ({ reservation }) => reservation,
+  );
+  const mayHaveWritten = (owner: string): boolean => {
+    const known = checkoutsOfOwner(store, project, owner);
+    return known.length === 0 || known.includes(change.checkout);
+  };
+  if (covering.some(({ owner }) => mayHaveWritten(owner))) return [];
+  const other = covering.find(({ exclusive }) => exclusive);
+  if (!other) return [change];
+  const { id, owner, pattern } = other;
+  return [
+    { ...change, reserved_by: { id: String(id), owner, name: nameOf(store, project.id, owner), pattern } },
+  ];
+}
+
+export function repositoryFolders({ root }: Project): string[] {
   return (root === null ? [] : checkoutsOf(root)).filter((folder) => identifyProject(folder).isRepository);
 }
 

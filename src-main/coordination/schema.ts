@@ -129,4 +129,12 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX recipients ON deliveries (message);
   `,
+  `
+  CREATE TABLE owner_checkouts (
+    project INTEGER NOT NULL,
+    owner TEXT NOT NULL,
+    checkout TEXT NOT NULL,
+    PRIMARY KEY (project, owner, checkout)
+  ) STRICT, WITHOUT ROWID;
+  `,
 ];

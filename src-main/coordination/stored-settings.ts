@@ -4,9 +4,15 @@ import type { CoordinationStore } from './store';
 export interface CoordinationSettings {
   identityTtlSeconds: number;
   liveDelivery: boolean;
+  /** 0 keeps mail for ever. */
+  mailRetentionSeconds: number;
 }
 
-const DEFAULTS: CoordinationSettings = { identityTtlSeconds: 30 * 24 * 3600, liveDelivery: false };
+const DEFAULTS: CoordinationSettings = {
+  identityTtlSeconds: 30 * 24 * 3600,
+  liveDelivery: false,
+  mailRetentionSeconds: 0,
+};
 
 export function readSettings(store: CoordinationStore): CoordinationSettings {
   const rows = store.all<{ name: string; value: string }>('SELECT name, value FROM settings');

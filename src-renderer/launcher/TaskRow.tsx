@@ -18,6 +18,7 @@ import { taskColour } from '../ui/task-colour';
 import { useLauncherData } from './launcher-data';
 import { ChangeList } from './ChangeList';
 import { FinishDialog } from './FinishDialog';
+import { ReservationBreach } from './ReservationBreach';
 import { TaskStateLabel } from './TaskStateLabel';
 
 export function TaskRow({ task }: { task: Task }): ReactNode {
@@ -135,6 +136,7 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
       <p className="launcher-line launcher-clip" title={message ?? undefined}>
         {message ?? (pane ? lastLine : 'Its tabs are closed.')}
       </p>
+      {checkout && <ReservationBreach task={task} checkout={checkout} />}
       {showsChanges && checkout && checkout.changeCount > 0 && (
         <ChangeList
           label={`Changed files of ${title}`}

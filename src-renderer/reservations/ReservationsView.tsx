@@ -1,4 +1,4 @@
-import { FolderLock, TriangleAlert } from 'lucide-react';
+import { FolderLock, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../src-main/shared/counted';
 import { useNow } from '../ui/use-now';
@@ -59,6 +59,7 @@ function Project({
   const { search, onlyReserved, selected: key } = useViewState();
   const selected = rows.findIndex((row) => row.key === key);
   const shared = project.reservations.filter((reservation) => !reservation.exclusive).length;
+  const breaches = changes.filter(({ reserved_by }) => reserved_by).length;
   // After any interaction, stop following the most active project.
   const pinProject = (): void => useViewState.setState({ project: project.name });
 
@@ -107,10 +108,16 @@ function Project({
             <span className="reservation-mark" data-exclusive={false} />
             {shared} shared
           </span>
-          {changes.length > 0 && (
+          {breaches > 0 && (
+            <span className="tree-breach" role="alert">
+              <OctagonAlert size={12} />
+              {breaches} changed under another's reservation
+            </span>
+          )}
+          {changes.length > breaches && (
             <span className="tree-unreserved">
               <TriangleAlert size={12} />
-              {changes.length} unreserved
+              {changes.length - breaches} unreserved
             </span>
           )}
         </p>

@@ -5,10 +5,12 @@ import {
   File,
   Folder,
   KeyRound,
+  OctagonAlert,
   TriangleAlert,
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { lastSegment } from '../../src-main/model/queries';
 import { counted } from '../../src-main/shared/counted';
 import { timeLeft } from '../ui/time';
 import { setExpanded, useViewState } from './view-state';
@@ -40,6 +42,7 @@ export function TreeRow({ id, row, top, isSelected, now }: Props): ReactNode {
   const { reservation, coveredBy, isOpen } = row;
   const owner = (reservation ?? coveredBy)?.owner;
   const task = useTaskOf(owner);
+  const breach = row.changes.find(({ reserved_by }) => reserved_by);
   const Icon = ICONS[row.kind];
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   const toggle = (): void => void (isOpen !== undefined && setExpanded(row.path, !isOpen));
@@ -71,8 +74,14 @@ export function TreeRow({ id, row, top, isSelected, now }: Props): ReactNode {
       {isOpen === false && <FolderSummary row={row} />}
       <span className="tree-reason">{reservation?.reason}</span>
       {reservation && <Holder reservation={reservation} now={now} />}
-      {coveredBy && <span className="tree-covered">under {coveredBy.pattern}</span>}
-      {!reservation && row.changes[0] && (
+      {coveredBy && !breach && <span className="tree-covered">under {coveredBy.pattern}</span>}
+      {breach && (
+        <span className="tree-breach" title={breach.checkout}>
+          <OctagonAlert size={12} />
+          {breach.status} in {lastSegment(breach.checkout)}, but reserved by {breach.reserved_by?.name}
+        </span>
+      )}
+      {!reservation && !breach && row.changes[0] && (
         <span className="tree-unreserved">
           <TriangleAlert size={12} />
           {row.changes[0].status} without a reservation

@@ -212,3 +212,23 @@ describe('mail', () => {
     expect(await arrives()).toBe(true);
   });
 });
+
+test('old mail is deleted only by a setting, and only once it has been read and acknowledged', async () => {
+  const world = new World();
+  for (const [body, more] of [
+    ['read'],
+    ['unacknowledged', { ackRequired: true }],
+    ['half read', { to: ['bob', 'cy'] }],
+  ] as any)
+    await world.run('mail.send', { to: ['bob'], body, ...more }, as('ada'));
+  const afterSweep = async () => {
+    await world.run('coordination.sweep');
+    return (await world.run('mail.inbox', {}, as('bob'))).messages.map(({ body }) => body);
+  };
+  await afterSweep();
+  pass(40 * 86_400);
+  await world.run('mail.send', { to: ['bob'], body: 'new' }, as('ada'));
+  expect(await afterSweep()).toEqual(['read', 'unacknowledged', 'half read', 'new']);
+  await world.run('coordination.configure', { mailRetention: '30d' });
+  expect(await afterSweep()).toEqual(['unacknowledged', 'half read', 'new']);
+});

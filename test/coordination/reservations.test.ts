@@ -293,4 +293,26 @@ test('changes that no reservation covers are listed, from every worktree', async
     { path: 'gone.ts', status: 'deleted', checkout: world.root },
     { path: 'né [1].md', status: 'added', checkout: worktree },
   ]);
+
+  // Who reserves a file says which working tree may change it. An owner that was never seen in one may be in any.
+  for (const file of ['src/cart.js', 'docs/a.md', 'lib/a.ts', 'own.ts']) world.write(join(worktree, file));
+  await world.run('coordination.reserve', { pattern: 'docs/', exclusive: false }, as('ada'));
+  await world.run(
+    'coordination.reserve',
+    { pattern: 'lib/', owner: 'far', scope: 'shop' },
+    { cwd: world.folder },
+  );
+  await world.run('coordination.reserve', { pattern: 'own.ts' }, { ...as('bob'), cwd: worktree });
+  await world.run('coordination.reserve', { pattern: 'other.ts', owner: 'ada' }, { cwd: worktree });
+  await world.run('coordination.sweep');
+  expect(await world.run('coordination.unheld', { here: true }, { cwd: worktree })).toEqual([
+    {
+      path: 'src/cart.js',
+      status: 'added',
+      checkout: worktree,
+      reserved_by: { id: '1', owner: 'ada', name: 'ada', pattern: 'src/' },
+    },
+    { path: 'docs/a.md', status: 'added', checkout: worktree },
+    { path: 'né [1].md', status: 'added', checkout: worktree },
+  ]);
 });

@@ -19,7 +19,7 @@ async function hasPanesButNoApp(context: Context): Promise<boolean> {
   return context.pane === null && !(await answers('app')) && (await answers('keeper'));
 }
 
-export const quitCommand = appCommand({
+const quitCommand = appCommand({
   name: 'app.quit',
   summary: 'Quit. Panes live on, and come back with the next start.',
   grant: 'quit',

@@ -28,19 +28,32 @@ const configureCommand = anywhereCommand({
   name: 'coordination.configure',
   summary: 'Show or change the settings that every agent on this machine follows.',
   grant: 'configure',
-  // Live delivery lets one pane type into another.
-  operatorOnly: { when: ({ liveDelivery }) => liveDelivery === true },
+  // Live delivery lets one pane type into another, and retention deletes everyone's mail.
+  operatorOnly: {
+    when: ({ liveDelivery, mailRetention }) => Boolean(liveDelivery) || Boolean(mailRetention),
+  },
   mcp: false,
   input: z.strictObject({
     identityTtl: Duration.pipe(z.number().min(1))
       .optional()
       .describe('How long an unused identity lasts, such as 30d.'),
     liveDelivery: z.boolean().optional().describe("Let mail be typed into its recipient's pane."),
+    mailRetention: Duration.optional().describe(
+      'Delete mail that has been read once it is this old, such as 90d. 0 keeps it.',
+    ),
   }),
-  run: ({ identityTtl, liveDelivery }, context) =>
+  run: ({ identityTtl, liveDelivery, mailRetention }, context) =>
     withStore(context, (store) => {
-      const settings = changeSettings(store, { identityTtlSeconds: identityTtl, liveDelivery });
-      return { identity_ttl_seconds: settings.identityTtlSeconds, live_delivery: settings.liveDelivery };
+      const settings = changeSettings(store, {
+        identityTtlSeconds: identityTtl,
+        liveDelivery,
+        mailRetentionSeconds: mailRetention,
+      });
+      return {
+        identity_ttl_seconds: settings.identityTtlSeconds,
+        live_delivery: settings.liveDelivery,
+        mail_retention_seconds: settings.mailRetentionSeconds,
+      };
     }),
 });
 
@@ -71,7 +84,14 @@ const syncPanesCommand = anywhereCommand({
   grant: 'operator',
   hidden: true,
   input: z.strictObject({
-    panes: z.array(z.strictObject({ pane: z.string(), name: z.string(), projectRoot: z.string() })),
+    panes: z.array(
+      z.strictObject({
+        pane: z.string(),
+        name: z.string(),
+        projectRoot: z.string(),
+        folder: z.string().optional(),
+      }),
+    ),
     asOf: z.number(),
   }),
   run: ({ panes, asOf }, context) =>

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { z } from 'zod';
 import { nameOf } from '../../coordination/identity/agents';
 import {
@@ -18,7 +19,7 @@ import {
 } from '../../coordination/reservations/reserve';
 import { transfer } from '../../coordination/reservations/transfer';
 import { LIMITS } from '../../coordination/limits';
-import { unreservedChanges } from '../../coordination/files';
+import { repositoryFolders, unreservedChanges } from '../../coordination/files';
 import { MullionError } from '../../shared/errors';
 import { anywhereCommand } from '../define';
 import {
@@ -223,15 +224,30 @@ const transferCommand = anywhereCommand({
   isNo: ({ transferred }) => transferred === 0,
 });
 
-const unreservedCommand = anywhereCommand({
+export const unreservedCommand = anywhereCommand({
   name: 'coordination.unheld',
-  summary: 'List the uncommitted changes that no reservation covers, in every worktree.',
+  summary:
+    "List the uncommitted changes that no reservation covers, or only another agent's, in every worktree.",
   grant: 'read',
-  input: z.strictObject({ scope: Scope }),
-  async run({ scope }, context) {
+  input: z.strictObject({
+    scope: Scope,
+    here: z
+      .boolean()
+      .optional()
+      .describe("Only the caller's worktree, or the one that --scope is a folder of."),
+  }),
+  async run({ scope, here }, context) {
     const { store, project } = await reading(context, scope, (db) => db);
-    return unreservedChanges(store, project, context.signal);
+    const checkouts = repositoryFolders(project).filter((folder) => !here || folder === project.checkout);
+    return unreservedChanges(store, project, checkouts, context.signal);
   },
+  print: (changes) =>
+    changes
+      .map(({ path, status, checkout, reserved_by: other }) => {
+        const warning = other ? `  RESERVED BY ${other.name} (${other.pattern})` : '';
+        return `${status.padEnd(8)}  ${join(checkout, path)}${warning}`;
+      })
+      .join('\n') || 'Every change is reserved.',
 });
 
 export const reservationCommands = [

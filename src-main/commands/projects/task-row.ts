@@ -7,7 +7,7 @@ import { panesOfTask, statusOf, taskTitle } from '../../model/task-status';
 import { branchOf, changesIn } from '../../git/status';
 import type { AppContext } from '../app-context';
 import { mayReadTask } from '../authorise';
-import type { listCommand } from '../coordination/reservations';
+import type { listCommand, unreservedCommand } from '../coordination/reservations';
 import { lastLineOf } from './last-line';
 import { checkoutOf } from './common';
 
@@ -24,6 +24,8 @@ export interface TaskSummary {
   worktree: boolean;
   changed: string[];
   holds: string[];
+  /** Its changed files that another agent has reserved. */
+  breaches: { path: string; holder: string; pattern: string }[];
   panes: PaneId[];
   /** Its question or reply, or else its last line. Null for a pane that lacks the grant to read that task. */
   lastLine: string | null;
@@ -57,11 +59,23 @@ export async function summarise(context: AppContext, tasks: Task[]): Promise<Tas
       worktree: task.worktree !== null,
       changed: changes.map(({ path }) => path),
       holds: reservations.filter(({ owner }) => owners.includes(owner)).map(({ pattern }) => pattern),
+      breaches:
+        checkout && changes.length > 0 && reservations.length > 0 ? await breachesIn(context, checkout) : [],
       panes,
       lastLine,
     });
   }
   return summaries;
+}
+
+async function breachesIn(context: AppContext, checkout: string): Promise<TaskSummary['breaches']> {
+  const changes = await context.call<typeof unreservedCommand>('coordination.unheld', {
+    scope: checkout,
+    here: true,
+  });
+  return changes.flatMap(({ path, reserved_by: other }) =>
+    other ? { path, holder: other.name, pattern: other.pattern } : [],
+  );
 }
 
 export function printTask({
@@ -73,6 +87,7 @@ export function printTask({
   branch,
   changed,
   holds,
+  breaches,
   lastLine,
 }: TaskSummary): string {
   const facts = [
@@ -83,5 +98,8 @@ export function printTask({
     holds.length > 0 && `holds ${holds.join(' ')}`,
   ];
   const heading = `${id}  ${state.replace('-', ' ').padEnd(9)}  ${name}  (${facts.filter(Boolean).join(', ')})`;
-  return lastLine ? `${heading}\n    ${lastLine}` : heading;
+  const warnings = breaches.map(
+    ({ path, holder }) => `WARNING: it changed ${path}, which ${holder} has reserved.`,
+  );
+  return [heading, ...warnings, ...(lastLine ? [lastLine] : [])].join('\n    ');
 }

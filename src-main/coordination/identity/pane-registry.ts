@@ -1,4 +1,6 @@
+import { identifyProject } from '../../git/project-identity';
 import { ensureAgent } from './agents';
+import { recordCheckout } from './checkouts';
 import { endOwned } from '../reservations/end';
 import { paneAgentId, type PaneIdentity } from './panes';
 import { ensureProject } from '../scopes';
@@ -17,7 +19,7 @@ import {
  */
 export function syncPanes(
   store: CoordinationStore,
-  panes: readonly PaneIdentity[],
+  panes: readonly (PaneIdentity & { folder?: string })[],
   asOf: number,
 ): WindowIdentity[] {
   return store.write(() => {
@@ -26,9 +28,10 @@ export function syncPanes(
       store,
       paneKeysOlderThan(store, asOf).filter((pane) => !open.has(pane)),
     );
-    return panes.map(({ pane, name, projectRoot }) => {
+    return panes.map(({ pane, name, projectRoot, folder }) => {
       const project = ensureProject(store, projectRoot);
       const agent = ensureAgent(store, project, paneAgentId(pane), name);
+      if (folder) recordCheckout(store, project, agent.id, identifyProject(folder).checkout);
       return upsertWindow(store, project, {
         windowKey: pane,
         agentId: agent.id,

@@ -1,4 +1,6 @@
 import type { CoordinationStore } from '../store';
+import { pruneCheckouts } from '../identity/checkouts';
+import { pruneReadMail } from '../mail/prune';
 import { expireUnusedWindows } from '../identity/windows';
 import { expiryCauseOf, listReservations, recordReservationEvent, unreleasedReservations } from './records';
 import type { Reservation, ReservationFilter } from './records';
@@ -59,6 +61,8 @@ export function sweep(
     dropAbandonedWaiters(store);
     expireUnusedWindows(store);
     pruneHistory(store);
+    pruneCheckouts(store);
+    pruneReadMail(store);
     return expired.map(({ reservation }) => reservation);
   });
 }

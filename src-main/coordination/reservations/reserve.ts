@@ -1,6 +1,7 @@
 import { MullionError } from '../../shared/errors';
 import { checkActsAs, mayChange, notOwnerError, type Actor } from '../actor';
 import { recordEvent } from '../events';
+import { checkoutsOfOwner, recordCheckout } from '../identity/checkouts';
 import { LIMITS, checkLength, checkName } from '../limits';
 import type { Anchors } from '../patterns/anchors';
 import { foldCase } from '../patterns/overlap';
@@ -165,8 +166,15 @@ function attempt(store: CoordinationStore, project: Project, wanted: Wanted, tic
   });
   if (conflict) return { conflicts: [conflict, ...more] };
 
+  recordOwnersCheckout(store, project, wanted);
   if (own) endReservation(store, own, 'released', { cause: 'replaced' });
   return { reservation: insert(store, project, wanted, anchors) };
+}
+
+/** Someone who reserves for an owner that is known to work elsewhere does not move it. */
+function recordOwnersCheckout(store: CoordinationStore, project: Project, { actor, owner }: Wanted): void {
+  if (project.checkout && (actor.id === owner || checkoutsOfOwner(store, project, owner).length === 0))
+    recordCheckout(store, project, owner, project.checkout);
 }
 
 function isSameReservation(project: Project, reservation: Reservation, wanted: Wanted): boolean {

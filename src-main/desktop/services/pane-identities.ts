@@ -1,7 +1,7 @@
 // Syncs the open panes from the model to the coordination store, and their names from the store to the model.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runAsOperator, type Host } from '../../commands/respond';
-import { find } from '../../model/queries';
+import { find, taskOf, terminalTabOf } from '../../model/queries';
 import type { State } from '../../model/state';
 import { messageOf, systemCode } from '../../shared/errors';
 import { followCoordination } from './coordination-events';
@@ -42,10 +42,11 @@ export function syncPaneIdentities(host: Host): void {
 
 async function syncOnce(host: Host): Promise<void> {
   const { store } = host.app;
-  const panes = Object.values(store.state.panes).map(({ id, name, project }) => ({
+  const panes = Object.values(store.state.panes).map(({ id, name, project, tab }) => ({
     pane: id,
     name,
     projectRoot: project,
+    folder: taskOf(store.state, terminalTabOf(store.state, tab).task).cwd,
   }));
   const named = await runAsOperator(host, 'identity.sync-panes', { panes, asOf: Date.now() });
   for (const { pane, name } of named) {
