@@ -13,5 +13,6 @@ const files =
 
 export default defineConfig({
   cacheDir: '.cache/vitest',
-  test: { ...files, testTimeout: 60_000, hookTimeout: 60_000, maxWorkers: 2 },
+  // A keeper under test must not find the user's own systemd manager.
+  test: { ...files, env: { XDG_RUNTIME_DIR: '' }, testTimeout: 60_000, hookTimeout: 60_000, maxWorkers: 2 },
 });

@@ -54,6 +54,8 @@ export const DEV_PACKAGES = {
     xsettingsd: program('xsettingsd'),
     dbus: program('dbus-run-session'),
     xwayland: program('Xwayland'),
+    systemd: program('busctl'),
+    sshfs: program('sshfs'),
   },
   packaging: { dpkg: program('dpkg-deb'), tar: program('tar') },
   wine: { wine: program('wine'), wine64: () => program('wine64')() || existsSync('/usr/lib/wine/wine64') },

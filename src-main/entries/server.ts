@@ -2,8 +2,10 @@
 import { messageOf } from '../shared/errors';
 import { bundleHashOf } from '../shared/install';
 import { resolvePaths } from '../shared/paths';
+import { leaveAppScope } from '../shared/scopes';
 import { serveWhileNeeded } from '../surfaces/http/background-server';
 
+void leaveAppScope('server');
 serveWhileNeeded(resolvePaths(), bundleHashOf('server')).catch((error: unknown) => {
   console.error(`mullion: ${messageOf(error)}`);
   process.exitCode = 2;

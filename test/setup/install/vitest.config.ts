@@ -5,6 +5,7 @@ export default defineConfig({
   cacheDir: '.cache/vitest',
   test: {
     include: ['test/setup/install/*.install.ts'],
+    env: { XDG_RUNTIME_DIR: '' },
     reporters: 'verbose',
     testTimeout: 600_000,
     hookTimeout: 600_000,
