@@ -1,12 +1,13 @@
+import { KEEPER_UNREACHABLE } from '../keeper/rivals';
 import { runKeeper } from '../keeper/server';
-import { messageOf } from '../shared/errors';
+import { messageOf, systemCode } from '../shared/errors';
 
 const [address, folder] = process.argv.slice(2);
 
 if (address && folder) {
   runKeeper(address, folder).catch((error: unknown) => {
     console.error(messageOf(error));
-    process.exit(1);
+    process.exit(systemCode(error) === KEEPER_UNREACHABLE.code ? KEEPER_UNREACHABLE.exitCode : 1);
   });
 } else {
   console.error('Usage: keeper SOCKET FOLDER. The app starts this program itself.');

@@ -5,6 +5,7 @@ import { startDetached } from '../../shared/detached';
 import { MullionError, messageOf } from '../../shared/errors';
 import { ensureSocketFolder, type Paths } from '../../shared/paths';
 import { dial } from '../../shared/sockets';
+import { KEEPER_UNREACHABLE, listeningKeeper } from '../rivals';
 
 const START_TIMEOUT_MS = 20_000;
 const POLL_MS = 4;
@@ -18,7 +19,7 @@ export async function connectOrStart(paths: Paths): Promise<Socket> {
 
   const log = join(paths.logs, 'keeper.log');
   let failure: string | undefined;
-  startDetached('keeper', [address, join(paths.data, 'terminals')], log)
+  const child = startDetached('keeper', [address, join(paths.data, 'terminals')], log)
     .once('error', (error) => (failure = messageOf(error)))
     .once('exit', (code, signal) => (failure = `it ended with ${signal ?? `code ${code}`}`));
 
@@ -31,8 +32,19 @@ export async function connectOrStart(paths: Paths): Promise<Socket> {
     if (socket) return socket;
     if (hasFailed) break;
   }
+  if (child.exitCode === KEEPER_UNREACHABLE.exitCode) throw unreachable(paths, address);
   throw new MullionError(
     'keeper-failed',
     `The keeper did not start: ${failure ?? 'it took too long'}. See ${log}.`,
+  );
+}
+
+function unreachable(paths: Paths, address: string): MullionError {
+  const pid = listeningKeeper(address);
+  return new MullionError(
+    KEEPER_UNREACHABLE.code,
+    `The process that runs the terminals of ${paths.data} (keeper.cjs${pid ? `, pid ${pid}` : ''}) is running, ` +
+      `but cannot be reached at ${address}. No second one is started, since programs would then run twice. ` +
+      'If you end it, its programs end too, and their panes come back with their saved text.',
   );
 }

@@ -1,8 +1,11 @@
 import { createServer } from 'node:net';
+import { dirname } from 'node:path';
+import { leaveAppScope } from '../../shared/scopes';
 import { listenPrivately } from '../../shared/sockets';
 import { Panes } from '../panes/panes';
 import { SavedText } from '../panes/saved-text';
 import { ClientConnection } from './client-connection';
+import { lockDataFolder } from './data-lock';
 
 /** How long a new keeper waits for the app that started it. */
 const FIRST_CLIENT_MS = 20_000;
@@ -11,6 +14,8 @@ const LINGER_MS = 200;
 
 /** Serves panes on `address` until none is running and no app is connected. Text is saved in `folder`. */
 export async function runKeeper(address: string, folder: string): Promise<void> {
+  await lockDataFolder(dirname(folder), address);
+  void leaveAppScope('keeper');
   const clients = new Set<ClientConnection>();
   const pendingProblems = new Set<string>();
 

@@ -5,7 +5,7 @@ import { sharedStore } from '../../coordination/store';
 import { refreshPaneWindows } from '../../coordination/identity/windows';
 import { systemCode } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
-import { dial } from '../../shared/sockets';
+import { answers, dial, hasListener } from '../../shared/sockets';
 import { startServer } from './server';
 
 /** Even the first is longer than an empty keeper lingers after a client, or this polling would keep it alive. */
@@ -54,7 +54,8 @@ async function isSuperseded(paths: Paths, build: string): Promise<boolean> {
 
 async function isListening(address: string): Promise<boolean> {
   try {
-    return (await dial(address))?.destroy() !== undefined;
+    // Its socket may be missing for a moment.
+    return (await answers(address)) || hasListener(address);
   } catch (error) {
     // A full backlog means that it is there, but slow.
     return systemCode(error) === 'EAGAIN';
