@@ -7,6 +7,9 @@
 !macroend
 
 !macro customInstall
+  ; Chromium's sandboxed processes must be able to read the app: see letSandboxRead.
+  nsExec::Exec '"$SYSDIR\icacls.exe" "$INSTDIR" /grant *S-1-15-2-2:(OI)(CI)(RX)'
+  Pop $0
   !insertmacro editUserPath ""
 !macroend
 

@@ -103,8 +103,10 @@ export interface TrustSources {
 /** How an agent reaches this Mullion. */
 export interface Wiring {
   env: Environment;
-  /** For a POSIX shell, or for the system's own, which differs only on Windows. */
-  hookCommand(event: string, shell: 'posix' | 'system'): string;
+  /** The system's own shell differs from a POSIX one only on Windows. */
+  hookCommand(event: string, shell: 'posix' | 'system' | 'powershell'): string;
+  /** False on Windows without Git Bash. */
+  hasPosixShell: boolean;
   server(tools: 'core' | 'all'): McpServer;
   /** What the MCP server needs of a pane's environment. */
   serverVariables: string[];

@@ -25,10 +25,13 @@ const hooks: Record<string, Hook> = {
   Stop: onStop,
 };
 
-// It runs hooks in a POSIX shell on Windows too: the one that comes with git.
+// On Windows it runs hooks in Git Bash, or failing that in PowerShell. Its `args` form is not used, because a version
+// that ignores `args` would start a bare cmd.exe and feed it the hook's input.
 const groupsOf = (wiring: Wiring): Record<string, HookGroup[]> =>
   hookGroups(hooks, (event) => ({
-    command: wiring.hookCommand(event, 'posix'),
+    ...(wiring.hasPosixShell
+      ? { command: wiring.hookCommand(event, 'posix') }
+      : { command: wiring.hookCommand(event, 'powershell'), shell: 'powershell' }),
     timeout: HOOK_TIMEOUT_SECONDS,
   }));
 

@@ -8,6 +8,7 @@ import type { FileEdit } from './file-edits';
 import { commitGateEdits, gitPath } from './commit-gate';
 import { configEdits, textOf } from './config-files';
 import { blockEdits } from './git-files';
+import { quotePowerShell } from '../shared/shell-words';
 import { HOOK_PROGRAM, hookProgram, quotePath, wiringOf } from './program';
 
 interface Instance {
@@ -53,7 +54,7 @@ export function installedHooks(
 ): { strict: boolean } | null {
   const text = textOf(filesOf(instance, agent, folder)[0]?.path ?? '');
   const program = hookProgram(instance.paths);
-  const isInstalled = [quotePath(program), `${program}.cmd`].some((word) =>
+  const isInstalled = [quotePath(program), `${program}.cmd`, quotePowerShell(`${program}.cmd`)].some((word) =>
     text.includes(JSON.stringify(word).slice(1, -1)),
   );
   return isInstalled ? { strict: new RegExp(`${HOOK_PROGRAM}.* --strict`).test(text) } : null;

@@ -4,8 +4,9 @@ import type { Environment, Wiring } from '../agents/adapter';
 import { IDENTITY_VARIABLES } from '../coordination/identity/panes';
 import { nodeInvocation } from '../shared/install';
 import type { Paths } from '../shared/paths';
-import { quotePosix } from '../shared/shell-words';
+import { quotePosix, quotePowerShell } from '../shared/shell-words';
 import { applyFileEdit } from './file-edits';
+import { hasGitBash } from './git-bash';
 
 export const HOOK_PROGRAM = 'mullion-hook';
 
@@ -33,10 +34,13 @@ export function wiringOf(paths: Paths, env: Environment, agent: string, strict: 
     env,
     serverVariables: SERVER_VARIABLES,
     keeperSocket: paths.socket('keeper'),
+    hasPosixShell: !ON_WINDOWS || hasGitBash(env),
     hookCommand(event, shell) {
       const words = `${agent} ${event}${strict ? ' --strict' : ''}`;
       if (ON_WINDOWS && shell === 'system') return `cmd /d /c "${program}.cmd" ${words}`;
       // The agent's settings may outlive Mullion's data folder.
+      const script = quotePowerShell(`${program}.cmd`);
+      if (shell === 'powershell') return `if (Test-Path -LiteralPath ${script}) { & ${script} ${words} }`;
       return `if [ -x ${quotePath(program)} ]; then ${quotePath(program)} ${words}; fi`;
     },
     server(tools) {

@@ -4,6 +4,7 @@ import { devDependencies } from '../../package.json';
 import { MullionError, messageOf } from '../shared/errors';
 import { cacheRoot } from '../shared/paths';
 import { logProgress } from './progress';
+import { letSandboxRead } from './sandbox';
 import { CONDA_COPY, fetchCondaCopy, fetchOfficial } from './sources';
 import { APP_PACKAGES, ensureSystemPackages } from './system-packages';
 
@@ -76,6 +77,7 @@ function store(source: 'official' | 'conda-forge', fetch: (scratch: string) => s
     const fetched = fetch(scratch);
     if (existsSync(folder) && !inspect(folder, source)) renameSync(folder, join(scratch, 'damaged'));
     renameSync(fetched, folder);
+    letSandboxRead(folder);
   } catch (error) {
     // Another process may have finished first, which is fine.
     if (!inspect(folder, source)) throw error;

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MullionError } from '../shared/errors';
 import { quotePosix } from '../shared/shell-words';
-import { isRoot } from './programs';
+import { isRoot, outputOrEmpty } from './programs';
 
 const SETUID = 0o4000;
 
@@ -19,6 +19,15 @@ export function sandboxFlags(executable: string): string[] {
       'Install the .deb, or let the sandbox helper run as root:\n' +
       `  sudo chown root: ${quotePosix(helper)} && sudo chmod 4755 ${quotePosix(helper)}`,
   );
+}
+
+/**
+ * Another program's sandbox may have left its own entries on %LOCALAPPDATA%. Chromium's children then crash at start,
+ * unless ALL RESTRICTED APPLICATION PACKAGES may read the runtime (electron/electron#51761).
+ */
+export function letSandboxRead(folder: string): void {
+  // A file system without permissions refuses, and needs none.
+  if (process.platform === 'win32') outputOrEmpty('icacls', [folder, '/grant', '*S-1-15-2-2:(OI)(CI)(RX)']);
 }
 
 function isSetuidRoot(file: string): boolean {

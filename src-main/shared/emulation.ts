@@ -1,6 +1,6 @@
 /** What the keeper's and the renderer's xterm must both do, so that the same output gives the same screen. */
 
-import type { IUnicodeHandling } from '@xterm/headless';
+import type { IUnicodeHandling, IWindowsPty } from '@xterm/headless';
 import { characterWidths } from './character-widths';
 import { LinkTable, type Link } from './link-table';
 
@@ -26,6 +26,11 @@ interface Core {
 const coreOf = (terminal: Emulator): Core => (terminal as unknown as { _core: Core })._core;
 
 const MAX_REPEATED_CHARACTERS = 1000;
+
+/** ConPTY repaints after a resize. xterm reflows as well unless it is told of a build that is too old for that. */
+export function conptyOptions(windowsVersion: string): { windowsPty: IWindowsPty } {
+  return { windowsPty: { backend: 'conpty', buildNumber: Number(windowsVersion.split('.')[2]) } };
+}
 
 export function applySharedEmulation(terminal: Emulator): void {
   terminal.unicode.register(characterWidths);

@@ -18,3 +18,6 @@ export function ozoneFlags(
   const native = env.WAYLAND_DISPLAY && (wayland === 'native' || !env.DISPLAY);
   return [`--ozone-platform=${native ? 'wayland' : 'x11'}`];
 }
+
+/** Ties windows and notifications to a Start menu entry. It is `appId` in electron-builder.yml. */
+export const WINDOWS_APP_ID = 'dev.mullion.app';

@@ -3,6 +3,11 @@ export function quotePosix(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+/** One word for PowerShell, which takes typographic single quotes for quotes too. */
+export function quotePowerShell(word: string): string {
+  return `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+}
+
 /** Splits a command line from a text field. No shell reads it: only quotes are special, so Windows paths survive. */
 export function splitWords(line: string): string[] {
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];

@@ -1,6 +1,6 @@
 import { Terminal } from '@xterm/xterm';
 import type { ViewerRequest } from '../../src-main/keeper/protocol';
-import { applySharedEmulation } from '../../src-main/shared/emulation';
+import { applySharedEmulation, conptyOptions } from '../../src-main/shared/emulation';
 import { safeToPaste } from '../../src-main/shared/paste';
 import { Fitter } from './fitter';
 import { acquireGpu, releaseGpu } from './gpu';
@@ -11,7 +11,10 @@ import type { TerminalSettings } from './settings';
 import { TerminalStream } from './stream';
 
 /** Create elements in the hidden host page: one created in a window would keep it in memory after it closes. */
-const { document: hostDocument, navigator: hostNavigator } = globalThis;
+const { document: hostDocument } = globalThis;
+
+/** The preload script sets it, on Windows only. */
+const { windowsVersion } = globalThis as { windowsVersion?: string };
 
 /** Setting up WebGL takes several frames, which would delay a new window's first paint. */
 const GPU_DELAY_MS = 400;
@@ -26,8 +29,7 @@ export class PaneTerminal {
     allowProposedApi: true,
     documentOverride: hostDocument,
     logLevel: 'off',
-    // ConPTY repaints after a resize, so it must not be reflowed as on Linux. The keeper does the same.
-    ...(hostNavigator.userAgent.includes('Windows') && { windowsPty: { backend: 'conpty' } }),
+    ...(windowsVersion && conptyOptions(windowsVersion)),
   });
   readonly search = new TerminalSearch(this.xterm);
   readonly stream: TerminalStream;

@@ -19,11 +19,15 @@ async function serveApp(paths) {
     until: async (holds) => (sim.run(), holds(sim.state)),
   };
   const desktop = { pids: () => ({ main: process.pid, renderer: null }) };
-  const app = { store, desktop, environment: process.env, keeper: () => null };
+  const app = {
+    store,
+    electron: desktop,
+    environment: process.env,
+    loginEnvironment: async () => process.env,
+    keeper: () => null,
+  };
   const host = { app, paths, ready: Promise.resolve(), save() {} } as unknown as Host;
-  const server = await serveCommands(paths.socket('app'), (request, signal) =>
-    respond(host, request, signal),
-  );
+  const server = await serveCommands(paths.socket('app'), (...call) => respond(host, ...call));
   onTestFinished(() => void server.close());
 }
 
@@ -35,9 +39,14 @@ test('a tab is opened and torn off over a named pipe, with its arguments intact'
   await serveApp(paths);
   const title = 'é "q" %PATH% & \\';
   const command = ['cmd', '/c', 'a b\\', ''];
-  const { tab } = (await mullion('tab', 'new', '--title', title, '--cwd', 'src', '--', ...command)).json;
-  const { window } = (await mullion('tab', 'tear-off', tab)).json;
-  const { windows } = (await mullion('state')).json;
+  const succeed = async (...words: string[]) => {
+    const { code, stdout, json } = await mullion(...words);
+    expect(code, stdout).toBe(0);
+    return json;
+  };
+  const { tab } = await succeed('tab', 'new', '--title', title, '--cwd', 'src', '--', ...command);
+  const { window } = await succeed('tab', 'tear-off', tab);
+  const { windows } = await succeed('state');
   expect(windows).toHaveLength(2);
   expect(windows.find(({ id }) => id === window).tabs).toMatchObject([
     { id: tab, title, panes: [{ command, cwd: join(project, 'src') }] },

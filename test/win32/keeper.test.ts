@@ -9,9 +9,23 @@ import { isAlive, killAll } from '../../e2e/support/processes';
 import { until } from '../../e2e/support/wait';
 import { connectKeeper } from '../../src-main/keeper/client';
 import { dial } from '../../src-main/shared/sockets';
+import { listProcesses } from '../../src-main/shared/windows-processes';
+import { callingPane } from '../../src-main/permissions/calling-pane';
+import { PaneTokens } from '../../src-main/permissions/pane-tokens';
 import { newHome, onWine } from './support';
 
-const AWKWARD = ['two words', '', 'say "hi"', 'C:\\ends with\\', 'a&b|c>d^e', '%PATH%', '!x!', 'é日本'];
+const AWKWARD = [
+  'two words',
+  '',
+  'say "hi"',
+  '"Save" is broken, see "log"',
+  'a \\"b\\\\',
+  'C:\\ends with\\',
+  'a&b|c>d^e',
+  '%PATH%',
+  '!x!',
+  'é日本',
+];
 
 /** The keeper's parent has exited by the time this returns, as the app's would after a crash. */
 async function startOrphanedKeeper() {
@@ -38,7 +52,7 @@ async function startOrphanedKeeper() {
   writeFileSync(recorder, `require('fs').writeFileSync('args.json', JSON.stringify(process.argv.slice(2)))`);
   const recorded = () =>
     until('the arguments', () => JSON.parse(readFileSync(join(project, 'args.json'), 'utf8')));
-  return { keeper, connect, spawn, project, recorder, recorded };
+  return { keeper, connect, spawn, project, recorder, recorded, paths };
 }
 
 test('a pane outlives the app, and ends when it is closed', async () => {
@@ -69,6 +83,34 @@ test('so does a batch file, which is how npm installs an agent', async () => {
   const words = AWKWARD.filter((word) => !onWine || !word.includes('%'));
   await spawn('.\\agent', ...words);
   expect(await recorded()).toEqual(words);
+});
+
+test('a program that ends by itself leaves no console host, and other panes keep theirs', async () => {
+  const { keeper, spawn } = await startOrphanedKeeper();
+  const hosts = () =>
+    listProcesses().filter(({ parent, name }) => parent === keeper.pid && name === 'conhost');
+  const lasting = await spawn(process.execPath, '-e', 'setInterval(() => {}, 1000)');
+  const before = hosts();
+  expect(before).toHaveLength(1);
+  const { id } = await spawn('cmd', '/c', 'exit 7');
+  await expect.poll(async () => (await keeper.inspect(id)).exitCode, { timeout: 15_000 }).toBe(7);
+  await expect.poll(hosts, { timeout: 15_000 }).toEqual(before);
+  expect(isAlive(lasting.pid)).toBe(true);
+});
+
+test("a pane's descendant is known as that pane without its token, and another process is not", async () => {
+  const { spawn, project, recorded, paths } = await startOrphanedKeeper();
+  const child = `fs.writeFileSync('args.json', String(process.pid)); setInterval(() => {}, 1000)`;
+  writeFileSync(join(project, 'agent.cmd'), `@"${process.execPath}" -e "${child}"\r\n`);
+  const panes = [await spawn(process.execPath, '-e', 'setInterval(() => {}, 1000)'), await spawn('.\\agent')];
+  const descendant: number = await recorded();
+  onTestFinished(() => killAll([descendant]));
+  const paneOf = (pid: number, stopAt?: number) =>
+    callingPane({ pid, token: undefined }, panes, () => new PaneTokens(paths), stopAt);
+  expect(descendant).not.toBe(panes[1]!.pid);
+  expect(await paneOf(descendant)).toBe(panes[1]!.id);
+  expect(await paneOf(descendant, descendant)).toBeNull();
+  expect(await paneOf(process.pid)).toBeNull();
 });
 
 // Wine's ConPTY starts programs, but carries no text.

@@ -33,7 +33,8 @@ export function resolveProgram({ command, cwd, env }: SpawnSpec): ResolvedProgra
   const common = { name: basename(program), cwd, env };
   // On Linux the program is started by the name it was given, which it may read from argv[0].
   if (!IS_WINDOWS) return { ...common, file: program, args };
-  if (!/\.(cmd|bat)$/i.test(found)) return { ...common, file: found, args };
+  if (!/\.(cmd|bat)$/i.test(found))
+    return { ...common, file: found, args: args.map(quoteForWindows).join(' ') };
   return { ...common, file: envVariable(env, 'COMSPEC') ?? 'cmd.exe', args: batchCommandLine(found, args) };
 }
 
@@ -77,6 +78,12 @@ function isExecutable(file: string): boolean {
 
 function envVariable(env: Record<string, string>, name: string): string | undefined {
   return IS_WINDOWS ? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1] : env[name];
+}
+
+/** By the C runtime's rules. node-pty takes an argument that starts and ends with a quote for one that is quoted already. */
+function quoteForWindows(arg: string): string {
+  const escaped = arg.replace(/(\\*)"/g, '$1$1\\"');
+  return arg === '' || /\s/.test(arg) ? `"${escaped.replace(/\\+$/, '$&$&')}"` : escaped;
 }
 
 /** Arguments for cmd.exe that hand `args` to a batch file, such as an agent installed by npm, as plain text. */

@@ -16,7 +16,9 @@ import {
   sessionsBelow,
 } from './linux';
 import type { Foreground, ResolvedProgram } from './program';
+import { moveToOwnScope } from './scope';
 import { windowsForeground } from './windows';
+import { spawnWithCleanUp } from './windows-console';
 
 interface PtyEvents {
   output(text: string): void;
@@ -52,12 +54,15 @@ export class Pty {
   constructor(program: ResolvedProgram, size: Size, events: PtyEvents) {
     try {
       closeDescriptorsOnExec();
-      this.pty = spawn(program.file, program.args, { ...size, cwd: program.cwd, env: program.env });
+      const start = (): IPty =>
+        spawn(program.file, program.args, { ...size, cwd: program.cwd, env: program.env });
+      this.pty = IS_WINDOWS ? spawnWithCleanUp(start) : start();
     } catch (cause) {
       throw new MullionError('cannot-start', `Cannot start "${program.name}": ${messageOf(cause)}`, {
         cause,
       });
     }
+    if (!IS_WINDOWS) void moveToOwnScope(this.pid);
     if (IS_WINDOWS) this.pty.onData((text) => events.output(text));
     else this.readUnix(this.pty as UnixPty, events);
 
