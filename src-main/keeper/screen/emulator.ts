@@ -1,5 +1,6 @@
+import { release } from 'node:os';
 import { Terminal } from '@xterm/headless';
-import { applySharedEmulation } from '../../shared/emulation';
+import { applySharedEmulation, conptyOptions } from '../../shared/emulation';
 import type { Size } from '../protocol';
 
 /** A headless xterm that treats output as the renderer's does. */
@@ -10,7 +11,7 @@ export function createEmulator(size: Size, scrollback: number): Terminal {
     allowProposedApi: true,
     logLevel: 'off',
     windowOptions: { getWinSizeChars: true, pushTitle: true, popTitle: true },
-    ...(process.platform === 'win32' && { windowsPty: { backend: 'conpty' } }),
+    ...(process.platform === 'win32' && conptyOptions(release())),
   });
   applySharedEmulation(terminal);
   return terminal;
