@@ -7,11 +7,14 @@ import { answerSecondLaunch, launchRequest, type LaunchRequest } from '../deskto
 import { restrictPages } from '../desktop/windows/pages';
 import { chooseRendering } from '../desktop/windows/rendering';
 import { errorBody } from '../shared/errors';
-import { FLAGS, STARTUP_ERROR } from '../shared/flags';
+import { FLAGS, STARTUP_ERROR, WINDOWS_APP_ID } from '../shared/flags';
 import { ensurePrivateFolder, resolvePaths } from '../shared/paths';
 import { PROCESS_IDENTITY_VARIABLES } from '../launch/environment';
+import { restoreUserPriority } from '../launch/priority';
+import { linkSshAgent } from '../launch/ssh-agent';
 
 async function main(): Promise<void> {
+  restoreUserPriority();
   // The app must not pass the identity of the pane or agent that started it on to the keeper or a browser.
   for (const name of PROCESS_IDENTITY_VARIABLES) delete process.env[name];
   // Taken before Chromium adds variables of its own.
@@ -20,9 +23,10 @@ async function main(): Promise<void> {
   const request = launchRequest();
   app.setPath('userData', ensurePrivateFolder(join(paths.data, 'chromium')));
   if (!app.requestSingleInstanceLock(request)) return app.exit(0);
+  if (inherited.SSH_AUTH_SOCK) inherited.SSH_AUTH_SOCK = linkSshAgent(paths, inherited.SSH_AUTH_SOCK);
 
   Menu.setApplicationMenu(null);
-  if (process.platform === 'win32') app.setAppUserModelId('dev.mullion.app');
+  if (process.platform === 'win32') app.setAppUserModelId(WINDOWS_APP_ID);
   restrictPages();
   chooseRendering();
   const starting = startApp(paths, request, inherited);
