@@ -1,6 +1,5 @@
 /** Panes whose `cwd` is `ssh://[user@]host[:port]/folder`. */
-import { createHash } from 'node:crypto';
-import { homedir, hostname } from 'node:os';
+import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Pane, PaneId } from '../model/state';
@@ -8,10 +7,10 @@ import { nodeInvocation } from '../shared/install';
 import type { Paths } from '../shared/paths';
 import type { Environment } from '../shared/environment';
 import { checkScriptOutput } from './failures';
-import { SessionRegistry } from './session-registry';
+import { SessionRegistry, type Session } from './session-registry';
 import { withoutTmux, type LinkSpec } from './link';
 import { addressOf, parseRemoteFolder, type RemoteFolder } from './address';
-import { endScript, preflightScript, currentFolderScript } from './scripts';
+import { endScript, ownersScript, preflightScript, currentFolderScript } from './scripts';
 import { Ssh } from './ssh';
 
 export interface RemoteContext {
@@ -32,11 +31,6 @@ const LOCAL_ONLY_VARIABLES = ['MULLION_TOKEN', 'INTERMUTE_SOCKET'];
 const FOLDER_TIMEOUT_MS = 1500;
 
 const socketFolder = (paths: Paths): string => dirname(paths.socket('app'));
-
-/** Several machines, and several instances on each, may use one account on a host. */
-function paneKey(paths: Paths, pane: PaneId): string {
-  return createHash('sha256').update([hostname(), paths.data, pane].join('\0')).digest('hex').slice(0, 16);
-}
 
 function connect(target: RemoteFolder, { paths, environment, signal }: RemoteContext): Promise<Ssh> {
   return Ssh.to(target, { socketFolder: socketFolder(paths), environment, signal });
@@ -74,7 +68,7 @@ export function remoteInvocation({ paths, pane, identity, environment, how }: Re
   const spec: LinkSpec = {
     target,
     session: {
-      ...new SessionRegistry(paths).open(paneKey(paths, pane.id), pane.cwd),
+      ...new SessionRegistry(paths).open(pane.id, pane.cwd),
       folder: target.folder,
       command: (how === 'resume' && pane.resume) || pane.command,
       variables: Object.fromEntries(
@@ -100,8 +94,7 @@ export async function remoteFolder(pane: Pick<Pane, 'id' | 'cwd'>, context: Remo
   try {
     const target = parseRemoteFolder(pane.cwd);
     const ssh = await connect(target, { ...context, signal: AbortSignal.timeout(FOLDER_TIMEOUT_MS) });
-    const key = new SessionRegistry(context.paths).openKey(paneKey(context.paths, pane.id));
-    const { folder } = key ? await ssh.run(currentFolderScript(key)) : {};
+    const { folder } = await ssh.run(currentFolderScript(new SessionRegistry(context.paths).keysOf(pane.id)));
     return folder?.startsWith('/') ? addressOf(target, folder) : pane.cwd;
   } catch {
     return pane.cwd;
@@ -110,20 +103,16 @@ export async function remoteFolder(pane: Pick<Pane, 'id' | 'cwd'>, context: Remo
 
 /** Marks a pane's session as closed, for `endClosedSessions`. Returns false if it has none. */
 export function closeRemotePane(paths: Paths, pane: PaneId): boolean {
-  return new SessionRegistry(paths).close(paneKey(paths, pane));
+  return new SessionRegistry(paths).close(pane);
 }
 
 /** Ends the sessions of closed panes. Resolves to the unreachable hosts, which a later call retries. */
 export async function endClosedSessions(context: RemoteContext): Promise<string[]> {
   const registry = new SessionRegistry(context.paths);
-  const hosts = new Map<string, string[]>();
-  for (const { key, address } of registry.closed()) {
-    const host = address.split('/', 3).join('/');
-    hosts.set(host, [...(hosts.get(host) ?? []), key]);
-  }
+  await identifySessions(registry, context);
   const unreachable: string[] = [];
   await Promise.all(
-    [...hosts].map(async ([host, keys]) => {
+    keysByHost(registry.closed()).map(async ([host, keys]) => {
       try {
         const ssh = await connect(parseRemoteFolder(host), context);
         await ssh.run(keys.map(endScript).join('\n'));
@@ -134,4 +123,25 @@ export async function endClosedSessions(context: RemoteContext): Promise<string[
     }),
   );
   return unreachable;
+}
+
+/** Release 0.1.0 knew a session's pane only by a hash of this machine's name, which may have changed since. */
+async function identifySessions(registry: SessionRegistry, context: RemoteContext): Promise<void> {
+  // A host that is unreachable is asked again at the next call.
+  await Promise.allSettled(
+    keysByHost(registry.unidentified()).map(async ([host, keys]) => {
+      const ssh = await connect(parseRemoteFolder(host), context);
+      const owners = await ssh.run(ownersScript(keys));
+      if (owners.done) keys.forEach((key, index) => registry.identify(key, owners[index] || null));
+    }),
+  );
+}
+
+function keysByHost(sessions: Session[]): [host: string, keys: string[]][] {
+  const hosts = new Map<string, string[]>();
+  for (const { key, address } of sessions) {
+    const host = address.split('/', 3).join('/');
+    hosts.set(host, [...(hosts.get(host) ?? []), key]);
+  }
+  return [...hosts];
 }

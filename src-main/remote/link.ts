@@ -60,7 +60,7 @@ export async function runLink(
       const code = await attach(ssh, output, spec.coordinationSocket);
       if (code !== SSH_FAILED || output.code === String(SSH_FAILED)) {
         // Only now is it certain that the program's final output has arrived. Closing the pane also cleans up.
-        await ssh.run(endScript(session.key)).catch(() => undefined);
+        await ssh.run(endScript(output.key || session.key)).catch(() => undefined);
         return code;
       }
       console.reset();

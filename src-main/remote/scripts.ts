@@ -5,10 +5,17 @@
 import type { Environment } from '../shared/environment';
 import { quotePosix } from '../shared/shell-words';
 
-/** All that the host needs to know about a pane. */
-export interface RemoteSession {
-  /** Names its folder on the host. */
+/** A key names a session's folder on the host. */
+export interface SessionKeys {
+  pane: string;
+  /** Sessions that may be the pane's. The host knows which one is. */
+  candidates: string[];
+  /** For when none of them is. */
   key: string;
+}
+
+/** All that the host needs to know about a pane. */
+export interface RemoteSession extends SessionKeys {
   /** The keys of the pane's earlier sessions, which must end before this one starts. */
   replaces: string[];
   folder: string;
@@ -29,6 +36,7 @@ const FIND_TMUX = `tmux=$(PATH=$PATH:$HOME/.local/bin:/opt/homebrew/bin:/usr/loc
 const PRELUDE = String.raw`
 report() { printf '\nmullion:%s=%s\n' "$1" "$2"; }
 fail() { report failure "$1"; exit; }
+pane_of() { sed -n "s/^export MULLION_PANE='\(.*\)'$/\1/p" "$base/$1/program" 2>/dev/null | head -n 1; }
 ${FIND_TMUX}
 report tmux "$tmux"
 base=$(printenv TMUX_TMPDIR || echo /tmp)/mullion-$(id -u)
@@ -36,7 +44,12 @@ report base "$base"
 mkdir -m 700 "$base" 2>/dev/null
 [ ! -L "$base" ] && [ -O "$base" ] && chmod 700 "$base" || fail base`;
 
-const sessionPrelude = (key: string): string => `${PRELUDE}\ndir=$base/${key}`;
+const sessionPrelude = ({ pane, candidates, key }: SessionKeys): string => `${PRELUDE}
+key=${key}
+for each in '' ${candidates.map(quotePosix).join(' ')}; do
+  [ "$(pane_of "$each")" != ${quotePosix(pane)} ] || key=$each
+done
+dir=$base/$key`;
 
 /** Makes tmux invisible: no keys, no status line, and lines scroll into the pane's own history. */
 const TMUX_CONF = `set -g prefix None
@@ -124,7 +137,7 @@ report curl "$(command -v curl)"`;
 }
 
 /**
- * Reports `dir`, and `code` if the program has ended. With `mayStart`, a pane that has no session on the host
+ * Reports `key` and `dir`, and `code` if the program has ended. With `mayStart`, a pane that has no session on the host
  * is set up to start one.
  */
 export function prepareScript(session: RemoteSession, mayStart: boolean): string {
@@ -140,23 +153,30 @@ export function prepareScript(session: RemoteSession, mayStart: boolean): string
   : >"$dir/unstarted"
 fi`;
   return `${session.replaces.map(endScript).join('\n')}
-${sessionPrelude(session.key)}
+${sessionPrelude(session)}
 mkdir -p "$dir" || fail base
 rm -f "$dir"/link-* "$dir/attach"
 ${write('attach', ATTACH)}
 ${mayStart ? setUp : ''}
+report key "$key"
 report dir "$dir"
 [ ! -f "$dir/code" ] || report code "$(cat "$dir/code")"`;
 }
 
 /** Reports `folder`: the working directory of the pane's foreground program. */
-export function currentFolderScript(key: string): string {
-  return `${sessionPrelude(key)}
+export function currentFolderScript(keys: SessionKeys): string {
+  return `${sessionPrelude(keys)}
 report folder "$("$tmux" -u -S "$dir/tmux" display-message -p '#{pane_current_path}' 2>/dev/null)"`;
 }
 
+/** Reports each session's pane under the index of its key. */
+export function ownersScript(keys: string[]): string {
+  return [PRELUDE, ...keys.map((key, index) => `report ${index} "$(pane_of ${quotePosix(key)})"`)].join('\n');
+}
+
 export function endScript(key: string): string {
-  return `${sessionPrelude(key)}
+  return `${PRELUDE}
+dir=$base/${quotePosix(key)}
 "$tmux" -S "$dir/tmux" kill-server 2>/dev/null
 rm -rf "$dir"`;
 }

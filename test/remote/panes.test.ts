@@ -1,15 +1,20 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isAlive } from '../../e2e/support/processes';
 import { buildKeeper, newHome } from '../keeper/support';
 import { paneAgentId, paneVariables } from '../../src-main/coordination/identity/panes';
 import { startServer } from '../../src-main/surfaces/http/server';
 import * as remote from '../../src-main/remote';
 import { eventually } from '../support/eventually';
+import { linkSshAgent } from '../../src-main/launch/ssh-agent';
+import { startAgent } from './ssh-agent';
 import { startHost } from './sshd';
 
 beforeAll(buildKeeper);
+
+const machine = vi.hoisted(() => ({ name: 'laptop' }));
+vi.mock('node:os', async (original) => ({ ...(await original()), hostname: () => machine.name }));
 
 /** OSC 9, wrapped as agents wrap it when they find themselves in tmux. */
 const NOTIFY = String.raw`\033Ptmux;\033\033]9;Done\a\033\\`;
@@ -28,6 +33,7 @@ async function setUp(options?: Parameters<typeof startHost>[0]) {
 
   async function start(id: string, command: string[] | null = null, how: 'fresh' | 'afterLoss' = 'fresh') {
     const identity = {
+      MULLION_PANE: id,
       MULLION_TOKEN: 'secret',
       ...paneVariables({ pane: id, name: id, projectRoot: cwd, httpSocket: paths.socket('http') }),
     };
@@ -176,6 +182,56 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
     await pane.shows(`again=${pid}.`);
     await pane.enter('exit');
     await pane.exits(0);
+  });
+
+  test('is found and ended after this machine is renamed, also if release 0.1.0 started it', async () => {
+    const { host, cwd, context, start, killKeeper } = await setUp();
+    const shell = async (id: string) => (await start(id)).shellPid();
+    const pids = { released: await shell('released'), closed: await shell('closed'), recent: 0 };
+    const registry = join(context.paths.data, 'remote');
+    for (const key of readdirSync(registry)) writeFileSync(join(registry, key), cwd);
+    pids.recent = await shell('recent');
+    await killKeeper();
+    machine.name = 'renamed';
+
+    remote.closeRemotePane(context.paths, 'closed');
+    for (const id of ['released', 'recent'] as const) {
+      const pane = await start(id, null, 'afterLoss');
+      await pane.shows('box$');
+      await pane.enter('echo again=$$.');
+      await pane.shows(/again=\d+\./);
+      expect(await pane.text()).toContain(`again=${pids[id]}.`);
+      expect(await remote.remoteFolder({ id, cwd: 'ssh://box' }, context)).toBe(cwd);
+    }
+    await remote.endClosedSessions(context);
+    await eventually(() => Object.values(pids).filter(isAlive)).toEqual([pids.released, pids.recent]);
+
+    machine.name = 'renamed again';
+    await killKeeper();
+    for (const id of ['released', 'recent']) expect(remote.closeRemotePane(context.paths, id)).toBe(true);
+    await remote.endClosedSessions(context);
+    expect([host.sessions(), readdirSync(registry)]).toEqual([[], []]);
+  });
+
+  test("forwards the ssh agent of this machine's latest login", async () => {
+    const { host, context, start } = await setUp({
+      sshConfig: 'ForwardAgent yes\nIdentityAgent SSH_AUTH_SOCK',
+    });
+    const logIn = async (name: string) => {
+      const agent = await startAgent(host.home, name);
+      onTestFinished(agent.stop);
+      Object.assign(host.environment, {
+        SSH_AUTH_SOCK: linkSshAgent(context.paths, agent.env.SSH_AUTH_SOCK),
+      });
+      return agent;
+    };
+    const first = await logIn('first-login');
+    const pane = await start('shell');
+    await pane.shows('box$');
+    await first.stop();
+    await logIn('second-login');
+    await pane.enter('ssh-add -l');
+    await pane.shows('second-login');
   });
 
   test('that is restarted while its host is unreachable replaces its shell, and survives the clean-up', async () => {
