@@ -4,10 +4,12 @@ import type { Keeper } from '../../keeper/port';
 import { PROTOCOL_VERSION } from '../../keeper/protocol';
 import { errorBody } from '../../shared/errors';
 import { operatorEnvironment } from '../../launch/environment';
+import { networkFolderWarning } from '../../storage/network-folder';
 import { callApp } from '../app-client';
 import { appCommand, type AppContext } from '../app-context';
 import { anywhereCommand, type Context } from '../define';
 import { checkAgents, type Check } from './doctor-agents';
+import { checkScopes } from './doctor-scopes';
 
 const BLIND_SPOTS =
   'a window hidden or destroyed by another program, virtual desktops, the stacking order, or whether a move took effect';
@@ -48,6 +50,11 @@ function checkFolder(name: string, folder: string): Check {
   }
 }
 
+function checkNetwork(folder: string): Check[] {
+  const detail = networkFolderWarning(folder);
+  return detail ? [{ name: 'network', status: 'limited', detail }] : [];
+}
+
 /** The app knows the login shell's PATH, so while it runs it checks the agents too. */
 async function checkApp(context: Context): Promise<Check[]> {
   try {
@@ -71,6 +78,9 @@ export const checkCommand = appCommand({
     const agents = await checkAgents(context, await context.loginEnvironment());
     const { monitors, panes, problems } = context.store.state;
     const keeper = context.keeper();
+    const running = Object.values(panes).flatMap(({ pid }) => pid ?? []);
+    // `doctor` warns of a network folder itself, also while the app is closed.
+    const failures = Object.entries(problems).filter(([name]) => name !== 'network');
     const sizes = monitors.map(({ bounds, scale }) => `${bounds.width}x${bounds.height} at scale ${scale}`);
     return [
       { name: 'app', status: 'ok', detail: `pid ${process.pid}, Electron ${process.versions.electron}` },
@@ -79,9 +89,10 @@ export const checkCommand = appCommand({
         : { name: 'keeper', status: 'failed', detail: 'not connected' },
       checkProbe(context),
       ...checkKeeperVersion(keeper),
+      ...(keeper ? checkScopes(keeper.pid, running) : []),
       { name: 'monitors', status: 'ok', detail: sizes.join(', ') },
       ...agents,
-      ...Object.entries(problems).map(([name, detail]): Check => ({ name, status: 'failed', detail })),
+      ...failures.map(([name, detail]): Check => ({ name, status: 'failed', detail })),
     ];
   },
 });
@@ -97,7 +108,7 @@ export const doctorCommands = [
       const folders = Object.entries({ settings: config, data, logs }).map(([name, folder]) =>
         checkFolder(name, folder),
       );
-      const checks = [...(await checkApp(context)), ...folders];
+      const checks = [...(await checkApp(context)), ...folders, ...checkNetwork(data)];
       return { ok: checks.every((check) => check.status !== 'failed'), checks };
     },
     print: ({ checks }) =>
