@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { linkSshAgent } from '../../src-main/launch/ssh-agent';
 import { resolvePaths } from '../../src-main/shared/paths';
-import { networkType } from '../../src-main/storage/network-folder';
+import { networkType } from '../../src-main/shared/network-folder';
 import { scratch } from '../support/scratch';
 
 test('the link to the ssh agent never forms a loop, and never trades a live agent for a dead one', () => {

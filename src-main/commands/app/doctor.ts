@@ -4,7 +4,7 @@ import type { Keeper } from '../../keeper/port';
 import { PROTOCOL_VERSION } from '../../keeper/protocol';
 import { errorBody } from '../../shared/errors';
 import { operatorEnvironment } from '../../launch/environment';
-import { networkFolderWarning } from '../../storage/network-folder';
+import { networkFolderWarning } from '../../shared/network-folder';
 import { callApp } from '../app-client';
 import { appCommand, type AppContext } from '../app-context';
 import { anywhereCommand, type Context } from '../define';

@@ -1,5 +1,5 @@
 import type { Host } from '../../commands/respond';
-import { networkFolderWarning } from '../../storage/network-folder';
+import { networkFolderWarning } from '../../shared/network-folder';
 import { setProblem } from '../store';
 
 export function warnOfNetworkFolder({ app: { store }, paths }: Host): void {

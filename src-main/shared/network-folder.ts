@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { readProc, unlessGone } from '../shared/linux-processes';
+import { readProc, unlessGone } from './linux-processes';
 
 const NETWORK_TYPES =
   /^(nfs4?|cifs|smb3|afs|ceph|9p|lustre|gpfs|beegfs|fuse\.(sshfs|glusterfs|ceph-fuse|rclone|s3fs|gcsfuse))$/;
