@@ -22,7 +22,10 @@ async function versionOf(program: string, env: Environment): Promise<string | un
   // On Windows npm installs a batch file, which only a shell runs.
   const shell = process.platform === 'win32';
   const options = { env, shell, timeout: VERSION_MS, windowsHide: true };
-  const { stdout } = await promisify(execFile)(shell ? `"${program}"` : program, ['--version'], options);
+  const running = promisify(execFile)(shell ? `"${program}"` : program, ['--version'], options);
+  // A wrapper script may read its input.
+  running.child.stdin?.end();
+  const { stdout } = await running;
   return /\d+\.\d+\.\d+\S*/.exec(stdout)?.[0];
 }
 
