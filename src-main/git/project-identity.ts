@@ -52,13 +52,25 @@ export function nameInKey(text: string): string | null {
 /** Every working tree of a project that is on this machine. */
 export function checkoutsOf(root: string): string[] {
   if (isRemote(root)) return [];
-  const bare = !existsSync(join(root, '.git')) && existsSync(join(root, 'HEAD'));
-  const records = join(bare ? root : (gitFolderOf(root) ?? join(root, '.git')), 'worktrees');
-  const linked = (attempt(() => readdirSync(records)) ?? []).flatMap((record) => {
-    const marker = pathIn(join(records, record, 'gitdir'));
-    return marker ? [dirname(marker)] : [];
+  const linked = linkedWorktreesOf(root).map(({ checkout }) => checkout);
+  return [...(isBare(root) ? [] : [root]), ...linked].filter((checkout) => existsSync(checkout));
+}
+
+/** The folder in which a repository keeps its record of a linked worktree, whose own folder may be gone. */
+export function worktreeRecordOf(root: string, path: string): string | undefined {
+  const real = realPath(path);
+  const record = linkedWorktreesOf(root).find(({ checkout }) => checkout === real)?.record;
+  return record && realPath(record);
+}
+
+const isBare = (root: string): boolean => !existsSync(join(root, '.git')) && existsSync(join(root, 'HEAD'));
+
+function linkedWorktreesOf(root: string): { checkout: string; record: string }[] {
+  const records = join(isBare(root) ? root : (gitFolderOf(root) ?? join(root, '.git')), 'worktrees');
+  return (attempt(() => readdirSync(records)) ?? []).flatMap((name) => {
+    const marker = pathIn(join(records, name, 'gitdir'));
+    return marker ? [{ checkout: dirname(marker), record: join(records, name) }] : [];
   });
-  return [...(bare ? [] : [root]), ...linked].filter((checkout) => existsSync(checkout));
 }
 
 /** Makes an absolute path relative to the project's working tree that contains it. Null if none does. */
@@ -92,7 +104,7 @@ export function volumeFoldsCase(root: string | null): boolean {
 }
 
 /** Follows links as far as the path exists. */
-function realPath(path: string): string {
+export function realPath(path: string): string {
   const missing: string[] = [];
   for (let existing = resolve(path); ; existing = dirname(existing)) {
     const real = existsSync(existing) ? attempt(() => realpathSync.native(existing)) : undefined;

@@ -49,10 +49,13 @@ export class RecentProjects {
     return this.list.find((project) => project.root === root);
   }
 
-  remember({ root, checkout }: LocatedProject, more?: Pick<RecentProject, 'preset' | 'trusted'>): void {
-    const known = this.find(root);
-    const project = { root, address: isRemote(root) ? checkout : undefined, ...more };
-    this.save([{ ...known, ...project }, ...this.list.filter((other) => other !== known)]);
+  /** Puts a project first, in memory only: `save` is a step of its own, since it may fail. */
+  remember(project: LocatedProject, more?: Pick<RecentProject, 'preset'>): void {
+    this.use(this.withFirst(project, more));
+  }
+
+  setTrusted(project: LocatedProject, trusted: boolean): void {
+    this.save(this.withFirst(project, { trusted }));
   }
 
   forget(root: string): void {
@@ -64,10 +67,20 @@ export class RecentProjects {
     return () => this.listeners.delete(listener);
   }
 
-  private save(list: RecentProject[]): void {
-    const kept = list.slice(0, MAX_RECENT);
-    replaceFile(this.file, JSON.stringify(kept));
-    this.list = kept;
+  /** A new list takes effect only once it is written. */
+  save(list = this.list): void {
+    replaceFile(this.file, JSON.stringify(list));
+    if (list !== this.list) this.use(list);
+  }
+
+  private withFirst({ root, checkout }: LocatedProject, more?: Partial<RecentProject>): RecentProject[] {
+    const known = this.find(root);
+    const project = { ...known, root, address: isRemote(root) ? checkout : undefined, ...more };
+    return [project, ...this.list.filter((other) => other !== known)].slice(0, MAX_RECENT);
+  }
+
+  private use(list: readonly RecentProject[]): void {
+    this.list = list;
     for (const listener of this.listeners) listener();
   }
 }

@@ -1,13 +1,27 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Task } from '../../src-main/model/state';
 import { messageOf } from '../../src-main/shared/errors';
-import type { UnsavedWork } from '../../src-main/projects/worktrees/remove';
+import type { RemovalReport } from '../../src-main/commands/projects/task-finish';
 import { attempt, run } from '../host/commands';
 import { showNotice } from '../host/notices';
 import { Dialog } from '../ui/Dialog';
 import { ChangeList } from './ChangeList';
+import './finish-dialog.css';
 
 const MAX_LISTED = 100;
+
+function Warning({ title, lines }: { title: string; lines: string[] }): ReactNode {
+  return (
+    <div className="finish-warning" role="alert">
+      {title}
+      <ul tabIndex={0}>
+        {lines.map((line, index) => (
+          <li key={index}>{line}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
 
 export function FinishDialog({
   task,
@@ -18,18 +32,23 @@ export function FinishDialog({
   title: string;
   onClose: () => void;
 }): ReactNode {
-  const { id, worktree } = task;
-  const [unsaved, setUnsaved] = useState<UnsavedWork | null>(null);
+  const { id } = task;
+  const [unsaved, setUnsaved] = useState<RemovalReport | null>(null);
   const [problem, setProblem] = useState('');
   const [consents, setConsents] = useState(false);
   useEffect(() => {
     run('task.unsaved', { id }).then(setUnsaved, (error: unknown) => setProblem(messageOf(error)));
   }, [id]);
 
+  // Git may know of a worktree that the task's record does not.
+  const worktree = unsaved ? unsaved.worktree : task.worktree;
+  const { unchecked = [], usedBy = [], obstacle = null } = unsaved ?? {};
   const work = [
     ...(unsaved?.unmerged.map((path) => ({ path, status: 'unmerged' as const })) ?? []),
     ...(unsaved?.uncommitted ?? []),
   ];
+  const needsConsent = work.length > 0 || unchecked.length > 0;
+  const isBlocked = usedBy.length > 0 || obstacle !== null;
   const finish = (removeWorktree: boolean) => (): void => {
     onClose();
     if (removeWorktree) showNotice(`Removing the worktree of ${title}…`);
@@ -47,25 +66,27 @@ export function FinishDialog({
           {unsaved &&
             (work.length > 0
               ? `Its worktree, on ${worktree.branch}, has work that is not merged anywhere:`
-              : 'All of its work is committed and merged.')}
+              : unchecked.length === 0 && 'All of its work is committed and merged.')}
         </p>
       )}
       {work.length > 0 && (
-        <>
-          <ChangeList
-            label="Work that would be lost"
-            changes={work.slice(0, MAX_LISTED)}
-            total={work.length}
-          />
-          <label className="launcher-check">
-            <input
-              type="checkbox"
-              checked={consents}
-              onChange={({ target }) => setConsents(target.checked)}
-            />
-            Delete this work for good
-          </label>
-        </>
+        <ChangeList label="Work that would be lost" changes={work.slice(0, MAX_LISTED)} total={work.length} />
+      )}
+      {unchecked.length > 0 && <Warning title="Mullion cannot tell what would be lost:" lines={unchecked} />}
+      {usedBy.length > 0 && (
+        <Warning
+          title="Its worktree cannot be removed while other tasks work in it:"
+          lines={usedBy.map(({ task: user, program }) =>
+            program && program !== user ? `${user}, running ${program}` : user,
+          )}
+        />
+      )}
+      {obstacle && <Warning title="Its worktree cannot be removed:" lines={[obstacle]} />}
+      {needsConsent && !isBlocked && (
+        <label className="launcher-check">
+          <input type="checkbox" checked={consents} onChange={({ target }) => setConsents(target.checked)} />
+          Delete this work for good
+        </label>
       )}
       {unsaved && unsaved.ignored.length > 0 && (
         <p className="launcher-ignored">
@@ -79,8 +100,8 @@ export function FinishDialog({
         {worktree && (
           <button
             type="button"
-            className={`button ${work.length > 0 ? 'danger' : ''}`}
-            disabled={!unsaved || (work.length > 0 && !consents)}
+            className={`button ${needsConsent ? 'danger' : ''}`}
+            disabled={!unsaved || isBlocked || (needsConsent && !consents)}
             onClick={finish(true)}
           >
             Finish and remove worktree

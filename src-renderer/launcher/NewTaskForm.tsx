@@ -119,9 +119,8 @@ export function NewTaskForm({
         <p className="launcher-hint">
           No agent is on your PATH. Install Claude Code, Codex, Gemini CLI, OpenCode or Aider, or{' '}
           <button type="button" onClick={() => void attempt('view.open', { view: 'settings', focus: true })}>
-            add a preset
+            add a preset.
           </button>
-          .
         </p>
       )}
     </form>

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { InputOf } from '../../src-main/commands/registry';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
+import { showNotice } from '../host/notices';
 
 export type TaskRequest = InputOf<'task.new'> & { project: string };
 
@@ -20,6 +21,12 @@ const change = (edit: (pendingTasks: PendingTask[]) => PendingTask[]): void =>
   usePendingTasks.setState(edit, true);
 let lastId = 0;
 
+/** Starts a task, and shows what there is to know about its worktree. */
+export async function runNewTask(request: InputOf<'task.new'>, signal: AbortSignal): Promise<void> {
+  const { name, notes } = await run('task.new', request, { signal });
+  if (notes.length > 0) showNotice([`Started ${name}.`, ...notes].join(' '), 'error');
+}
+
 export function startTask(request: TaskRequest): void {
   const id = ++lastId;
   const cancel = new AbortController();
@@ -29,7 +36,7 @@ export function startTask(request: TaskRequest): void {
     forget();
   };
   change((pendingTasks) => [...pendingTasks, { id, request, dismiss }]);
-  run('task.new', request, { signal: cancel.signal }).then(forget, (error: { code?: unknown }) => {
+  runNewTask(request, cancel.signal).then(forget, (error: { code?: unknown }) => {
     const failure = { code: error.code, message: messageOf(error) };
     change((pendingTasks) =>
       pendingTasks.map((pending) => (pending.id === id ? { ...pending, failure } : pending)),

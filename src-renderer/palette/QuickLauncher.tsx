@@ -6,6 +6,7 @@ import type { Preset } from '../../src-main/launch/presets';
 import { run } from '../host/commands';
 import { sharedState, useSharedState } from '../host/shared-state';
 import { NO_WINDOW, useFrame } from '../host/frame';
+import { runNewTask } from '../launcher/pending-tasks';
 import { askAndApply } from '../layouts/apply';
 import { Finder } from './Finder';
 import { activeContextOf } from './active-context';
@@ -50,8 +51,7 @@ function taskPage({ id, name: title }: Preset, project: string | undefined): Pal
     title: `Start ${name}`,
     detail: worktree ? `in a new worktree of ${folderName}` : `in ${folderName} itself`,
     icon: worktree ? GitBranch : FolderOpen,
-    choose: async (signal) =>
-      void (await run('task.new', { name, project, preset: id, worktree, focus: true }, { signal })),
+    choose: (signal) => runNewTask({ name, project, preset: id, worktree, focus: true }, signal),
   });
   const worktreeOptions = project && !isRemote(project) ? [true, false] : [false];
   return {

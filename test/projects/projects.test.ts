@@ -41,6 +41,7 @@ test('recent projects come back latest first, and a damaged list starts afresh',
   recent.remember(local, { preset: 'codex' });
   recent.remember(remote);
   recent.remember(local);
+  recent.save();
   expect(new RecentProjects(folder).list).toEqual([
     { root: folder, preset: 'codex' },
     { root: 'ssh://build/srv', address: 'ssh://Build/srv' },

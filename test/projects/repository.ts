@@ -28,4 +28,13 @@ export function createRepository(folder: string, files: Record<string, string> =
   return folder;
 }
 
+/** Runs `git submodule`, which by default refuses to clone from a folder. */
+export const submodule = (folder: string, ...args: string[]) =>
+  git(folder, '-c', 'protocol.file.allow=always', 'submodule', ...args);
+
+export function addSubmodule(folder: string, origin: string, path: string) {
+  submodule(folder, 'add', origin, path);
+  git(folder, 'commit', '--message', `Add ${path}`);
+}
+
 export const branchesOf = (folder: string) => git(folder, 'branch', '--format=%(refname:short)').split('\n');

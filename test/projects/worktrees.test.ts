@@ -1,14 +1,18 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { isAlive } from '../../e2e/support/processes';
 import { createWorktree, type WorktreeRequest } from '../../src-main/projects/worktrees/create';
+import { deleteFolder } from '../../src-main/projects/worktrees/delete-folder';
 import { slugOf } from '../../src-main/projects/worktrees/folders';
-import { unsavedWork, removeWorktree } from '../../src-main/projects/worktrees/remove';
+import { removeWorktree } from '../../src-main/projects/worktrees/remove';
+import { unsavedWork } from '../../src-main/projects/worktrees/unsaved';
 import { eventually } from '../support/eventually';
 import { scratch } from '../support/scratch';
 import { branchesOf, commit, createRepository, git, write } from './repository';
+
+vi.mock('../../src-main/projects/worktrees/delete-folder', { spy: true });
 
 function setUp() {
   const folder = scratch();
@@ -128,6 +132,19 @@ describe('removing a worktree', () => {
       git(path, 'checkout', '--detach');
       commit(path, 'Work', { 'a.txt': 'a' });
     },
+    'a commit on no branch, whose folder has gone': (path) => {
+      git(path, 'checkout', '--detach');
+      commit(path, 'Work', { 'a.txt': 'a' });
+      rmSync(path, { recursive: true });
+    },
+    'a folder that git stopped deleting, with its record dropped': (_, root) =>
+      rmSync(join(root, '.git', 'worktrees'), { recursive: true }),
+    'a folder that git stopped deleting, with its .git gone': (path) => rmSync(join(path, '.git')),
+    'a folder with neither, inside another repository': (path, root) => {
+      rmSync(join(path, '.git'));
+      rmSync(join(root, '.git', 'worktrees'), { recursive: true });
+      createRepository(dirname(path), { '.gitignore': '*\n!.gitignore\n' });
+    },
     'a commit whose folder has gone': (path) => {
       commit(path, 'Work', { 'a.txt': 'a' });
       rmSync(path, { recursive: true });
@@ -150,9 +167,62 @@ describe('removing a worktree', () => {
     commit(worktree.path, 'Work', { 'a.txt': 'a' });
     write(worktree.path, { 'built/out.js': '' });
     git(root, 'merge', 'task/a');
-    expect(await unsavedWork(root, worktree)).toEqual({ uncommitted: [], unmerged: [], ignored: ['built/'] });
+    expect(await unsavedWork(root, worktree)).toEqual({
+      uncommitted: [],
+      unmerged: [],
+      ignored: ['built/'],
+      unchecked: [],
+    });
     await removeWorktree(root, worktree, false);
     expectNothingMade('a');
+  });
+
+  test('links are not followed, and the record of a worktree on an absent drive stays', async () => {
+    const { create, root, folder } = setUp();
+    const { worktree } = await create('a');
+    git(root, 'worktree', 'add', '--detach', join(folder, 'drive'));
+    renameSync(join(folder, 'drive'), join(folder, 'unplugged'));
+    write(folder, { 'shared/kept.txt': 'kept' });
+    write(worktree.path, { 'built/out.js': '' });
+    symlinkSync(join(folder, 'shared'), join(worktree.path, 'built', 'modules'), 'junction');
+    await removeWorktree(root, worktree, false);
+    expect(readdirSync(dirname(worktree.path))).toEqual([]);
+    expect(readdirSync(join(folder, 'shared'))).toEqual(['kept.txt']);
+    expect(readdirSync(join(root, '.git', 'worktrees'))).toEqual(['drive']);
+  });
+
+  test.each<[string, string, (path: string, root: string) => unknown]>([
+    ['a locked one', 'worktree-locked', (path, root) => git(root, 'worktree', 'lock', path)],
+    [
+      'a clone in its place',
+      'foreign-checkout',
+      (path) => (rmSync(path, { recursive: true }), createRepository(path)),
+    ],
+    [
+      'a link in its place',
+      'foreign-checkout',
+      (path, root) => (rmSync(path, { recursive: true }), symlinkSync(root, path, 'junction')),
+    ],
+  ])('%s stays, even with consent', async (_, code, change) => {
+    const { create, root } = setUp();
+    const { worktree } = await create('a');
+    change(worktree.path, root);
+    await expect(removeWorktree(root, worktree, true)).rejects.toMatchObject({ code });
+    expect([existsSync(join(worktree.path, 'README.md')), branchesOf(root)]).toEqual([
+      true,
+      ['main', 'task/a'],
+    ]);
+  });
+
+  test('files that cannot be deleted are named, block nothing, and go with the next removal', async () => {
+    const { create, root, expectNothingMade } = setUp();
+    const { worktree } = await create('a');
+    // No permission stops root, whom the tests may run as.
+    vi.mocked(deleteFolder).mockRejectedValueOnce(new Error('EBUSY'));
+    await expect(removeWorktree(root, worktree, false)).rejects.toThrow(/are in .*\.removed.*EBUSY/);
+    expectNothingMade('a');
+    await removeWorktree(root, (await create('a')).worktree, false);
+    expect(readdirSync(dirname(worktree.path))).toEqual([]);
   });
 
   test('a cancel leaves it whole', async () => {

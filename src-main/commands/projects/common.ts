@@ -12,6 +12,7 @@ import { locateProject, type LocatedProject } from '../../projects/locate';
 import { RecentProjects } from '../../projects/recent';
 import { preflight } from '../../remote';
 import type { AppContext } from '../app-context';
+import { writeOrReport } from '../bookkeeping';
 import { nameArgument } from '../fields';
 import { focusFlag, idOf } from '../common';
 import type { releasePanesCommand } from '../coordination/admin';
@@ -33,7 +34,7 @@ export function thisWindow({ store: { state }, pane }: AppContext): WindowId | u
 }
 
 /** The root of the known project with this name, whether or not its folder is still there. */
-export function knownRoot({ paths, store }: AppContext, word: string | undefined): string | undefined {
+function knownRoot({ paths, store }: AppContext, word: string | undefined): string | undefined {
   const roots = new Set([
     ...RecentProjects.of(paths).list.map(({ root }) => root),
     ...Object.values(store.state.tasks).map(({ project }) => project),
@@ -53,6 +54,25 @@ export function resolveProject(context: AppContext, word = '.'): LocatedProject 
     if (root === undefined) throw error;
     return locate(root);
   }
+}
+
+/** A project whose folder has gone can still be closed and forgotten, and its worktrees removed. */
+export function resolveRoot(context: AppContext, word: string | undefined): string {
+  return knownRoot(context, word) ?? resolveProject(context, word).root;
+}
+
+export function rememberProject(
+  { store, paths }: AppContext,
+  project: LocatedProject,
+  preset?: string,
+): void {
+  const recent = RecentProjects.of(paths);
+  recent.remember(project, preset ? { preset } : {});
+  writeOrReport(store, {
+    subject: 'projects',
+    consequence: 'The list of recent projects is not being saved.',
+    write: () => recent.save(),
+  });
 }
 
 /** A project that panes are about to start in. A remote one is checked over ssh first, and `notes` say what its host lacks. */

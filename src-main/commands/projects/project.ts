@@ -13,7 +13,8 @@ import { internal } from '../define';
 import {
   destination,
   endTasks,
-  knownRoot,
+  rememberProject,
+  resolveRoot,
   resolveProject,
   projectArgument,
   preflightProject,
@@ -42,7 +43,7 @@ export interface OpenedProject {
 async function open(context: AppContext, word: string, where: Where): Promise<OpenedProject> {
   const project = await preflightProject(context, word);
   const { tab, pane, window } = shellIn(context, project, where);
-  RecentProjects.of(context.paths).remember(project);
+  rememberProject(context, project);
   await Promise.all([panesStarted(context, [pane]), windowSettled(context, window)]);
   return { project: project.root, name: project.name, tab, pane, window, notes: project.notes };
 }
@@ -117,11 +118,6 @@ export function listProjects({ paths, store: { state } }: AppContext): ProjectSu
 
 const one = { input: z.strictObject({ project: projectArgument }), positional: ['project'] } as const;
 
-/** A project whose folder has gone can still be closed and forgotten. */
-function resolveRoot(context: AppContext, word: string | undefined): string {
-  return knownRoot(context, word) ?? resolveProject(context, word).root;
-}
-
 export const projectSubcommands = [
   appCommand({
     name: 'project.list',
@@ -170,7 +166,7 @@ export const projectSubcommands = [
     positional: ['project'],
     run({ project, revoke }, context) {
       const located = resolveProject(context, project);
-      RecentProjects.of(context.paths).remember(located, { trusted: !revoke });
+      RecentProjects.of(context.paths).setTrusted(located, !revoke);
       return { project: located.root, trusted: !revoke };
     },
   }),

@@ -8,14 +8,22 @@ import { planInheritedHooks } from '../../hook-setup/plan';
 import { launchOptionsOf, presetNamed } from '../../launch/presets';
 import { checkedPaneSpec } from '../../launch/programs';
 import type { LocatedProject } from '../../projects/locate';
-import { RecentProjects } from '../../projects/recent';
 import { label, systemText } from '../../shared/text-schemas';
-import { createWorktree, type CreatedWorktree } from '../../projects/worktrees/create';
+import { createWorktree, notesOn, type CreatedWorktree } from '../../projects/worktrees/create';
 import { BRANCH_PREFIX, slugOf, worktreesFolder } from '../../projects/worktrees/folders';
 import { appCommand, type AppContext } from '../app-context';
 import { commandLine, panesStarted, windowSettled, focusRequestOf } from '../common';
 import { presetArgument } from './preset';
-import { destination, presetsIn, projectArgument, preflightProject, tasksIn, thisWindow } from './common';
+import {
+  destination,
+  presetsIn,
+  projectArgument,
+  preflightProject,
+  rememberProject,
+  tasksIn,
+  thisWindow,
+} from './common';
+import { worktreePathOf } from './task-worktree';
 
 /** Windows allows a command line of 32,767 characters in all. */
 const MAX_PROMPT_LENGTH = 30_000;
@@ -78,7 +86,7 @@ async function makeWorktree(
 ): Promise<CreatedWorktree> {
   const slug = slugOf(given.name);
   const path = join(worktreesFolder(context.paths, root), slug);
-  const user = tasksIn(context.store.state, root).find((task) => task.worktree?.path === path);
+  const user = tasksIn(context.store.state, root).find((task) => worktreePathOf(context, task) === path);
   if (user) {
     throw new MullionError('task-exists', `The task "${user.name}" works in ${path}. Choose another name.`);
   }
@@ -113,6 +121,7 @@ export const newTaskCommand = appCommand({
 
     let task: string | undefined;
     try {
+      const notes = worktree ? await notesOn(worktree) : [];
       if (worktree) {
         const where = { paths: context.paths, env: context.environment, folder: worktree.path };
         (await planInheritedHooks(where, project.checkout)).forEach(applyFileEdit);
@@ -127,9 +136,18 @@ export const newTaskCommand = appCommand({
         newWindow,
         focusRequest: focusRequestOf(context, given.focus),
       });
-      RecentProjects.of(context.paths).remember(project, given.preset ? { preset: given.preset } : {});
+      rememberProject(context, project, given.preset);
       await Promise.all([panesStarted(context, panes), newWindow && windowSettled(context, window)]);
-      return { task, name, tab, pane: panes[0] as PaneId, window, cwd, branch: worktree?.branch ?? null };
+      return {
+        task,
+        name,
+        tab,
+        pane: panes[0] as PaneId,
+        window,
+        cwd,
+        branch: worktree?.branch ?? null,
+        notes,
+      };
     } catch (error) {
       // No rollback after a timeout: the pane may still start, and write to its worktree.
       if (errorBody(error).code === 'timeout') throw error;
@@ -138,5 +156,6 @@ export const newTaskCommand = appCommand({
       throw error;
     }
   },
-  print: ({ name, cwd, branch }) => `Started "${name}" in ${cwd}${branch ? `, on ${branch}` : ''}.`,
+  print: ({ name, cwd, branch, notes }) =>
+    [`Started "${name}" in ${cwd}${branch ? `, on ${branch}` : ''}.`, ...notes].join('\n'),
 });

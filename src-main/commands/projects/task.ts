@@ -2,26 +2,17 @@ import { z } from 'zod';
 import type { Restart } from '../../model/actions/panes';
 import { paneOf } from '../../model/queries';
 import type { PaneId, Task } from '../../model/state';
-import { mainPanesOf, panesOfTask, statusOf } from '../../model/task-status';
+import { mainPanesOf, statusOf } from '../../model/task-status';
 import { counted } from '../../shared/counted';
-import { MullionError, messageOf } from '../../shared/errors';
+import { MullionError } from '../../shared/errors';
 import { existingFolder } from '../../shared/user-paths';
-import { unsavedWork, refuseIfWorkIsUnsaved, removeWorktree } from '../../projects/worktrees/remove';
 import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from '../windows/arrange';
 import { focusFlag, panesStarted, focusRequestOf } from '../common';
-import { processEnded } from '../process-ended';
 import { restartFlags, restartOf } from '../restart';
-import {
-  endTasks,
-  resolveProject,
-  projectArgument,
-  requiredTask,
-  taskArgument,
-  tasksIn,
-  thisWindow,
-} from './common';
+import { resolveProject, projectArgument, requiredTask, taskArgument, tasksIn, thisWindow } from './common';
 import { drivingCommands } from './task-drive';
+import { finishingCommands } from './task-finish';
 import { newTaskCommand } from './task-new';
 import { printTask, summarise } from './task-row';
 
@@ -57,8 +48,6 @@ function tasksOf(context: AppContext, project: string | undefined): Task[] {
     ? Object.values(state.tasks)
     : tasksIn(state, resolveProject(context, project).root);
 }
-
-const one = { input: z.strictObject({ id: taskArgument }), positional: ['id'] } as const;
 
 export const taskCommands = [
   newTaskCommand,
@@ -136,65 +125,5 @@ export const taskCommands = [
     print: ({ resumed }) => (resumed ? 'Resumed.' : 'Started afresh.'),
   }),
 
-  appCommand({
-    ...one,
-    name: 'task.unsaved',
-    summary: "List the uncommitted files and unmerged commits in a task's worktree.",
-    grant: 'read',
-    run({ id }, context) {
-      const { project, worktree } = requiredTask(context, id);
-      return worktree ? unsavedWork(project, worktree) : { uncommitted: [], unmerged: [], ignored: [] };
-    },
-    print: ({ uncommitted, unmerged }) =>
-      [
-        ...uncommitted.map(({ status, path }) => `${status.padEnd(10)}  ${path}`),
-        ...unmerged.map((commit) => `${'unmerged'.padEnd(10)}  ${commit}`),
-      ].join('\n') || 'Nothing would be lost with its worktree.',
-  }),
-
-  appCommand({
-    name: 'task.finish',
-    summary: "End a task's panes and release its reservations. Its worktree stays unless you say otherwise.",
-    grant: 'close',
-    targets: ({ id }) => ({ task: id }),
-    operatorOnly: {
-      when: ({ discard }) => discard,
-      refusal: { code: 'operator-only', message: 'Only the operator may discard work.' },
-    },
-    input: z.strictObject({
-      id: taskArgument,
-      removeWorktree: z
-        .boolean()
-        .default(false)
-        .describe('Remove its worktree and its branch, if no work would be lost.'),
-      discard: z.boolean().default(false).describe('Remove them even with uncommitted or unmerged work.'),
-    }),
-    positional: ['id'],
-    async run({ id, discard, ...input }, context) {
-      const { project, worktree } = requiredTask(context, id);
-      const removes = worktree !== null && (input.removeWorktree || discard);
-      if (removes && !discard) await refuseIfWorkIsUnsaved(project, worktree);
-      if (context.signal.aborted) throw new MullionError('cancelled', 'Cancelled. Nothing was changed.');
-      const task = requiredTask(context, id);
-      // A caller inside the task disconnects as its pane ends, which is no cancellation.
-      const endsCaller = panesOfTask(context.store.state, task.id).some((pane) => pane.id === context.pane);
-      const { pids } = await endTasks(context, [task]);
-      // A program may still write as it ends, and Windows will not delete a folder that one is in.
-      const ended = Promise.all(pids.map((pid) => processEnded('Its program', pid)));
-      if (!removes) return ended.then(() => ({ kept: worktree?.path ?? null, removed: null }));
-      try {
-        await ended;
-        await removeWorktree(project, worktree, discard, endsCaller ? undefined : context.signal);
-      } catch (cause) {
-        throw new MullionError(
-          'worktree-kept',
-          `The task is finished, but its worktree stays. ${messageOf(cause)}`,
-          { cause },
-        );
-      }
-      return { kept: null, removed: worktree.path };
-    },
-    print: ({ kept, removed }) =>
-      `Finished.${kept ? ` Its worktree stays in ${kept}` : ''}${removed ? ' Its worktree is removed.' : ''}`,
-  }),
+  ...finishingCommands,
 ] as const;

@@ -16,6 +16,7 @@ import {
   windowSettled,
   focusRequestOf,
 } from '../common';
+import { worktreePathOf } from '../projects/task-worktree';
 import { checkedOnHost } from './remote';
 import { pathArgument } from '../fields';
 
@@ -27,11 +28,12 @@ const destination = {
 };
 
 /** The caller's folder, unless the task works in another project or a worktree. */
-function defaultFolder({ store, caller }: AppContext, word: string | undefined): string {
+function defaultFolder(context: AppContext, word: string | undefined): string {
+  const { store, caller } = context;
   if (word === undefined) return caller.cwd;
   const { root } = identifyProject(caller.cwd);
   const task = findTask(store.state, word, root);
-  return task && (task.worktree || task.project !== root) ? task.cwd : caller.cwd;
+  return task && (worktreePathOf(context, task) || task.project !== root) ? task.cwd : caller.cwd;
 }
 
 /** A tab that a pane opens joins its task, so that the pane may read and close it. */

@@ -1,13 +1,16 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { git } from '../../git/run';
+import { mkdir } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { PLATFORM_OPTIONS, git } from '../../git/run';
+import { emptySubmodulesOf, submoduleRepositoriesIn } from '../../git/submodules';
 import { MullionError } from '../../shared/errors';
 import type { Environment } from '../../shared/environment';
 import { branchOf } from '../../git/status';
+import { conditionOf } from './condition';
+import { deleteFolder } from './delete-folder';
 import { withRepositoryLock, type Worktree } from './folders';
+import { nestedCommits } from './unsaved';
 
 const MAX_STDERR_LENGTH = 2000;
 
@@ -39,21 +42,28 @@ export function createWorktree(request: WorktreeRequest): Promise<CreatedWorktre
   const { root, path, branch, reuse, signal } = request;
   return withRepositoryLock(root, path, async () => {
     if (signal.aborted) throw cancelled();
-    if (reuse && existsSync(join(path, '.git'))) {
+    const { kind, record } = conditionOf(root, path);
+    if (reuse && kind === 'whole') {
       return { worktree: { path, branch: await branchOf(path) }, undo: () => Promise.resolve() };
     }
+    if (kind === 'broken') {
+      throw new MullionError(
+        'folder-exists',
+        `${path} is in the way, and is not a git worktree. Give the task another name, or clear it with: mullion project remove-worktree ${basename(path)}`,
+      );
+    }
     const start = await startingPoint(request);
-    if (existsSync(path)) {
+    if (kind !== 'missing') {
       throw new MullionError('folder-exists', `${path} is in the way. Give the task another name.`);
     }
     await mkdir(dirname(path), { recursive: true });
-    // Git still lists a worktree whose folder was deleted by hand, and keeps its path and its branch reserved.
-    if (reuse) await git(root, ['worktree', 'remove', path]).catch(() => undefined);
+    if (record) await dropStaleRecord(request, record);
     if (start) await git(root, ['branch', '--no-track', branch, start]);
     const undo = async (): Promise<void> => {
+      // Not left to git, since a hook may have made junctions already.
+      await deleteFolder(path);
       // Twice, since git locks a worktree while it is making it. There may be none yet.
       await git(root, ['worktree', 'remove', '--force', '--force', path]).catch(() => undefined);
-      await rm(path, { recursive: true, force: true, maxRetries: 5 });
       if (start) await git(root, ['update-ref', '-d', `refs/heads/${branch}`, start]);
     };
     await checkOut(request).catch(async (error: unknown) => {
@@ -62,6 +72,28 @@ export function createWorktree(request: WorktreeRequest): Promise<CreatedWorktre
     });
     return { worktree: { path, branch }, undo: () => withRepositoryLock(root, path, undo) };
   });
+}
+
+/** What the operator should know about a worktree that is about to be used. */
+export async function notesOn({ path }: Worktree): Promise<string[]> {
+  // Filling them would clone each one again over the network, which may ask for a password.
+  const empty = await emptySubmodulesOf(path);
+  if (empty.length === 0) return [];
+  return [
+    `Its submodules are not checked out (${empty.join(', ')}). To fill them, run in its worktree: git submodule update --init --recursive`,
+  ];
+}
+
+/** Git still lists a worktree whose folder was deleted by hand, and keeps its path and its branch reserved. */
+async function dropStaleRecord({ root, path }: WorktreeRequest, record: string): Promise<void> {
+  for (const submodule of await submoduleRepositoriesIn(record)) {
+    if ((await nestedCommits(root, submodule)).length === 0) continue;
+    throw new MullionError(
+      'work-at-stake',
+      `${path} is gone, but commits of its submodule ${submodule.name} are only in ${submodule.gitFolder}. Fetch them from there, or give the task another name.`,
+    );
+  }
+  await git(root, ['worktree', 'remove', path]);
 }
 
 /** The commit that a new branch starts at, or null to reuse the existing branch. */
@@ -97,7 +129,7 @@ const cancelled = (): MullionError => new MullionError('cancelled', 'Cancelled. 
 /** The slow step. A cancel ends the repository's hooks and filters too, and waits for git to exit. */
 async function checkOut({ root, path, branch, env, signal }: WorktreeRequest): Promise<void> {
   if (signal.aborted) throw cancelled();
-  const child = spawn('git', ['-C', root, 'worktree', 'add', '--quiet', path, branch], {
+  const child = spawn('git', [...PLATFORM_OPTIONS, '-C', root, 'worktree', 'add', '--quiet', path, branch], {
     env,
     stdio: ['ignore', 'ignore', 'pipe'],
     detached: process.platform !== 'win32',

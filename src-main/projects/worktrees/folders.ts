@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, isAbsolute, join, relative, sep } from 'node:path';
 import { digest } from '../../coordination/identity/names';
-import { projectKey } from '../../git/project-identity';
+import { projectKey, realPath, worktreeRecordOf } from '../../git/project-identity';
+import { gitIn } from '../../git/run';
 import type { Task } from '../../model/state';
 import type { Paths } from '../../shared/paths';
 
@@ -40,6 +41,20 @@ export function worktreesOf(paths: Paths, root: string): string[] {
   const names = existsSync(folder) ? readdirSync(folder) : [];
   const all = names.map((name) => join(folder, name));
   return all.filter((path) => !changing.has(path) && existsSync(join(path, '.git')));
+}
+
+/** A worktree with the branch that git says it is on, or else the one that it would have been given. */
+export async function worktreeAt(root: string, path: string): Promise<Worktree> {
+  const record = worktreeRecordOf(root, path);
+  const current = record && (await gitIn(record, ['branch', '--show-current']).catch(() => '')).trim();
+  return { path, branch: current || BRANCH_PREFIX + basename(path) };
+}
+
+/** Whether a local folder is `top` or below it, however either is spelled. */
+export function isWithin(top: string, folder: string): boolean {
+  if (!isAbsolute(folder)) return false;
+  const inside = relative(realPath(top), realPath(folder));
+  return inside.split(sep)[0] !== '..' && !isAbsolute(inside);
 }
 
 export function onWorktreesChanged(listener: () => void): () => void {

@@ -1,70 +1,110 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { entriesOf, git } from '../../git/run';
+import { mkdir, rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { git } from '../../git/run';
 import { counted } from '../../shared/counted';
-import { MullionError } from '../../shared/errors';
-import { changesIn, type FileChange } from '../../git/status';
+import { MullionError, messageOf } from '../../shared/errors';
+import { conditionOf } from './condition';
+import { deleteFolder } from './delete-folder';
 import { BRANCH_PREFIX, withRepositoryLock, type Worktree } from './folders';
+import { unsavedWork } from './unsaved';
 
-/** What would be lost with a worktree and its branch. */
-export interface UnsavedWork {
-  uncommitted: FileChange[];
-  /** The subjects of commits that only tasks' branches have. Pushed does not count as merged. */
-  unmerged: string[];
-  /** What git ignores, such as `node_modules/` and `.env`. It is shown, but deleting it needs no consent. */
-  ignored: string[];
-}
+/** Beside the worktrees, so that a move is one rename. No task's folder starts with a dot. */
+const REMOVED_FOLDER = '.removed';
+/** Windows refuses to move a folder while any program is in it, such as a `git status` that is about to end. */
+const MOVE_ATTEMPTS = process.platform === 'win32' ? 30 : 1;
+const MOVE_RETRY_MS = 100;
 
-export async function unsavedWork(root: string, { path, branch }: Worktree): Promise<UnsavedWork> {
-  const present = existsSync(path);
-  const merged = [`--exclude=${BRANCH_PREFIX}*`, '--branches', `--exclude=*/${BRANCH_PREFIX}*`, '--remotes'];
-  // An agent may have left the branch, or deleted it.
-  const tips = ['--ignore-missing', `refs/heads/${branch}`, ...(present ? ['HEAD'] : [])];
-  const [uncommitted, commits, ignored] = await Promise.all([
-    present ? changesIn(path) : [],
-    git(present ? path : root, [
-      'log',
-      '-z',
-      '--no-show-signature',
-      '--format=%h %s',
-      ...tips,
-      '--not',
-      ...merged,
-      '--',
-    ]),
-    present
-      ? git(path, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])
-      : '',
-  ]);
-  return { uncommitted, unmerged: entriesOf(commits), ignored: entriesOf(ignored) };
-}
-
-export async function refuseIfWorkIsUnsaved(root: string, worktree: Worktree): Promise<void> {
-  const { uncommitted, unmerged } = await unsavedWork(root, worktree);
-  const count = ({ length }: unknown[], noun: string): string[] =>
-    length === 0 ? [] : [counted(length, noun)];
-  const work = [...count(uncommitted, 'uncommitted file'), ...count(unmerged, 'unmerged commit')];
-  if (work.length === 0) return;
-  throw new MullionError(
-    'work-at-stake',
-    `${worktree.path} holds ${work.join(' and ')}. Commit and merge, keep the worktree, or delete that work with --discard.`,
+/** Why a worktree may not be removed, even with consent to lose its work. */
+export function obstacleTo(root: string, path: string): MullionError | null {
+  const { kind, record } = conditionOf(root, path);
+  if (kind === 'foreign') {
+    return new MullionError(
+      'foreign-checkout',
+      `${path} is no longer the worktree that Mullion made, so Mullion will not remove it.`,
+    );
+  }
+  if (!record || !existsSync(join(record, 'locked'))) return null;
+  return new MullionError(
+    'worktree-locked',
+    `${path} is locked. To remove it, first run: git worktree unlock`,
   );
 }
 
-/** Only `discard` lets work be deleted. It can be cancelled only until deletion starts. */
+export async function refuseUnlessRemovable(
+  root: string,
+  worktree: Worktree,
+  discard: boolean,
+): Promise<void> {
+  const obstacle = obstacleTo(root, worktree.path);
+  if (obstacle) throw obstacle;
+  if (discard) return;
+  const { uncommitted, unmerged, unchecked } = await unsavedWork(root, worktree);
+  const count = ({ length }: unknown[], noun: string): string[] =>
+    length === 0 ? [] : [counted(length, noun)];
+  const work = [...count(uncommitted, 'uncommitted file'), ...count(unmerged, 'unmerged commit')];
+  if (work.length === 0 && unchecked.length === 0) return;
+  const sentences = [
+    ...(work.length > 0 ? [`${worktree.path} holds ${work.join(' and ')}.`] : []),
+    ...unchecked.map((reason) => `Mullion cannot tell what would be lost: ${reason}`),
+    `${work.length > 0 ? 'Commit and merge (in a submodule, push), keep' : 'Keep'} the worktree, or delete that work with --discard.`,
+  ];
+  throw new MullionError('work-at-stake', sentences.join(unchecked.length > 0 ? '\n' : ' '));
+}
+
+/** Only `discard` lets work be deleted. `lastCheck` may throw to keep the worktree, just before deletion starts. */
 export function removeWorktree(
   root: string,
   worktree: Worktree,
   discard: boolean,
   signal?: AbortSignal,
+  lastCheck?: () => Promise<void>,
 ): Promise<void> {
   const { path, branch } = worktree;
   return withRepositoryLock(root, path, async () => {
-    if (!discard) await refuseIfWorkIsUnsaved(root, worktree);
+    await refuseUnlessRemovable(root, worktree, discard);
+    await lastCheck?.();
     if (signal?.aborted) throw new MullionError('cancelled', 'Its removal was cancelled.');
-    await git(root, ['worktree', 'remove', ...(discard ? ['--force'] : []), path]).catch((error: unknown) => {
-      if (existsSync(path)) throw error;
-    });
+    const moved = await detach(root, path);
     // Git refuses while another worktree is on the branch, and then the branch should stay.
     if (branch.startsWith(BRANCH_PREFIX)) await git(root, ['branch', '-D', branch]).catch(() => undefined);
+    await deleteFolder(moved).catch((cause: unknown) => {
+      throw new MullionError(
+        'files-left',
+        `The worktree is removed, but some of its files could not be deleted, and are in ${moved}: ${messageOf(cause)}`,
+        { cause },
+      );
+    });
+    // With whatever an earlier removal left, which was reported then.
+    await deleteFolder(dirname(moved)).catch(() => undefined);
   });
+}
+
+/** Moves a worktree's files away and drops git's record of it, or does neither. Returns where the files are. */
+async function detach(root: string, path: string): Promise<string> {
+  const { kind, record } = conditionOf(root, path);
+  const moved = join(dirname(path), REMOVED_FOLDER, randomUUID());
+  await mkdir(dirname(moved), { recursive: true });
+  if (kind !== 'missing') await move(path, moved);
+  try {
+    // Not `prune`, which would also drop the record of any other worktree whose drive is not mounted.
+    if (record) await git(root, ['worktree', 'remove', path]);
+  } catch (error) {
+    if (kind !== 'missing') await move(moved, path);
+    throw error;
+  }
+  return moved;
+}
+
+async function move(from: string, to: string): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (attempt === MOVE_ATTEMPTS) throw error;
+      await sleep(MOVE_RETRY_MS);
+    }
+  }
 }
