@@ -1,6 +1,6 @@
 import { checkLimit } from './limits';
 import { find, tabsOfTask } from './queries';
-import type { State, Task, TaskId } from './state';
+import type { State, TabId, Task, TaskId } from './state';
 import { log, generateId, refuse, type Step } from './step';
 
 const TASK_COLOURS = 8;
@@ -50,6 +50,12 @@ export function findTask(state: Pick<State, 'tasks'>, idOrName: string, project?
   if (!task || others.length === 0) return task;
   const choices = [task, ...others].map(({ id, project: root }) => `${id} in ${root}`).join(', ');
   return refuse('ambiguous-task', `Several projects have a task named "${idOrName}". Use an id: ${choices}.`);
+}
+
+/** The task that a tab opened from this one joins. An implicit task is not joined. */
+export function namedTaskOf(state: Pick<State, 'tabs' | 'tasks'>, id: TabId | undefined): TaskId | undefined {
+  const tab = find(state.tabs, id);
+  return tab?.kind === 'terminal' && find(state.tasks, tab.task)?.implicit === false ? tab.task : undefined;
 }
 
 export function removeTask(step: Step, task: TaskId): void {

@@ -2,9 +2,11 @@
 import { Play, Square, SquareCheck, TextCursorInput } from 'lucide-react';
 import type { Field } from '../../src-main/commands/fields';
 import type { PaletteCommand } from '../../src-main/commands/app/palette';
+import { namedTaskOf } from '../../src-main/model/tasks';
 import { isRemote } from '../../src-main/shared/is-remote';
 import { joinWords } from '../../src-main/shared/shell-words';
 import { run } from '../host/commands';
+import { sharedState } from '../host/shared-state';
 import { argumentPage } from './argument-page';
 import type { ActiveContext } from './active-context';
 import type { PaletteEntry, ChoiceResult, PalettePage } from './page';
@@ -98,11 +100,17 @@ class Form {
   }
 }
 
+/** A new tab joins the named task that it is opened from, as it does by key. */
+function initialValues({ name }: PaletteCommand, { tab }: ActiveContext): Values {
+  const task = name === 'tab.new' && namedTaskOf(sharedState(), tab);
+  return task ? { task } : {};
+}
+
 export async function commandEntries(here: ActiveContext): Promise<PaletteEntry[]> {
   return (await run('palette.commands', {})).map((command) => ({
     key: command.name,
     title: titleOf(command),
     detail: command.summary,
-    choose: (signal) => new Form(command, here).next({}, signal),
+    choose: (signal) => new Form(command, here).next(initialValues(command, here), signal),
   }));
 }

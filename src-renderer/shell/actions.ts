@@ -1,6 +1,7 @@
 // What each shortcut does. Menus and the palette offer the same actions.
 import { activePaneIn, recentWindows, windowOf } from '../../src-main/model/queries';
 import type { PaneId, TabId, ViewName, WindowId } from '../../src-main/model/state';
+import { namedTaskOf } from '../../src-main/model/tasks';
 import { SHORTCUTS, type ShortcutName } from '../../src-main/shared/shortcuts';
 import { domWindowOf } from '../host/child-windows';
 import { attempt } from '../host/commands';
@@ -48,9 +49,9 @@ function elementIn(window: WindowId, selector: string): HTMLElement | null | und
   return domWindowOf(windowOf(sharedState(), window).frame)?.document.querySelector<HTMLElement>(selector);
 }
 
-async function newTab({ window, pane }: ActionTarget, newWindow: boolean): Promise<void> {
+async function newTab({ window, tab, pane }: ActionTarget, newWindow: boolean): Promise<void> {
   const cwd = pane && (await attempt('pane.inspect', { id: pane }))?.cwd;
-  await attempt('tab.new', { window, newWindow, cwd, focus: true });
+  await attempt('tab.new', { window, newWindow, cwd, task: namedTaskOf(sharedState(), tab), focus: true });
 }
 
 function cycleTabs({ window, tab }: ActionTarget, by: number): unknown {
