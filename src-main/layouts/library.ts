@@ -118,7 +118,11 @@ export class LayoutLibrary {
   }
 
   deleteNotes(source: LayoutSource): void {
-    rmSync(this.notesFile(source), { force: true });
+    try {
+      rmSync(this.notesFile(source), { force: true });
+    } catch {
+      // Notes that stay vouch only for the very commands that the operator agreed to.
+    }
   }
 
   private notesFile({ file }: LayoutSource): string {

@@ -3,7 +3,7 @@ import { cellsOf, inReadingOrder, monitorShowing, rescaled, slices, usableIn } f
 import { translate, type Rect, type Size } from './geometry';
 import { primaryMonitor, withinReach } from './monitors';
 import { paneOf, tabOf, taskOf, type SharedState } from './queries';
-import { leavesOf, mapLeaves, type Tree } from './splits';
+import { leavesOf, mapLeaves, withoutLeaf, type Tree } from './splits';
 import type { Monitor, PaneId, PaneSpec, Tab, ViewName } from './state';
 
 export interface NamedLayout<Leaf = Slot> {
@@ -42,6 +42,21 @@ export type Slot = Omit<PaneSpec, 'project'>;
 /** A slot with the pane that fills it, or with all that is needed to start one. */
 export type FilledSlot = { pane: PaneId } | PaneSpec;
 
+/** A pane of a layout that could not be started, with the error's code and message. */
+export interface MissingPane extends Pick<Slot, 'command' | 'cwd'> {
+  task: string | null;
+  code: string;
+  message: string;
+}
+
+/** One line for each task and cause, however many panes share them. */
+export function describeMissing(missing: MissingPane[]): string[] {
+  const lines = missing.map(
+    ({ task, message }) => `Missing${task === null ? '' : ` from "${task}"`}: ${message}`,
+  );
+  return [...new Set(lines)];
+}
+
 export function slotsOf<Leaf>({ windows }: NamedLayout<Leaf>): { slot: Leaf; task: PlannedTask | null }[] {
   return windows
     .flatMap(({ tabs }) => tabs)
@@ -64,6 +79,27 @@ export function mapSlots<From, To>(
   change: (slot: From) => To,
 ): NamedLayout<To> {
   return mapTerminals(namedLayout, ({ task, splits }) => ({ task, splits: mapLeaves(splits, change) }));
+}
+
+/** The layout without these slots, and without the tabs and windows that this empties. */
+export function withoutSlots<Leaf>(namedLayout: NamedLayout<Leaf>, slots: Leaf[]): NamedLayout<Leaf> {
+  const windows = namedLayout.windows.flatMap((window) => {
+    const kept = window.tabs.map((tab): PlannedTab<Leaf> | null => {
+      if ('view' in tab) return tab;
+      const splits = slots.reduce<Tree<Leaf> | null>(
+        (rest, slot) => rest && withoutLeaf(rest, slot),
+        tab.splits,
+      );
+      return splits && { ...tab, splits };
+    });
+    const tabs = kept.filter((tab) => tab !== null);
+    const active = Math.max(
+      0,
+      tabs.findIndex((tab) => tab === kept[window.active]),
+    );
+    return tabs.length > 0 ? [{ ...window, tabs, active }] : [];
+  });
+  return { ...namedLayout, windows };
 }
 
 function planTab(state: SharedState, tab: Tab): PlannedTab<Slot & { pane: PaneId }> {

@@ -1,5 +1,6 @@
 import { createRoot } from 'react-dom/client';
 import type { LayoutSummary } from '../../src-main/commands/windows/layout';
+import { describeMissing } from '../../src-main/model/named-layout';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
 import type { FrameInfo } from '../host/frame';
@@ -11,7 +12,14 @@ export async function askAndApply(frame: FrameInfo, name: string): Promise<boole
   const layout = await run('layout.show', { name });
   if (!layout.trusted && !(await askConsent(frame, layout))) return false;
   // The fingerprint ties the consent to what was shown, even if the file has changed since.
-  await run('layout.apply', { name, trust: true, fingerprint: layout.fingerprint, focus: true });
+  const { missing } = await run('layout.apply', {
+    name,
+    trust: true,
+    fingerprint: layout.fingerprint,
+    focus: true,
+  });
+  if (missing.length > 0)
+    showNotice([`${layout.name} was applied in part.`, ...describeMissing(missing)].join(' '), 'error');
   return true;
 }
 

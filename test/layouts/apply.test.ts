@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { savedSession } from '../../src-main/model/saved-session';
 import { leavesOf } from '../../src-main/model/splits';
 import { LAPTOP, PORTRAIT, WIDE, monitor, movedTo, paneStatus, rect } from '../model/support/fixtures';
@@ -114,14 +114,50 @@ test.each([
 });
 
 test.each([
-  [{ cwd: 'gone' }, 'is not a folder that exists. Nothing was changed'],
-  [{ command: ['no-such-program-here'] }, 'there is no such program'],
-])('nothing is half made when a pane is %j', async (pane, message) => {
-  const harness = new LayoutHarness();
-  const file = harness.write('a.json', { mullionLayout: 1, windows: [{ tabs: [{}] }, { tabs: [pane] }] });
+  [{ cwd: 'gone' }, 'no-such-folder'],
+  [{ command: ['no-such-program-here'] }, 'no-such-program'],
+])('a pane that is %j is named, and the rest is placed', async (pane, code) => {
+  const harness = new LayoutHarness().withOwnShell();
+  const layout = (windows: object[]) => ({
+    name: harness.write('a.json', { mullionLayout: 1, windows }),
+    trust: true,
+  });
   const before = harness.state;
-  await expect(harness.run('apply', { name: file, trust: true })).rejects.toThrow(message);
+  await expect(harness.run('apply', layout([{ tabs: [pane] }]))).rejects.toMatchObject({ code });
   expect(harness.state).toBe(before);
+
+  const tabs = [pane, { task: 'one' }, { task: 'two', active: true, panes: [pane, { command: [PROGRAM] }] }];
+  const input = layout([{ tabs: [{ ...pane, task: 'gone' }] }, { tabs }]);
+  const { windows, started, missing } = await harness.run('apply', input);
+  expect(missing).toMatchObject([
+    { task: 'gone', code },
+    { task: null, code },
+    { task: 'two', code },
+  ]);
+  const { panes, tasks } = harness.state;
+  expect(started.map((id: string) => panes[id].command)).toEqual([null, [PROGRAM]]);
+  expect(windows.map(({ id }: { id: string }) => harness.state.windows[id].activeTab)).toEqual([
+    panes[started[1]].tab,
+  ]);
+  expect(Object.values(tasks).map(({ name }) => name)).not.toContain('gone');
+  expect((await harness.run('apply', input)).reused).toEqual(started);
+});
+
+test('notes that cannot be written fail no command, and are written once they can be', async () => {
+  const harness = new LayoutHarness().withOwnShell();
+  harness.sim.openTab({ splits: { leaf: harness.spec([PROGRAM]) } });
+  const obstacle = harness.write('home/layout-notes', '');
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  await harness.run('save', { name: 'other' });
+  await harness.run('delete', { name: 'other' });
+  await harness.run('save', { name: 'work' });
+  await harness.run('apply', { name: 'work', trust: true });
+  expect(harness.state.problems.layouts).toMatch(/"work".*not being saved.*layout-notes/);
+  rmSync(obstacle);
+  vi.runOnlyPendingTimers();
+  expect(harness.state.problems).toEqual({});
+  expect((await harness.run('show', { name: 'work' })).trusted).toBe(true);
 });
 
 test('any layout over any other ends nothing, takes no focus, is built as written, and is idempotent', async () => {

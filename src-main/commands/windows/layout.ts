@@ -1,6 +1,12 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { namedLayoutOf, mapSlots, slotsOf, type NamedLayout } from '../../model/named-layout';
+import {
+  describeMissing,
+  namedLayoutOf,
+  mapSlots,
+  slotsOf,
+  type NamedLayout,
+} from '../../model/named-layout';
 import { matchPanes, slotAssignmentsOf } from '../../model/slot-assignments';
 import { isRemote } from '../../shared/is-remote';
 import { counted } from '../../shared/counted';
@@ -13,13 +19,15 @@ import {
   fileSource,
   layoutName,
   readLayoutFile,
+  type LayoutNotes,
   type LayoutSource,
 } from '../../layouts/library';
-import { checkedPaneSpec } from '../../launch/programs';
 import { isFolder } from '../../shared/user-paths';
 import { appCommand, type AppContext } from '../app-context';
+import { writeOrReport } from '../bookkeeping';
 import { whenPlaced } from './arrange';
-import { focusFlag, panesStarted, focusRequestOf } from '../common';
+import { failedStarts, fillSlots } from './layout-slots';
+import { focusFlag, focusRequestOf } from '../common';
 import { anywhereCommand } from '../define';
 import { nameArgument, pathArgument } from '../fields';
 
@@ -93,6 +101,15 @@ function requireConsent(
   );
 }
 
+function saveNotes({ store, paths }: AppContext, source: LayoutSource, notes: LayoutNotes): void {
+  writeOrReport(store, {
+    subject: 'layouts',
+    key: source.file,
+    consequence: `Your consent to the layout "${source.name}", and which panes fill it, are not being saved.`,
+    write: () => new LayoutLibrary(paths).writeNotes(source, notes),
+  });
+}
+
 /** An export replaces an earlier one, but never a file of another kind. */
 function refuseToReplace(target: LayoutSource): void {
   try {
@@ -123,7 +140,7 @@ export const layoutCommands = [
       const source = library.store(name, current);
       const saved: NamedLayout = readLayoutFile(source);
       const panes = slotsOf(current).map(({ slot }) => slot.pane);
-      library.writeNotes(source, {
+      saveNotes(context, source, {
         trusted: fingerprintOf(layoutCommandsOf(saved)),
         occupants: slotAssignmentsOf(saved, panes),
       });
@@ -157,37 +174,34 @@ export const layoutCommands = [
       requireConsent(summary, consent);
 
       const matches = matchPanes(store.state, planned, library.readNotes(source).occupants);
-      const namedLayout = mapSlots(planned, (slot) => {
-        const pane = matches.get(slot);
-        try {
-          return pane ? { pane } : checkedPaneSpec(slot, source.base, environment);
-        } catch (cause) {
-          if (!(cause instanceof MullionError)) throw cause;
-          throw new MullionError(
-            cause.code,
-            `${cause.message} Nothing was changed. The layout is in ${source.file}`,
-          );
-        }
-      });
+      const { placeable, namedLayout, missing } = fillSlots(planned, matches, source, environment);
       const { windows, panes, started } = store.dispatch({
         kind: 'applyLayout',
         namedLayout,
         focusRequest: focusRequestOf(context, focus),
       });
-      library.writeNotes(source, {
+      saveNotes(context, source, {
         trusted: summary.fingerprint,
-        occupants: slotAssignmentsOf(planned, panes),
+        occupants: slotAssignmentsOf(placeable, panes),
       });
-      const [placed] = await Promise.all([whenPlaced(context, windows), panesStarted(context, started)]);
+      const [placed, failed] = await Promise.all([
+        whenPlaced(context, windows),
+        failedStarts(context, started),
+      ]);
       return {
         name: source.name,
         ...placed,
-        started,
+        started: started.filter((pane) => !failed.has(pane)),
         reused: panes.filter((pane) => !started.includes(pane)),
+        missing: [...missing, ...failed.values()],
       };
     },
-    print: ({ name, windows, started, reused }) =>
-      `Applied ${name}: ${counted(windows.length, 'window')}, ${counted(started.length, 'pane')} started, ${reused.length} reused`,
+    print: ({ name, windows, started, reused, missing }) =>
+      [
+        `Applied ${name}: ${counted(windows.length, 'window')}, ${counted(started.length, 'pane')} started, ${reused.length} reused`,
+        ...describeMissing(missing),
+      ].join('\n'),
+    isNo: ({ missing }) => missing.length > 0,
   }),
 
   anywhereCommand({
