@@ -27,7 +27,7 @@ export interface ElectronServices {
   screenshot(window: WindowId): Promise<Uint8Array>;
   /** Resolves to the id of the chosen item. `at` is relative to the window. */
   showMenu(window: WindowId, items: MenuItem[], at?: Point): Promise<string | null>;
-  choosePath(window: WindowId, kind: 'folder' | 'file' | 'save', suggested?: string): Promise<string | null>;
+  choosePath(window: WindowId, kind: 'folder' | 'file' | 'save', defaultPath: string): Promise<string | null>;
   readClipboard(): Promise<string>;
   writeClipboard(text: string): Promise<void>;
   openLink(url: string): Promise<void>;

@@ -6,6 +6,7 @@ import { findProgram } from '../../launch/programs';
 import { appCommand, type MenuItem } from '../app-context';
 import { idOf } from '../common';
 import { internal } from '../define';
+import { dialogPath } from '../projects/dialog-path';
 import type { newTabCommand } from '../windows/tab';
 import type { settingsPathCommand } from './settings';
 
@@ -43,8 +44,8 @@ export const uiCommands = [
       kind: z.enum(['folder', 'file', 'save']),
       suggested: z.string().optional(),
     }),
-    run: async ({ window: id, kind, suggested }, { electron: desktop }) => ({
-      path: await desktop.choosePath(id, kind, suggested),
+    run: async ({ window: id, kind, suggested }, context) => ({
+      path: await context.electron.choosePath(id, kind, dialogPath(context, id, suggested)),
     }),
   }),
 
