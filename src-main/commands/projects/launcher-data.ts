@@ -10,6 +10,7 @@ import { lastLineOf } from './last-line';
 import { ChangeStream } from '../change-stream';
 import { listProjects, type ProjectSummary } from './project';
 import { checkoutOf, tasksIn } from './common';
+import { worktreePathOf } from './task-worktree';
 
 /** While a program is writing, its last line and its files are read this often. */
 const WORKING_INTERVAL_MS = 1000;
@@ -110,7 +111,9 @@ export async function* watchLauncherData(context: AppContext): AsyncGenerator<La
         branch: watch.of(root)?.value?.branch ?? null,
         preset: recent.find(root)?.preset ?? null,
         trusted: recent.find(root)?.trusted ?? false,
-        kept: worktreesOf(paths, root).filter((path) => !tasks.some((task) => task.worktree?.path === path)),
+        kept: worktreesOf(paths, root).filter(
+          (path) => !tasks.some((task) => worktreePathOf(context, task) === path),
+        ),
       });
     }
     for (const [root, watch] of watches) {

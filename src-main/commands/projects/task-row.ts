@@ -10,6 +10,7 @@ import { mayReadTask } from '../authorise';
 import type { listCommand, unreservedCommand } from '../coordination/reservations';
 import { lastLineOf } from './last-line';
 import { checkoutOf } from './common';
+import { worktreePathOf } from './task-worktree';
 
 export interface TaskSummary {
   id: string;
@@ -56,7 +57,7 @@ export async function summarise(context: AppContext, tasks: Task[]): Promise<Tas
       ...status,
       since: since === null ? null : new Date(since).toISOString(),
       branch,
-      worktree: task.worktree !== null,
+      worktree: worktreePathOf(context, task) !== null,
       changed: changes.map(({ path }) => path),
       holds: reservations.filter(({ owner }) => owners.includes(owner)).map(({ pattern }) => pattern),
       breaches:
