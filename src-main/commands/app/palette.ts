@@ -29,7 +29,8 @@ function textOf(command: Command, item: unknown): string {
 
 async function printed(command: Command, output: unknown): Promise<string> {
   if (!isStream(output)) {
-    const isQuiet = SILENT_GRANTS.includes(command.grant) && !command.isNo?.(output);
+    const hasNotes = Boolean((output as { notes?: string[] } | undefined)?.notes?.length);
+    const isQuiet = SILENT_GRANTS.includes(command.grant) && !command.isNo?.(output) && !hasNotes;
     return isQuiet ? '' : textOf(command, output);
   }
   const lines: string[] = [];
