@@ -41,7 +41,7 @@ const RULES = {
   'own close': 'task.restart task.finish tab.close pane.close window.close',
   'always arrange': `project.forget task.spread attention.next arrange.grid arrange.columns arrange.main-stack
     arrange.undo layout.save layout.apply layout.delete layout.export layout.import`,
-  'always close': 'project.close',
+  'always close': 'project.close project.remove-worktree',
   'always quit': 'app.quit',
   'always operator': `grant.add grant.revoke grant.watch approval.watch project.trust project.suggest project.watch
     project.watch-branch drift.watch drift.history drift.around drift.save drift.stacking identity.sync-panes
@@ -200,6 +200,7 @@ test.each([
 
 test.each([
   ['task.finish', { discard: true }, 'operator-only'],
+  ['project.remove-worktree', { discard: true }, 'operator-only'],
   ['coordination.configure', { liveDelivery: true }, 'operator'],
 ])('%s with %o is for the operator alone', async (name, input, verdict) => {
   const { inputFor, contextOf } = await setUp();
