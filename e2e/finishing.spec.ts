@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   addSubmodule,
@@ -14,6 +14,14 @@ import { expectAccessible } from './support/axe';
 import { button, click, createShop } from './support/launcher';
 
 test.skip(process.platform === 'win32', 'The panes run POSIX programs.');
+
+/** A real `.asar` archive, which Electron's `fs` takes for a folder. */
+function writeArchive(folder: string) {
+  const index = Buffer.from('{"files":{"a":{"size":0,"offset":"0"}}}'.padEnd(40));
+  const sizes = Buffer.from(Uint32Array.of(4, 48, 44, 40).buffer);
+  write(folder, { archive: Buffer.concat([sizes, index]) });
+  renameSync(join(folder, 'archive'), join(folder, 'app.asar'));
+}
 
 test('removing a worktree loses no commit, no pane and nothing outside it', async ({ app, desktop }) => {
   const shop = createShop(app);
@@ -99,7 +107,7 @@ test('removing a worktree loses no commit, no pane and nothing outside it', asyn
     const modules = join(cwd, 'node_modules');
     mkdirSync(modules);
     symlinkSync(join(shop, 'src'), join(modules, 'linked'));
-    write(modules, { 'app.asar': 'Electron takes this for a folder.' });
+    writeArchive(modules);
     mkdirSync(build);
     await app.run('tab.new', { task: 'Build', cwd: build, command: ['false'] });
     await app.until('it to fail', (state) => panesOf(state).some(({ exitCode }) => exitCode === 1));
