@@ -9,7 +9,7 @@ import {
   submodule,
   write,
 } from '../test/projects/repository';
-import { expect, isAlive, panesOf, tabsOf, test } from './support';
+import { type App, type Desktop, expect, isAlive, panesOf, tabsOf, test } from './support';
 import { expectAccessible } from './support/axe';
 import { button, click, createShop } from './support/launcher';
 
@@ -23,12 +23,12 @@ function writeArchive(folder: string) {
   renameSync(join(folder, 'archive'), join(folder, 'app.asar'));
 }
 
-test('removing a worktree loses no commit, no pane and nothing outside it', async ({ app, desktop }) => {
+/** A project with a submodule, and the Launcher in a narrow window. */
+async function setUp(app: App, desktop: Desktop) {
   const shop = createShop(app);
   commit(shop, 'Ignore', { '.gitignore': 'node_modules\n' });
   addSubmodule(shop, createRepository(join(app.userHome, 'lib')), 'lib');
-  const { id: window, tabs } = await app.window();
-  const outsider = tabs[0]!.panes[0]!.id;
+  const { id: window } = await app.window();
   await app.run('window.move', { id: window, width: 640 });
   await app.run('view.open', { view: 'launcher', focus: true });
   const page = await app.page();
@@ -39,6 +39,12 @@ test('removing a worktree loses no commit, no pane and nothing outside it', asyn
     await click(desktop, button(page, `Finish ${task}`));
   };
   const start = (name: string) => app.run('task.new', { name, project: shop, worktree: true });
+  return { shop, window, page, dialog, remove, openDialog, start };
+}
+
+test('removing a worktree loses no commit, no pane and nothing outside it', async ({ app, desktop }) => {
+  const { shop, window, page, dialog, remove, openDialog, start } = await setUp(app, desktop);
+  const outsider = (await app.pane()).id;
   const { cwd, pane, tab, notes } = await start('Cart');
   const [lib, build] = [join(cwd, 'lib'), join(app.userHome, 'build')];
 
@@ -136,34 +142,37 @@ test('removing a worktree loses no commit, no pane and nothing outside it', asyn
     await app.run('view.open', { view: 'windows', focus: true });
     await click(desktop, button(page, /^Day/));
     await expect(page.getByRole('alert')).toContainText(/Day was applied in part.*"Cart".*"Build"/);
-    await click(desktop, button(page, 'Dismiss'));
   });
+});
 
-  await test.step('a half-removed worktree is never called safe, and is cleared with or without its task', async () => {
-    const left = await start('Left');
-    await app.run('view.open', { view: 'launcher', focus: true });
-    const field = page.getByRole('textbox', { name: 'Task name' });
-    await expect(page.getByRole('radio', { name: 'Shell' })).toBeChecked();
-    await click(desktop, field);
-    await expect(field).toBeFocused();
-    await desktop.input.type('Half\n');
-    await expect(page.getByRole('alert')).toContainText('Started Half. Its submodules are not checked out');
-    await app.run('task.finish', { id: 'Left' });
-    rmSync(join(shop, '.git', 'worktrees'), { recursive: true });
-    await expect(app.run('task.new', { name: 'Left', project: shop, reuse: true })).rejects.toThrow(
-      /project remove-worktree left/,
-    );
-    const clear = ['project', 'remove-worktree', 'left', '--project', shop];
-    expect((await app.cli(...clear)).stderr).toContain('cannot tell what would be lost');
-    expect((await app.cli(...clear, '--discard')).code).toBe(0);
-    await openDialog('Half');
-    await expect(dialog).toContainText('cannot tell what would be lost');
-    await expect(dialog).not.toContainText('committed and merged');
-    await expect(remove).toBeDisabled();
-    await click(desktop, dialog.getByRole('checkbox'));
-    await click(desktop, remove);
-    await expect.poll(() => [readdirSync(dirname(left.cwd)), branchesOf(shop)]).toEqual([[], ['main']]);
-  });
+test('a half-removed worktree is never called safe, and is cleared with or without its task', async ({
+  app,
+  desktop,
+}) => {
+  const { shop, page, dialog, remove, openDialog, start } = await setUp(app, desktop);
+  const left = await start('Left');
+  await app.run('view.open', { view: 'launcher', focus: true });
+  const field = page.getByRole('textbox', { name: 'Task name' });
+  await expect(page.getByRole('radio', { name: 'Shell' })).toBeChecked();
+  await click(desktop, field);
+  await expect(field).toBeFocused();
+  await desktop.input.type('Half\n');
+  await expect(page.getByRole('alert')).toContainText('Started Half. Its submodules are not checked out');
+  await app.run('task.finish', { id: 'Left' });
+  rmSync(join(shop, '.git', 'worktrees'), { recursive: true });
+  await expect(app.run('task.new', { name: 'Left', project: shop, reuse: true })).rejects.toThrow(
+    /project remove-worktree left/,
+  );
+  const clear = ['project', 'remove-worktree', 'left', '--project', shop];
+  expect((await app.cli(...clear)).stderr).toContain('cannot tell what would be lost');
+  expect((await app.cli(...clear, '--discard')).code).toBe(0);
+  await openDialog('Half');
+  await expect(dialog).toContainText('cannot tell what would be lost');
+  await expect(dialog).not.toContainText('committed and merged');
+  await expect(remove).toBeDisabled();
+  await click(desktop, dialog.getByRole('checkbox'));
+  await click(desktop, remove);
+  await expect.poll(() => [readdirSync(dirname(left.cwd)), branchesOf(shop)]).toEqual([[], ['main']]);
 });
 
 test("tasks outlast the loss of Mullion's own records", async ({ app, desktop }) => {
