@@ -12,6 +12,7 @@ import { settingsCommands } from './app/settings';
 import { coordinationCommands } from './coordination';
 import type { Command, Item, ResultOf } from './define';
 import { arrangeCommands } from './windows/arrange';
+import { interruptedCommands } from './windows/interrupted';
 import { layoutCommands } from './windows/layout';
 import { paneCommands } from './windows/pane';
 import { stateCommand } from './windows/state';
@@ -25,6 +26,7 @@ const all = [
   ...projectCommands,
   ...tabCommands,
   ...paneCommands,
+  ...interruptedCommands,
   ...windowCommands,
   ...arrangeCommands,
   ...layoutCommands,

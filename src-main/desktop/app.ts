@@ -87,8 +87,10 @@ export async function startApp(
     windowing,
     runPaneEffect: (effect) =>
       runPaneEffect({ store, link, paths, tokens, settings, environment, loginEnvironment }, effect),
-    exit() {
+    hasKeeper: () => link.keeper !== null,
+    exit(signalled) {
       host.save();
+      if (!signalled) link.keeper?.disconnect();
       journal.close();
       sessionStore.close();
       electron.exit(0);

@@ -1,5 +1,7 @@
 import type { Effect, PaneEffect } from '../model/effects';
 import type { Store } from '../model/store';
+import { messageOf, systemCode } from '../shared/errors';
+import { setProblem } from './store';
 import { runFrameEffect } from './windows/frame-effects';
 import type { Windowing } from './windows/windowing';
 
@@ -7,16 +9,33 @@ interface Parts {
   store: Store;
   windowing: Windowing;
   runPaneEffect(this: void, effect: PaneEffect): Promise<void>;
+  hasKeeper(this: void): boolean;
   /** Called once the keeper has done all that it was asked to. */
-  exit(this: void): void;
+  exit(this: void, signalled: boolean): void;
 }
 
 /** A keeper that hangs must not keep the app from quitting. */
 const QUIT_TIMEOUT_MS = 5000;
+/** The link to the keeper reports these itself. */
+const KEEPER_FAILURES = ['keeper-lost', 'keeper-hung'];
 
-export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): (effect: Effect) => void {
+export function effectRunner({
+  store,
+  windowing,
+  runPaneEffect,
+  hasKeeper,
+  exit,
+}: Parts): (effect: Effect) => void {
   const { frames, page, observer } = windowing;
   const pending = new Set<Promise<void>>();
+  let confirmation: NodeJS.Timeout | undefined;
+
+  function reportFailure({ kind, pane }: PaneEffect, error: unknown): void {
+    console.error(error);
+    if (KEEPER_FAILURES.includes(systemCode(error) ?? '')) return;
+    const failed = kind === 'endPane' ? 'was closed, but may still be running' : 'could not be restored';
+    setProblem(store, 'panes', `Pane ${pane} ${failed}: ${messageOf(error)}`);
+  }
 
   return (effect) => {
     switch (effect.kind) {
@@ -37,7 +56,7 @@ export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): 
       case 'clearAttention':
       case 'markSeen': {
         const work = runPaneEffect(effect)
-          .catch((error: unknown) => console.error(error))
+          .catch((error: unknown) => reportFailure(effect, error))
           .finally(() => pending.delete(work));
         return void pending.add(work);
       }
@@ -49,11 +68,19 @@ export function effectRunner({ store, windowing, runPaneEffect, exit }: Parts): 
         return page.kill();
       case 'refillPool':
         return void setTimeout(() => store.dispatch({ kind: 'refillPool' }), effect.afterMs);
+      case 'confirmEnds':
+        clearTimeout(confirmation);
+        // A keeper that is lost may have died. Connecting to the next one decides that, and asks again.
+        confirmation = setTimeout(
+          () => hasKeeper() && store.dispatch({ kind: 'confirmEnds' }),
+          effect.afterMs,
+        );
+        return;
       case 'quit':
         observer.stop();
-        setTimeout(exit, QUIT_TIMEOUT_MS);
+        setTimeout(exit, QUIT_TIMEOUT_MS, effect.signalled);
         // After this turn of the event loop, in which the command that quit sends its reply.
-        return void Promise.all(pending).then(() => setImmediate(exit));
+        return void Promise.all(pending).then(() => setImmediate(exit, effect.signalled));
       case 'log':
       case 'drift':
       case 'notify':

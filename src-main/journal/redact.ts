@@ -25,6 +25,7 @@ export function redacted<T>(value: T): T {
       case 'branch':
         return BLANK;
       case 'cwd':
+      case 'startCwd':
       case 'project':
       case 'path':
         return typeof field === 'string' ? placeholder(field) : field;

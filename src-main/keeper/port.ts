@@ -34,7 +34,7 @@ export interface Keeper {
   configure(options: KeeperOptions): void;
   /** Opens a channel for one renderer. Main relays its messages without acting on them. */
   openViewer(onMessage: (message: unknown) => void): { post(message: unknown): void; close(): void };
-  /** Leaves the panes running. */
+  /** Leaves the panes running. A connection that ends in any other way is taken for a logout. */
   disconnect(): void;
 }
 

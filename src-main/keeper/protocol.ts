@@ -51,6 +51,8 @@ export const request = z.object({ id: z.optional(count), method: z.string(), par
 
 export const methodParams = {
   hello: z.object({ version: count }),
+  /** The operator is quitting the app, so the end of this connection is no sign of a logout. */
+  goodbye: z.object({}),
   ping: z.object({}),
   list: z.object({}),
   spawn: spawnSpec,

@@ -28,10 +28,11 @@ export type Effect =
   | FrameEffect
   | PaneEffect
   | { kind: 'notify' | 'scrollToEnd'; pane: PaneId }
-  | { kind: 'observe' | 'refillPool'; afterMs: number }
+  | { kind: 'observe' | 'refillPool' | 'confirmEnds'; afterMs: number }
   | { kind: 'log'; event: LogEvent }
   | { kind: 'drift'; drift: Drift }
-  | { kind: 'restartRenderer' | 'quit' };
+  | { kind: 'restartRenderer' }
+  | { kind: 'quit'; signalled: boolean };
 
 /** Holds ids and numbers, never a title or other text from a terminal. */
 export interface LogEvent {

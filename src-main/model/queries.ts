@@ -114,9 +114,17 @@ export function focusedWindowBelongsToTask(state: SharedState, task: TaskId): bo
 
 /** The panes that need the operator, the longest-waiting first. */
 export function waitingPanes(state: SharedState): Pane[] {
-  return Object.values(state.panes)
-    .filter(needOf)
-    .sort((a, b) => (needOf(a)?.since ?? 0) - (needOf(b)?.since ?? 0));
+  return Object.values(state.panes).filter(needOf).sort(byLongestWait);
+}
+
+/** Only marks that version 0.1.0 saved have no place. */
+export function byLongestWait(a: Pane, b: Pane): number {
+  return (a.queued?.place ?? 0) - (b.queued?.place ?? 0) || (needOf(a)?.since ?? 0) - (needOf(b)?.since ?? 0);
+}
+
+/** Where a pane starts again: a shell in its last folder, and any other command where it first started. */
+export function startFolderOf({ startCwd, cwd }: Pick<Pane, 'startCwd' | 'cwd'>): string {
+  return startCwd ?? cwd;
 }
 
 export function needsAttention(state: SharedState, tab: Tab): boolean {

@@ -4,7 +4,21 @@ import type { Pane, PaneSpec, State, Tab, TabSpec, Task, Window, WindowId } from
 export type SavedWindow = Omit<Window, 'frame' | 'overlay' | 'firstShown'>;
 
 export type SavedPane = PaneSpec &
-  Pick<Pane, 'id' | 'tab' | 'name' | 'exitCode' | 'attention' | 'lastAttentionAt'>;
+  Pick<
+    Pane,
+    | 'id'
+    | 'tab'
+    | 'name'
+    | 'exitCode'
+    | 'attention'
+    | 'lastAttentionAt'
+    | 'queued'
+    | 'lostWithKeeper'
+    | 'lostJob'
+  > & {
+    /** It is paused, whatever exit code the keeper has for it. */
+    interrupted?: boolean;
+  };
 
 /** The part of the state that outlives the app. */
 export interface SavedSession {
@@ -25,15 +39,23 @@ export const EMPTY_SESSION: SavedSession = {
   closedTabs: [],
 };
 
+function savedPane(pane: Pane): SavedPane {
+  const { id, tab, name, status, exitCode, attention, lastAttentionAt, queued, lostWithKeeper, lostJob } =
+    pane;
+  const saved = { id, tab, name, lastAttentionAt, queued, lostJob, ...specOf(pane) };
+  const interrupted = status === 'waiting' || undefined;
+  if (pane.unconfirmedEndAt === undefined)
+    return { ...saved, exitCode, attention, lostWithKeeper, interrupted };
+  // This is read only if the app ends before it is confirmed, which makes it a logout.
+  return { ...saved, exitCode: null, attention: null, interrupted: status === 'exited' || interrupted };
+}
+
 export function savedSession(state: State): SavedSession {
   const windows = Object.values(state.windows).filter((window) => !window.overlay);
   return {
     windows: windows.map(({ frame, overlay, firstShown, ...saved }) => saved),
     tabs: windows.flatMap((window) => window.tabs.flatMap((id) => state.tabs[id] ?? [])),
-    panes: Object.values(state.panes).map((pane) => {
-      const { id, tab, name, exitCode, attention, lastAttentionAt } = pane;
-      return { id, tab, name, exitCode, attention, lastAttentionAt, ...specOf(pane) };
-    }),
+    panes: Object.values(state.panes).map(savedPane),
     tasks: Object.values(state.tasks),
     recent: state.focus.recent.filter((id) => !state.windows[id]?.overlay),
     closedTabs: state.closedTabs,
@@ -46,8 +68,8 @@ export function loadSession(state: State, saved: SavedSession, now = 0): void {
     state.windows[window.id] = { ...window, frame: '', overlay: false, firstShown: 0 };
   for (const tab of saved.tabs) state.tabs[tab.id] = tab;
   for (const task of saved.tasks) state.tasks[task.id] = task;
-  for (const pane of saved.panes) {
-    const status = pane.exitCode === null ? 'starting' : 'exited';
+  for (const { interrupted, ...pane } of saved.panes) {
+    const status = interrupted ? 'waiting' : pane.exitCode === null ? 'starting' : 'exited';
     state.panes[pane.id] = { ...NOT_RUNNING, ...pane, status, changedAt: now };
   }
   state.focus.recent = [...saved.recent];

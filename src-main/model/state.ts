@@ -1,3 +1,4 @@
+import type { Job } from '../shared/pane-status';
 import type { ProgramStatus } from '../shared/program-status';
 import type { Incident } from './drift';
 import type { Point, Rect } from './geometry';
@@ -235,8 +236,18 @@ export interface Pane extends PaneSpec {
   turns: number;
   reservationWait: { since: number; message: string } | null;
   attention: Attention | null;
-  /** The time of the last bell or notification that was handled. */
+  /** Names the last bell or notification that was handled. The clock may be set back, so it gives no order. */
   lastAttentionAt: number;
+  /** Its place among the panes that need the operator, and the `since` of the need that took it. */
+  queued?: { place: number; since: number };
+  /** Where its command started, once `cwd` has followed it elsewhere. A shell has none. */
+  startCwd?: string;
+  /** When its program ended, for as long as that may turn out to be part of a logout. */
+  unconfirmedEndAt?: number;
+  /** Its program ended when the keeper died, and the operator has not dealt with that. */
+  lostWithKeeper?: boolean;
+  /** What its shell was running when it was interrupted. */
+  lostJob?: Job;
 }
 
 export interface Attention {

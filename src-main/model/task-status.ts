@@ -1,5 +1,5 @@
 import { awaitsFirstPrompt, stateOfPane, type PaneState, type Reason, type TaskState } from './pane-state';
-import { isShell, panesOf, tabsOfTask, titleOf, type SharedState } from './queries';
+import { byLongestWait, isShell, panesOf, tabsOfTask, titleOf, type SharedState } from './queries';
 import type { Pane, Tab, Task, TaskId } from './state';
 
 export interface TaskStatus extends Omit<PaneState, 'since'> {
@@ -28,7 +28,7 @@ type WithPane = PaneState & { pane: Pane };
 const withState = (pane: Pane): WithPane => ({ ...stateOfPane(pane), pane });
 
 function oldestNeed(states: WithPane[]): WithPane | undefined {
-  return states.filter(({ state }) => state === 'needs-you').sort((a, b) => a.since - b.since)[0];
+  return states.filter(({ state }) => state === 'needs-you').sort((a, b) => byLongestWait(a.pane, b.pane))[0];
 }
 
 export function statusOf(state: SharedState, task: TaskId): TaskStatus {

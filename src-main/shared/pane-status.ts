@@ -1,11 +1,17 @@
 import type { Conversation, ProgramStatus } from './program-status';
 
+/** A command that a shell ran in the foreground. */
+export interface Job {
+  command: string[];
+  cwd: string;
+}
+
 /** What the keeper reports about a pane to the model. */
 export interface PaneStatus {
   id: string;
   /** Null when nothing is running. */
   pid: number | null;
-  /** Null while running, and for a revived pane. A signal gives 128 plus its number. */
+  /** Null while running, and for a pane that was interrupted. A signal gives 128 plus its number. */
   exitCode: number | null;
   title: string;
   cwd: string;
@@ -15,7 +21,7 @@ export interface PaneStatus {
   busy: boolean;
   /** True while output has arrived in the last few seconds. */
   active: boolean;
-  /** The first bell or notification since `clearAttention`, with the newest one's text. `at` is in Unix ms. */
+  /** The first bell or notification since `clearAttention`, with the newest one's text. `at`, in Unix ms, names it. */
   attention: { at: number; message: string } | null;
   /** Null for a program that reports no status. A keeper of protocol 1 sends none of these three. */
   programStatus?: ProgramStatus | null;
@@ -24,4 +30,12 @@ export interface PaneStatus {
   hasReported?: boolean;
   /** It may still be starting: it has not reported, and has not gone quiet after writing. */
   awaitsReport?: boolean;
+  /** Nothing was typed just before the exit, so a signal may have caused it. */
+  exitedWithoutInput?: boolean;
+  /** Rises with each bell or status in any pane. Unlike their times, it does not depend on the clock. */
+  sequence?: number;
+  /** What its shell is running, if that can be run again. */
+  job?: Job;
+  /** Only in the reply to `spawn`: what the pane's last shell was running when it was interrupted. */
+  lostJob?: Job;
 }

@@ -91,6 +91,10 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
         exitCode: z.number().nullable(),
         attention: z.object({ at: z.number(), message: z.string() }).nullable(),
         lastAttentionAt: z.number(),
+        queued: z.object({ place: z.number(), since: z.number() }).optional(),
+        interrupted: z.boolean().optional(),
+        lostWithKeeper: z.boolean().optional(),
+        lostJob: z.object({ command: z.array(z.string()), cwd: z.string() }).optional(),
       })
       .transform(withAgent),
   ),

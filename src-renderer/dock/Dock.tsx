@@ -1,7 +1,10 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { KEEPER_DIED } from '../../src-main/model/problems';
+import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
+import { resumeAll } from '../panes/resume-all';
 import { focusContent } from '../shell/actions';
 import { setWindowState, useWindowState } from '../shell/window-state';
 import { IconButton } from '../ui/IconButton';
@@ -13,7 +16,7 @@ import './dock.css';
 
 const LOG_LINES = 300;
 
-/** A read-only panel that the health light opens. */
+/** The panel that the health light opens. */
 export function Dock(): ReactNode {
   return useWindowState(({ dock }) => dock) && <OpenDock />;
 }
@@ -71,7 +74,19 @@ function Problems({ problems }: { problems: Record<string, string> }): ReactNode
         <p key={subject} className="dock-problem">
           <SeverityIcon severity="error" />
           <b>{subject}</b>
-          <span>{message}</span>
+          <span>
+            {message}
+            {subject === KEEPER_DIED && (
+              <span className="dock-remedies">
+                <button type="button" className="button primary" onClick={() => void resumeAll()}>
+                  Resume all
+                </button>
+                <button type="button" className="button" onClick={() => void attempt('pane.dismiss', {})}>
+                  Dismiss
+                </button>
+              </span>
+            )}
+          </span>
         </p>
       ))}
       {entries.length === 0 && (

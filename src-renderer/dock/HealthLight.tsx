@@ -16,11 +16,7 @@ export function HealthLight(): ReactNode {
   const isDockOpen = useWindowState(({ dock }) => dock);
   useEffect(followThisRun, []);
 
-  const { level, label } = healthOf(
-    own.map((row) => row.record),
-    seenUpTo,
-    problems,
-  );
+  const { level, label } = healthOf(own, seenUpTo, problems);
   function investigate(): void {
     if (problems > 0) setWindowState(window, { dock: true });
     selectUnseenFault();

@@ -1,5 +1,6 @@
 import type { DriftRecord } from '../../src-main/journal/entries';
 import { counted } from '../../src-main/shared/counted';
+import type { DriftRow } from '../drift/rows';
 
 export interface Health {
   level: 'ok' | 'warn' | 'error';
@@ -7,9 +8,9 @@ export interface Health {
 }
 
 /** A repair counts until the dashboard has shown it. A problem counts until it is resolved. */
-export function healthOf(records: DriftRecord[], seenUpTo: string, problems: number): Health {
+export function healthOf(rows: DriftRow[], seenUpTo: number, problems: number): Health {
   const unseen = (outcome: DriftRecord['outcome']): number =>
-    records.filter((record) => record.outcome === outcome && record.lastAt > seenUpTo).length;
+    rows.filter(({ record, revision }) => record.outcome === outcome && revision > seenUpTo).length;
   if (unseen('gave-up') > 0)
     return { level: 'error', label: `${counted(unseen('gave-up'), 'repair')} failed` };
   if (problems > 0) return { level: 'error', label: counted(problems, 'problem') };

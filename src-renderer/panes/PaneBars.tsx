@@ -2,6 +2,7 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { describeExit } from '../../src-main/model/exit-text';
+import { jobLine } from '../../src-main/model/job-line';
 import type { AgentState, Pane } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { IconButton } from '../ui/IconButton';
@@ -30,6 +31,33 @@ export function ExitBar({ pane }: { pane: Pane }): ReactNode {
       <button className="button" onClick={() => void attempt('pane.close', { id })}>
         Close
       </button>
+    </div>
+  );
+}
+
+/** For a shell that was started again after an interruption. Enter belongs to the shell, so it runs nothing here. */
+export function RestartedShellBar({ pane }: { pane: Pane }): ReactNode {
+  const { id, cwd, busy, lostJob, lostWithKeeper } = pane;
+  if (!lostJob && !lostWithKeeper) return null;
+  return (
+    <div className="pane-bar" role="status" onMouseDown={(event) => event.preventDefault()}>
+      {lostJob ? (
+        <>
+          <span className="pane-job">
+            Interrupted: <code>{jobLine(lostJob, cwd)}</code>
+          </span>
+          <button
+            className="button primary"
+            disabled={busy}
+            onClick={() => void attempt('pane.rerun', { id })}
+          >
+            Run again
+          </button>
+        </>
+      ) : (
+        <span>The keeper died, so this is a new shell</span>
+      )}
+      <IconButton icon={X} label="Dismiss" onClick={() => void attempt('pane.dismiss', { id })} />
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { useFrame } from '../host/frame';
 import { menuChoice, actionTargetIn } from '../shell/actions';
 import { TerminalView, terminals } from '../terminal';
 import { SEPARATOR, showMenu } from '../ui/menu';
-import { AgentNotice, ExitBar } from './PaneBars';
+import { AgentNotice, ExitBar, RestartedShellBar } from './PaneBars';
 import { restartChoicesOf } from './restart-choices';
 
 interface Props {
@@ -61,11 +61,8 @@ export function PaneBox({ id, style, isActive, canFocus }: Props): ReactNode {
       <div className="pane-terminal">
         <TerminalView pane={id} isRunning={!hasEnded} active={isActive && canFocus} />
       </div>
-      {hasEnded ? (
-        <ExitBar pane={pane} />
-      ) : (
-        pane.agent && <AgentNotice agent={pane.agent} turns={pane.turns} />
-      )}
+      {hasEnded ? <ExitBar pane={pane} /> : <RestartedShellBar pane={pane} />}
+      {!hasEnded && pane.agent && <AgentNotice agent={pane.agent} turns={pane.turns} />}
     </section>
   );
 }

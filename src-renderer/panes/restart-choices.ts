@@ -1,5 +1,5 @@
 import type { InputOf } from '../../src-main/commands/registry';
-import { resumeStartOf } from '../../src-main/model/resuming';
+import { resumeStartOf, wasCutOff } from '../../src-main/model/resuming';
 import type { Pane } from '../../src-main/model/state';
 
 export interface RestartChoice {
@@ -7,19 +7,22 @@ export interface RestartChoice {
   flags: Omit<InputOf<'pane.restart'>, 'id'>;
 }
 
+const RESUME: RestartChoice = { label: 'Resume', flags: { resume: true } };
 const CHOOSE: RestartChoice = { label: 'Choose a conversation', flags: { choose: true } };
 const FRESH: RestartChoice = { label: 'Start afresh', flags: { fresh: true } };
 const RESTART: RestartChoice = { label: 'Restart', flags: {} };
 
-/** The ways to restart an ended pane. Enter picks the first. */
+/** The ways to restart an ended pane. Enter picks the first. Only "Start afresh" sends a first prompt again. */
 export function restartChoicesOf(pane: Pane): [RestartChoice, ...RestartChoice[]] {
-  const { status, resume, agent } = pane;
-  if (status === 'waiting' && resume) {
-    return [resumeStartOf(pane) ? { label: 'Resume', flags: {} } : CHOOSE, FRESH];
-  }
-  const resumes = agent?.session ? { resume: true } : {};
-  const unwired = { label: 'Start without wiring', flags: { ...resumes, wiring: false } };
-  if (agent?.failure === 'wiring') return [RESTART, unwired];
-  if (agent?.failure === 'resume') return [CHOOSE, FRESH, unwired];
-  return agent?.session ? [{ label: 'Resume', flags: resumes }, FRESH] : [RESTART];
+  const { resume, agent } = pane;
+  if (!resume) return [RESTART];
+  if (wasCutOff(pane)) return [resumeStartOf(pane) ? RESUME : CHOOSE, FRESH];
+  if (!agent) return [RESUME, FRESH];
+  const mayHaveConversation =
+    agent.hasFirstPrompt && (agent.start !== 'fresh' || !(agent.failure ?? pane.error));
+  const first = agent.session ? RESUME : mayHaveConversation ? CHOOSE : RESTART;
+  const unwired = { label: 'Start without wiring', flags: { ...first.flags, wiring: false } };
+  if (agent.failure === 'resume') return [CHOOSE, FRESH, unwired];
+  const choices: [RestartChoice, ...RestartChoice[]] = first === RESTART ? [first] : [first, FRESH];
+  return agent.failure === 'wiring' ? [...choices, unwired] : choices;
 }

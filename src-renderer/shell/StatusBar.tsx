@@ -1,12 +1,14 @@
-import { BellRing, GitBranch, Maximize2, Pin } from 'lucide-react';
+import { BellRing, GitBranch, Maximize2, Pin, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { activePaneIn, taskOf, terminalTabOf, waitingPanes, windowOf } from '../../src-main/model/queries';
+import { canResume } from '../../src-main/model/resuming';
 import type { Pane } from '../../src-main/model/state';
 import { HealthLight } from '../dock/HealthLight';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { useBranch } from '../launcher/branch';
+import { resumeAll } from '../panes/resume-all';
 import { shortPath } from '../ui/short-path';
 import { taskColour } from '../ui/task-colour';
 import { keyOf } from './keys';
@@ -16,11 +18,20 @@ export function StatusBar(): ReactNode {
   const pane = useSharedState((state) => activePaneIn(state, windowOf(state, id)));
   const isPinned = useSharedState((state) => windowOf(state, id).pinned);
   const waiting = useSharedState((state) => waitingPanes(state).length);
+  const resumable = useSharedState(
+    ({ panes }) => Object.values(panes).filter((each) => each.status === 'waiting' && canResume(each)).length,
+  );
   return (
     // A click here must not take focus from the pane.
     <footer className="status-bar" onMouseDown={(event) => event.preventDefault()}>
       {pane && <PaneStatus pane={pane} />}
       <span className="status-gap" />
+      {resumable > 0 && (
+        <button className="status-item" title="Resume all" onClick={() => void resumeAll()}>
+          <Play size={12} />
+          Resume {resumable} paused
+        </button>
+      )}
       {waiting > 0 && (
         <button
           className="status-item status-waiting"

@@ -22,7 +22,7 @@ function observing() {
     },
     dispatch(action: Action) {
       actions.push(action);
-      if (action.kind === 'focusChanged') sim.dispatch(action);
+      if (action.kind === 'focusChanged' || action.kind === 'problemChanged') sim.dispatch(action);
     },
   } as Store;
 
@@ -41,6 +41,7 @@ function observing() {
     times.push(performance.now() - start);
     return { ...system, frames: {}, stacking: [] };
   });
+  vi.mocked(observer.inspector.problem).mockReturnValue(null);
   vi.mocked(observer.inspector.hasForeground).mockImplementation(() => system.foreground !== null);
 
   const windows = ids.map((frame) => {
@@ -102,14 +103,16 @@ describe('scheduling', () => {
     expect(times).toEqual([21]);
   });
 
-  test('sweeps continue without events, also after an observation has thrown', () => {
-    const { inspect, times, run } = observing();
+  test('sweeps continue without events, and an observation that throws is a problem until one works', () => {
+    vi.spyOn(console, 'error').mockImplementationOnce(() => undefined);
+    const { sim, inspect, times, run } = observing();
     inspect.mockImplementationOnce(() => {
       throw new Error('The display is gone');
     });
-    expect(() => run(2001)).toThrow('The display is gone');
+    run(2001);
+    expect(sim.state.problems).toEqual({ observer: expect.stringContaining('The display is gone') });
     run(4500);
-    expect(times).toHaveLength(2);
+    expect([times.length, sim.state.problems]).toEqual([2, {}]);
   });
 
   test('nothing is observed or dispatched once it has stopped', () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { DriftRecord } from '../../src-main/journal/entries';
 import { healthOf } from '../../src-renderer/dock/health';
 import { COLUMNS, marksOf, timeSpanOf } from '../../src-renderer/drift/marks';
-import { NO_FILTERS, filterRows, withChanges } from '../../src-renderer/drift/rows';
+import { NO_FILTERS, filterRows, rowOf, withChanges } from '../../src-renderer/drift/rows';
 
 function record(second: number, more: Partial<DriftRecord> = {}): DriftRecord {
   const at = new Date(second * 1000).toISOString();
@@ -67,12 +67,13 @@ test('the timeline draws a bounded number of marks, and loses no record or error
 });
 
 test('the health light shows the worst unseen outcome, and a problem until it is gone', () => {
-  const records = [record(1, { outcome: 'gave-up' }), record(2), record(3, { outcome: 'adopted' })];
-  const label = (seenUpTo: string, problems = 0) => healthOf(records, seenUpTo, problems).label;
-  expect(['', records[0].at, records[1].at].map((seen) => label(seen))).toEqual([
+  // The clock is set back between them.
+  const rows = [record(3, { outcome: 'gave-up' }), record(2), record(1, { outcome: 'adopted' })].map(rowOf);
+  const label = (seenUpTo: number, problems = 0) => healthOf(rows, seenUpTo, problems).label;
+  expect([0, rows[0].revision, rows[1].revision].map((seen) => label(seen))).toEqual([
     '1 repair failed',
     '1 repaired',
     'Healthy',
   ]);
-  expect(label(records[2].at, 2)).toBe('2 problems');
+  expect(label(rows[2].revision, 2)).toBe('2 problems');
 });

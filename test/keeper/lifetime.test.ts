@@ -58,7 +58,7 @@ describe.runIf(process.platform === 'linux')("the keeper's lifetime", () => {
 
     const { keeper } = await connect();
     expect(await keeper.revive(spec('../a', 'touch ran'))).toMatchObject({ pid: null, exitCode: null });
-    expect(await keeper.read('../a')).toBe('shell\neditor');
+    expect(await keeper.read('../a')).toMatch(/^shell\neditor\n── Ended\. .* \d{4}-\d\d-\d\d \d\d:\d\d ──$/);
     await keeper.close('../a');
     expect(savedFiles(folder)).toEqual([]);
     expect(readdirSync(folder)).not.toContain('ran');

@@ -44,7 +44,8 @@ function argumentsFor(state: State, past: State, dice: Clock) {
         {},
         { attention: { at: dice.between(0, 9), message: 'Done' } },
         { programStatus: { state: dice.pick([...PROGRAM_STATES]), since: dice.between(0, 3) } },
-        { pid: null, exitCode: dice.between(0, 1) },
+        { pid: null, exitCode: dice.between(0, 1), exitedWithoutInput: flag() },
+        { cwd: '/project/web', lostJob: { command: ['vite'], cwd: '/project' } },
       ]),
     );
   return {
@@ -162,6 +163,9 @@ const makers: Makers = {
     how: any.dice.pick([undefined, 'fresh', 'resume', 'choose', 'again'] as const),
     replace: any.flag(),
   }),
+  confirmEnds: none,
+  resumeAll: (any) => ({ commands: any.flag() }),
+  dismissInterruption: (any) => ({ pane: any.flag() ? any.pane() : undefined }),
   wiringFailed: (any) => ({ pane: any.pane(), obstacle: 'Its settings are tracked' }),
   reservationWaitsChanged: (any) => ({ waits: { [any.pane()]: { since: 1, message: 'Waiting' } } }),
   paneReported: (any) => ({ paneStatus: any.anyPaneStatus() }),
@@ -207,6 +211,7 @@ const makers: Makers = {
   observed: (any) => ({ observation: observation(any) }),
 
   keeperConnected: (any) => ({
+    keeperDied: any.flag(),
     kept: [...new Set([any.pane(), any.pane(), 'p-unknown'])]
       .filter((id) => id.startsWith('p-'))
       .map((id) => ({
@@ -224,7 +229,7 @@ const makers: Makers = {
 
 /** No caller handles a refusal of these, so the reducer must always accept them. */
 const REPORTS =
-  /^(observed|frameReady|poolWindow|windowOpened|windowPainted|focusChanged|pane[A-Z]|drag(Moved|Released|Cancelled)|keeper|renderer|refill|wiring|reservation)/;
+  /^(observed|frameReady|poolWindow|windowOpened|windowPainted|focusChanged|pane[A-Z]|drag(Moved|Released|Cancelled)|keeper|renderer|refill|confirm|wiring|reservation)/;
 const COMMON = [
   'openTab',
   'dragStarted',

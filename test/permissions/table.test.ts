@@ -34,13 +34,14 @@ const RULES = {
     fetch_inbox fetch_stale_acks list_topic_messages request_release list_agents get_contact_policy
     set_contact_policy list_window_identities rename_window expire_window`,
   'own read-panes': 'pane.read pane.wait window.screenshot',
-  'own type': 'pane.send task.prompt',
+  'own type': 'pane.send pane.rerun task.prompt',
   'own start': 'preset.run tab.new pane.split pane.restart',
   'own arrange': `task.select task.gather tab.select tab.rename tab.move tab.tear-off view.open pane.select pane.zoom
-    pane.break-out window.move window.raise window.maximise window.minimise window.pin window.unpin window.send`,
+    pane.break-out pane.dismiss window.move window.raise window.maximise window.minimise window.pin window.unpin window.send`,
   'own close': 'task.restart task.finish tab.close pane.close window.close',
   'always arrange': `project.forget task.spread attention.next arrange.grid arrange.columns arrange.main-stack
     arrange.undo layout.save layout.apply layout.delete layout.export layout.import`,
+  'always start': 'pane.resume-all',
   'always close': 'project.close project.remove-worktree',
   'always quit': 'app.quit',
   'always operator': `grant.add grant.revoke grant.watch approval.watch project.trust project.suggest project.watch

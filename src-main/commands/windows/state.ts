@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { contentOf, stripGeometryOf, tabRect } from '../../model/chrome';
 import { translate, type Rect } from '../../model/geometry';
+import { jobLine } from '../../model/job-line';
 import { needOf } from '../../model/pane-state';
 import {
   currentBoundsOf,
@@ -22,6 +23,8 @@ export interface PaneSummary extends Pick<
   'id' | 'pid' | 'name' | 'status' | 'exitCode' | 'command' | 'cwd' | 'project' | 'program' | 'title'
 > {
   attention: boolean;
+  /** The command that its shell was running when it was interrupted, which `pane rerun` runs. */
+  rerun: string | null;
   /** Its place on screen when its tab is active and not zoomed. */
   rect: Rect;
 }
@@ -81,6 +84,7 @@ function summarisePane(pane: Pane, rect: Rect): PaneSummary {
     program,
     title,
     attention: needOf(pane) !== null,
+    rerun: pane.lostJob ? jobLine(pane.lostJob, cwd) : null,
     rect: { x, y, width, height },
   };
 }

@@ -5,7 +5,9 @@ import type { EventEmitter } from 'node:events';
 import type { Point } from '../../model/geometry';
 import type { FrameId, State } from '../../model/state';
 import type { Store } from '../../model/store';
+import { messageOf } from '../../shared/errors';
 import { now } from '../clock';
+import { setProblem } from '../store';
 import { WindowInspector, type WatchedFrames } from './window-inspector';
 import { nativeIdOf } from './readings';
 
@@ -98,6 +100,18 @@ export class Observer {
 
   private observe(): void {
     const takenAt = now();
+    let problem = null;
+    try {
+      this.observeAt(takenAt);
+    } catch (error) {
+      problem = `Windows are not being checked or repaired: ${messageOf(error)}`;
+      if (this.store.state.problems.observer !== problem) console.error(error);
+    }
+    setProblem(this.store, 'observer', problem);
+    setProblem(this.store, 'probe', this.inspector.problem());
+  }
+
+  private observeAt(takenAt: number): void {
     let observation;
     try {
       observation = this.inspector.observe(this.focused);
@@ -113,6 +127,8 @@ export class Observer {
     const json = JSON.stringify(observation);
     if (!this.isRequested && json === this.last?.json && !this.modelHasChanged()) return;
     this.isRequested = false;
+    // If the model throws, the same observation must be tried again.
+    this.last = null;
     this.store.dispatch({ kind: 'observed', observation: { takenAt, ...observation } });
     this.last = { json, state: this.store.state };
   }

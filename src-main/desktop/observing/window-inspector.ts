@@ -5,6 +5,7 @@ import { screen, type BrowserWindow } from 'electron';
 import { openProbe, type Picture, type Probe, type WindowSnapshot } from '../../../native';
 import type { Point } from '../../model/geometry';
 import type { FrameId, Monitor, Observation, ObservedWindow } from '../../model/state';
+import { messageOf } from '../../shared/errors';
 import { sleepSync } from '../../shared/sleep-sync';
 import { now } from '../clock';
 import { stateFromElectron, stateFromProbe, nativeIdOf, readMonitors, toDips } from './readings';
@@ -19,10 +20,12 @@ type ProbeStatus = { backend: string; windowManager: string | null } | { error: 
 
 /** A load average of three per processor. Windows reports no load, and so never counts as overloaded. */
 const OVERLOAD = 3 * availableParallelism();
+const RETRY_MS = 1000;
 
 export class WindowInspector {
   private probe: Probe | null = null;
   private probeError = '';
+  private failedAt: number | null = null;
   private watched = '';
 
   constructor(
@@ -30,13 +33,15 @@ export class WindowInspector {
     knowsPositions: boolean,
     private readonly onChange: () => void,
   ) {
-    try {
-      if (process.env.MULLION_NO_PROBE === '1') throw new Error('MULLION_NO_PROBE=1 turns the probe off.');
-      if (!knowsPositions) throw new Error('Native Wayland has no window system to ask.');
-      this.probe = openProbe();
-    } catch (error) {
-      this.probeError = (error as Error).message;
-    }
+    if (process.env.MULLION_NO_PROBE === '1') this.probeError = 'MULLION_NO_PROBE=1 turns the probe off.';
+    else if (!knowsPositions) this.probeError = 'Native Wayland has no window system to ask.';
+    else this.open();
+  }
+
+  /** Null while the probe works, and where none is expected. */
+  problem(): string | null {
+    if (this.failedAt === null) return null;
+    return `Windows that another program hides or destroys go unnoticed until the probe works again: ${this.probeError}`;
   }
 
   status(): ProbeStatus {
@@ -65,6 +70,7 @@ export class WindowInspector {
    * window manager changes focus, there is no foreground window and keys go to the one under the pointer.
    */
   observe(focused: FrameId | null): Omit<Observation, 'takenAt'> {
+    if (this.failedAt !== null && now() - this.failedAt >= RETRY_MS) this.open();
     const windows = this.frames.all();
     const monitors = readMonitors();
     const survey = this.survey([...windows.values()].map(nativeIdOf));
@@ -103,8 +109,26 @@ export class WindowInspector {
   }
 
   close(): void {
-    this.probe?.close();
+    const { probe } = this;
     this.probe = null;
+    probe?.close();
+  }
+
+  private open(): void {
+    try {
+      this.probe = openProbe();
+      this.failedAt = null;
+      this.watched = '';
+    } catch (error) {
+      this.recordFailure(error);
+    }
+  }
+
+  private recordFailure(error: unknown): void {
+    this.probeError = messageOf(error);
+    this.failedAt = now();
+    // The next observation reports it.
+    this.onChange();
   }
 
   private survey(ids: number[]): WindowSnapshot | null {
@@ -123,12 +147,12 @@ export class WindowInspector {
     return [...this.frames.all()].find(([, window]) => nativeIdOf(window) === nativeId)?.[0] ?? null;
   }
 
-  /** Returns null without a probe. A probe that throws is closed, and Electron is the fallback from then on. */
+  /** Returns null without a probe. A probe that throws is closed, and Electron is the fallback until it is reopened. */
   private withProbe<Result>(query: (probe: Probe) => Result): Result | null {
     try {
       return this.probe && query(this.probe);
     } catch (error) {
-      this.probeError = (error as Error).message;
+      this.recordFailure(error);
       this.close();
       return null;
     }

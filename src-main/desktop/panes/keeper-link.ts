@@ -12,6 +12,7 @@ const RETRY_MS = 2000;
 const HUNG =
   'The process that runs the terminals has stopped answering. Nothing is lost while it is only stalled. ' +
   'If you end it, shells restart below their saved text. Its pid is';
+const LOST = 'The connection to the process that runs the terminals has ended. Mullion is connecting again.';
 
 interface Attachment {
   options(): KeeperOptions;
@@ -27,6 +28,7 @@ export class KeeperLink {
   private beforeSync: PaneReport[] = [];
   private connecting: Promise<Keeper> | undefined;
   private attachment: Attachment | undefined;
+  private lastPid: number | undefined;
 
   constructor(
     private readonly paths: Paths,
@@ -53,7 +55,9 @@ export class KeeperLink {
     const kept = (await keeper.list()).map(keptPane);
     this.keeper = keeper;
     this.attachment = attachment;
-    this.store.dispatch({ kind: 'keeperConnected', kept });
+    const keeperDied = this.lastPid !== undefined && this.lastPid !== keeper.pid;
+    this.lastPid = keeper.pid;
+    this.store.dispatch({ kind: 'keeperConnected', kept, keeperDied });
     for (const report of this.beforeSync.splice(0)) this.changed(report);
     setProblem(this.store, 'keeper', null);
     attachment.attached();
@@ -77,7 +81,10 @@ export class KeeperLink {
     this.keeper = null;
     this.connecting = this.attachment = undefined;
     this.beforeSync = [];
-    if (attachment) this.attachAgain(attachment);
+    // A keeper that was started now would outlive a logout.
+    if (!attachment || this.store.state.phase === 'quitting') return;
+    setProblem(this.store, 'keeper', LOST);
+    this.attachAgain(attachment);
   }
 
   private attachAgain(attachment: Attachment): void {

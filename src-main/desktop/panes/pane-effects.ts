@@ -11,6 +11,7 @@ import {
   find,
   isShell,
   paneOf,
+  startFolderOf,
   taskOf,
   terminalTabOf,
   windowOfTab,
@@ -81,19 +82,20 @@ async function start(
   const { store, paths } = parts;
   if (endsFirst) await Promise.all([keeper.close(pane.id), endRemoteSession(store, parts, pane.id)]);
   const agent = wiredAgent(pane.agent?.id);
-  const isLocal = !isRemote(pane.cwd);
+  const cwd = startFolderOf(pane);
+  const isLocal = !isRemote(cwd);
   // A shell reads its own start-up files, so it need not wait for the login environment.
   const env = isShell(pane) || !isLocal ? parts.environment : await parts.loginEnvironment();
   const isFolderShared = Object.values(store.state.panes).some(
-    (other) => other.id !== pane.id && other.cwd === pane.cwd && other.agent?.id === agent?.id,
+    (other) => other.id !== pane.id && startFolderOf(other) === cwd && other.agent?.id === agent?.id,
   );
   const launch =
-    agent && pane.agent && isLocal && isFolder(pane.cwd)
+    agent && pane.agent && isLocal && isFolder(cwd)
       ? await launchAgent({
           paths,
           env,
           agent,
-          pane,
+          pane: specOf(pane),
           state: pane.agent,
           isFolderShared,
           keeperCannotReport: keeper.version < 2,
@@ -128,7 +130,7 @@ function spawnSpec(
     id: pane.id,
     command: command ?? settings.current.shell ?? loginShell(environment),
     // A shell may start elsewhere when its folder is gone. Any other program could do harm there.
-    cwd: command ? pane.cwd : ([pane.cwd, pane.project].find(isFolder) ?? homedir()),
+    cwd: command ? startFolderOf(pane) : ([pane.cwd, pane.project].find(isFolder) ?? homedir()),
     env: paneEnvironment(paths, environment, identity),
     memo: JSON.stringify(memo),
     ...estimatedSize(state, pane, settings.current.fontSize),

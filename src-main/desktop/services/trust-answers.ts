@@ -1,7 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { wiredAgent } from '../../agents';
 import type { Host } from '../../commands/respond';
-import { find } from '../../model/queries';
+import { find, startFolderOf } from '../../model/queries';
 import type { Pane, PaneId } from '../../model/state';
 import { trustOf } from '../../launch/agent-launch';
 
@@ -18,15 +18,15 @@ export function restartAfterTrustAnswers({ app }: Host): void {
   const { store } = app;
   const watching = new Map<PaneId, () => void>();
 
-  function watch({ id, agent: state, cwd }: Pane): () => void {
-    const agent = wiredAgent(state?.id);
+  function watch(pane: Pane): () => void {
+    const agent = wiredAgent(pane.agent?.id);
     const stopped = new AbortController();
     void app.loginEnvironment().then((env) => {
       const file = agent?.integration.trust?.file(env);
       if (!agent || !file || stopped.signal.aborted) return;
       const check = (): void => {
-        if (trustOf(agent, cwd, env) !== 'undecided')
-          store.dispatch({ kind: 'restartPane', pane: id, how: 'again' });
+        if (trustOf(agent, startFolderOf(pane), env) !== 'undecided')
+          store.dispatch({ kind: 'restartPane', pane: pane.id, how: 'again' });
       };
       watchFile(file, { interval: CHECK_MS }, check);
       stopped.signal.addEventListener('abort', () => unwatchFile(file, check));

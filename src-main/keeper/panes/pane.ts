@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
+import { dividerFor, isDivider } from '../../shared/divider';
 import { MullionError } from '../../shared/errors';
 import type { AgentSignal } from '../../shared/program-status';
 import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
 import type { Size } from '../protocol';
+import type { Chunk } from '../pty/input-queue';
 import type { ResolvedProgram } from '../pty/program';
 import { Pty } from '../pty/pty';
 import { sanitise } from '../screen/osc-handlers';
@@ -13,11 +15,14 @@ import { keyChunks, typeChunks } from './input';
 import { OutputLog } from './output-log';
 import { Prompter } from './prompter';
 import type { EndedPane, SavedPane } from './saved-text';
+import { LastJob, readJob } from './shell-job';
 import type { TypingTracker } from './typing-tracker';
 
 const REPORT_MS = 250;
 const ACTIVE_MS = 3000;
 const STATUS_REPORT_MS = 40;
+/** A program that ends within this time of a key was ended by that key. */
+const RECENT_INPUT_MS = 1000;
 /** Lets the operator select the text of a program that died with mouse reporting on. */
 const MOUSE_OFF = '\x18\x1b[?1000l';
 
@@ -28,8 +33,10 @@ interface PaneEvents {
   changed(report: PaneReport): void;
   textChanged(): void;
   conversationChanged(): void;
-  ended(): void;
+  ended(exitCode: number): void;
 }
+
+let lastSequence = 0;
 
 /** A screen, and the program that runs on it, if any. */
 export class Pane {
@@ -44,6 +51,8 @@ export class Pane {
   private readonly tracker: StatusTracker;
   /** The shell's foreground job, and whether it has been checked since the last output arrived. */
   private job = { id: null as number | null, isCurrent: false };
+  private readonly lastJob: LastJob;
+  private inputAt = -Infinity;
   private hasFocus = false;
   /** One for each start, since an earlier program may have left processes behind. */
   private readonly ptys: Pty[] = [];
@@ -72,9 +81,13 @@ export class Pane {
       memo: spec.memo,
     };
     const conversation = saved?.conversation ?? { session: null, turns: 0 };
-    this.tracker = new StatusTracker(conversation, () => this.statusReports.now());
+    this.tracker = new StatusTracker(conversation, () => {
+      this.state.sequence = ++lastSequence;
+      this.statusReports.now();
+    });
+    this.lastJob = new LastJob(saved?.job, () => events.textChanged());
     this.screen = new Screen(saved ?? spec, options, {
-      reply: (text) => this.type(Buffer.from(text)),
+      reply: (text) => this.write(Buffer.from(text)),
       title: (title) => {
         this.state.title = title;
         this.trackerOfJob().title(title);
@@ -83,7 +96,7 @@ export class Pane {
       attention: (message) => this.markAttention(message),
       status: (change) => this.trackerOfJob().record(change),
       programEnded: () => this.tracker.programEnded(),
-      focusReportsEnabled: () => this.hasFocus || this.type(Buffer.from(FOCUS_OUT)),
+      focusReportsEnabled: () => this.hasFocus || this.write(Buffer.from(FOCUS_OUT)),
     });
     this.prompter = new Prompter(this.screen, this.tracker, (chunks) => this.runningPty().input.send(chunks));
     if (saved) this.screen.replace(saved.text);
@@ -111,16 +124,34 @@ export class Pane {
       this.screen.replace(this.screen.history());
       this.log.invalidate();
     }
+    const lostJob = this.state.exitCode === null ? this.lastJob.job : undefined;
+    this.lastJob.set(undefined);
     const { cwd, name: program } = resolved;
     Object.assign(this.state, { pid: pty.pid, exitCode: null, title: '', cwd, program, memo });
+    delete this.state.exitedWithoutInput;
     this.job.id = null;
     this.hasGoneQuiet = false;
     this.tracker.start(session ?? null, question);
-    return this.publish();
+    return { ...this.publish(), lostJob };
   }
 
-  restoreExit({ exitCode, attention }: EndedPane): void {
-    Object.assign(this.state, { exitCode, attention });
+  /** Its exit was part of a logout. It becomes what a new keeper would make of its saved text. */
+  markInterrupted(): void {
+    this.state.exitCode = null;
+    this.screen.replace(this.screen.history());
+    this.drawDivider(new Date());
+    this.log.invalidate();
+    this.publish();
+  }
+
+  /** Without it, a dead server or editor would look as if it were running. */
+  drawDivider(endedAt: Date): void {
+    const lastLine = this.screen.read(1);
+    if (lastLine && !isDivider(lastLine)) this.screen.write(`\x1b[0;7m${dividerFor(endedAt)}\x1b[0m\r\n`);
+  }
+
+  restoreExit({ exitCode, attention, exitedWithoutInput }: EndedPane): void {
+    Object.assign(this.state, { exitCode, attention, exitedWithoutInput });
     // The real value is unknown, and false would mean that the agent rejected its injected configuration.
     this.tracker.hasReported = true;
   }
@@ -129,6 +160,7 @@ export class Pane {
   inspect(): PaneReport {
     if (this.isRunning) Object.assign(this.state, this.pty?.foreground(this.state.cwd));
     this.checkJob();
+    this.recordJob();
     return this.publish();
   }
 
@@ -159,20 +191,21 @@ export class Pane {
   setFocus(hasFocus: boolean): void {
     if (hasFocus === this.hasFocus) return;
     this.hasFocus = hasFocus;
-    if (this.screen.modes.sendFocusMode) this.type(Buffer.from(hasFocus ? FOCUS_IN : FOCUS_OUT));
+    if (this.screen.modes.sendFocusMode) this.write(Buffer.from(hasFocus ? FOCUS_IN : FOCUS_OUT));
   }
 
   /** Fire-and-forget input. It is dropped when no program is running. */
   type(bytes: Buffer): void {
-    if (this.isRunning) this.pty?.input.type(bytes);
+    this.inputAt = performance.now();
+    this.write(bytes);
   }
 
   async send(text: string, enter: boolean): Promise<void> {
-    await this.runningPty().input.send(typeChunks(text, enter));
+    await this.sendInput(typeChunks(text, enter));
   }
 
   async press(key: string): Promise<void> {
-    await this.runningPty().input.send(keyChunks(key, this.screen.modes));
+    await this.sendInput(keyChunks(key, this.screen.modes));
   }
 
   resize(wanted: Size): void {
@@ -183,11 +216,13 @@ export class Pane {
 
   toSaved(): SavedPane {
     const { conversation } = this.tracker;
-    return { ...this.screen.size, title: this.state.title, text: this.screen.history(), conversation };
+    const { job } = this.lastJob;
+    return { ...this.screen.size, title: this.state.title, text: this.screen.history(), conversation, job };
   }
 
   dispose(): void {
     this.isDisposed = true;
+    this.lastJob.keep();
     this.reports.cancel();
     this.statusReports.cancel();
     clearTimeout(this.activeTimer);
@@ -196,6 +231,28 @@ export class Pane {
   async endProcesses(): Promise<void> {
     const withChildren = this.tracker.status !== null;
     await Promise.all(this.ptys.map((pty) => pty.end({ withChildren })));
+  }
+
+  private get hasRecentInput(): boolean {
+    return performance.now() - this.inputAt < RECENT_INPUT_MS;
+  }
+
+  private write(bytes: Buffer): void {
+    if (this.isRunning) this.pty?.input.type(bytes);
+  }
+
+  private async sendInput(chunks: Chunk[]): Promise<void> {
+    this.inputAt = performance.now();
+    await this.runningPty().input.send(chunks);
+  }
+
+  private recordJob(): void {
+    const { pid } = this.state;
+    if (pid === null) return;
+    const job = this.job.id === null ? undefined : readJob(pid, this.job.id);
+    this.state.job = job;
+    if (job || this.hasRecentInput) this.lastJob.set(job);
+    else this.lastJob.forgetSoon();
   }
 
   private runningPty(): Pty {
@@ -217,6 +274,7 @@ export class Pane {
 
   private markAttention(message: string): void {
     const first = this.state.attention;
+    if (!first) this.state.sequence = ++lastSequence;
     this.state.attention = { at: first?.at ?? Date.now(), message: message || (first?.message ?? '') };
   }
 
@@ -241,10 +299,12 @@ export class Pane {
     if (this.isDisposed) return;
     this.screen.write(MOUSE_OFF);
     this.log.append(MOUSE_OFF);
-    Object.assign(this.state, { pid: null, exitCode, busy: false, active: false });
+    Object.assign(this.state, { pid: null, exitCode, busy: false, active: false, job: undefined });
+    this.state.exitedWithoutInput = !this.hasRecentInput;
+    this.lastJob.keep();
     this.tracker.programEnded();
     this.publish();
-    this.events.ended();
+    this.events.ended(exitCode);
   }
 
   private publish(): PaneReport {

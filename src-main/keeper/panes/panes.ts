@@ -2,24 +2,36 @@ import { MullionError } from '../../shared/errors';
 import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
 import { resolveProgram } from '../pty/program';
 import { Pane } from './pane';
+import { RecentExits } from './recent-exits';
 import { SaveSchedule } from './save-schedule';
 import type { EndedPane, SavedText } from './saved-text';
 import { TypingTracker } from './typing-tracker';
 
 const MAX_PANES = 2000;
-/** SIGHUP and SIGTERM, which is how panes end in a shutdown. Those are restored as after any reboot. */
-const SHUTDOWN_EXIT_CODES = [129, 143];
 
 interface PanesEvents {
   created(pane: Pane): void;
   changed(report: PaneReport): void;
-  /** A pane's program ended, or a closed pane's last process did. */
+  /** A pane's exit was confirmed or found to be an interruption, or a closed pane's last process ended. */
   ended(): void;
 }
 
 /** Every pane that the keeper holds. */
 export class Panes {
   readonly typing = new TypingTracker();
+  readonly exits = new RecentExits<Pane>({
+    confirmed: (pane) => {
+      this.ended.add(pane);
+      this.saveEnded();
+      this.events.ended();
+    },
+    interrupted: (pane) => {
+      pane.markInterrupted();
+      this.events.ended();
+    },
+  });
+  /** Those whose exit is confirmed. The next keeper restores them as ended, and all others as interrupted. */
+  private readonly ended = new Set<Pane>();
   private readonly panes = new Map<string, Pane>();
   private readonly saves = new SaveSchedule((pane) => this.save(pane));
   private readonly closing = new Map<Pane, Promise<void>>();
@@ -34,7 +46,9 @@ export class Panes {
     private readonly events: PanesEvents,
   ) {}
 
+  /** A recent exit counts, since a signal to the keeper may still show that it was a logout. */
   get hasProcesses(): boolean {
+    if (!this.exits.isEmpty) return true;
     return this.closing.size > 0 || [...this.panes.values()].some((pane) => pane.isRunning);
   }
 
@@ -58,7 +72,9 @@ export class Panes {
     const resolved = resolveProgram(spec);
     const pane = known ?? this.create(spec);
     try {
-      return pane.start(resolved, spec);
+      const report = pane.start(resolved, spec);
+      this.forgetExit(pane);
+      return report;
     } catch (error) {
       if (!known) this.drop(pane);
       throw error;
@@ -96,29 +112,40 @@ export class Panes {
 
   /** Restores the panes that had ended when the last keeper exited. */
   restoreEnded(): void {
-    for (const ended of this.saved.takeEnded()) {
-      this.create({ ...ended, command: [ended.program], env: {}, cols: 80, rows: 24 }).restoreExit(ended);
+    for (const ended of this.saved.loadEnded()) {
+      this.ended.add(this.create({ ...ended, command: [ended.program], env: {}, cols: 80, rows: 24 }, ended));
     }
   }
 
   saveAll(): void {
     this.saves.flush();
-    const hasEnded = (report: PaneReport): report is PaneReport & EndedPane =>
-      report.exitCode !== null && !SHUTDOWN_EXIT_CODES.includes(report.exitCode);
-    this.saved.saveEnded(this.list().filter(hasEnded));
+    this.saveEnded();
     this.saved.finish();
   }
 
-  private create(spec: SpawnSpec): Pane {
+  private saveEnded(): void {
+    const hasEnded = (report: PaneReport): report is PaneReport & EndedPane => report.exitCode !== null;
+    this.saved.saveEnded([...this.ended].map((pane) => pane.inspect()).filter(hasEnded));
+  }
+
+  private forgetExit(pane: Pane): void {
+    this.exits.remove(pane);
+    if (this.ended.delete(pane)) this.saveEnded();
+  }
+
+  private create(spec: SpawnSpec, ended?: EndedPane): Pane {
     if (this.panes.size >= MAX_PANES) {
       throw new MullionError('too-many', `The limit of ${MAX_PANES} panes is reached. Close some first.`);
     }
-    const pane: Pane = new Pane(spec, this.options, this.saved.load(spec.id), this.typing, {
+    const saved = this.saved.load(spec.id);
+    const pane: Pane = new Pane(spec, this.options, saved, this.typing, {
       changed: (report) => this.events.changed(report),
       textChanged: () => this.markUnsaved(pane),
       conversationChanged: () => this.saves.saveNow(pane),
-      ended: () => this.events.ended(),
+      ended: (exitCode) => this.exits.add(pane, exitCode),
     });
+    if (ended) pane.restoreExit(ended);
+    else if (saved) pane.drawDivider(saved.savedAt);
     pane.setFocus(spec.id === this.focused);
     this.panes.set(spec.id, pane);
     this.events.created(pane);
@@ -128,6 +155,7 @@ export class Panes {
   private drop(pane: Pane): void {
     this.panes.delete(pane.id);
     this.saves.remove(pane);
+    this.forgetExit(pane);
     pane.dispose();
   }
 

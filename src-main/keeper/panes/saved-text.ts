@@ -7,6 +7,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -20,11 +21,13 @@ const savedPane = z.object({
   title: z.string(),
   text: z.string(),
   conversation: z.optional(z.object({ session: z.nullable(z.string()), turns: z.int() })),
+  job: z.optional(z.object({ command: z.array(z.string()), cwd: z.string() })),
 });
 const endedPanes = z.array(
   z.object({
     id: z.string(),
     exitCode: z.int(),
+    exitedWithoutInput: z.optional(z.boolean()),
     cwd: z.string(),
     program: z.string(),
     attention: z.nullable(z.object({ at: z.number(), message: z.string() })),
@@ -33,6 +36,7 @@ const endedPanes = z.array(
 );
 
 export type SavedPane = z.infer<typeof savedPane>;
+export type LoadedPane = SavedPane & { savedAt: Date };
 export type EndedPane = z.infer<typeof endedPanes>[number];
 
 const ENDED_FILE = 'ended.json';
@@ -48,15 +52,20 @@ export class SavedText {
     private readonly problem: (message: string) => void,
   ) {}
 
-  load(pane: string): SavedPane | undefined {
-    return this.read(fileName(pane), savedPane);
+  load(pane: string): LoadedPane | undefined {
+    const saved = this.read(fileName(pane), savedPane);
+    return saved && { ...saved, savedAt: statSync(join(this.folder, fileName(pane))).mtime };
   }
 
-  /** Runs fsync in the background, and calls `failed` if the text was not saved. */
+  /** Calls `failed` if the text was not saved. */
   save(pane: string, saved: SavedPane, failed: () => void): void {
-    const name = fileName(pane);
-    const write = this.attempt(() => this.writeTemp(name, saved));
-    if (!write) return failed();
+    this.write(fileName(pane), saved, failed);
+  }
+
+  /** Runs fsync in the background. */
+  private write(name: string, value: unknown, failed?: () => void): void {
+    const write = this.attempt(() => this.writeTemp(name, value));
+    if (!write) return failed?.();
     fsync(write.descriptor, (error) => {
       const isSaved = this.attempt(() => {
         closeSync(write.descriptor);
@@ -64,7 +73,7 @@ export class SavedText {
         if (this.writes.get(name) === write) this.commit(name);
         return true;
       });
-      if (!isSaved) failed();
+      if (!isSaved) failed?.();
     });
   }
 
@@ -83,13 +92,12 @@ export class SavedText {
   }
 
   saveEnded(panes: EndedPane[]): void {
-    if (panes.length > 0) this.attempt(() => this.writeTemp(ENDED_FILE, panes));
+    if (panes.length > 0) this.write(ENDED_FILE, panes);
+    else this.remove(ENDED_FILE);
   }
 
-  takeEnded(): EndedPane[] {
-    const panes = this.read(ENDED_FILE, endedPanes);
-    if (panes) this.remove(ENDED_FILE);
-    return panes ?? [];
+  loadEnded(): EndedPane[] {
+    return this.read(ENDED_FILE, endedPanes) ?? [];
   }
 
   private writeTemp(name: string, value: unknown): { descriptor: number } {

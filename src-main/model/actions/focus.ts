@@ -41,20 +41,34 @@ export function activatePane(state: State, pane: PaneId): void {
   tab.activePane = pane;
 }
 
-/** Logs that a pane has a new need, and notifies the operator unless they are in its task. */
-export function announceNeed(step: Step, pane: Pane): void {
+/** A need that the keeper reports again, to an app that has restarted, keeps its place. */
+function enqueue({ state }: Step, pane: Pane): void {
+  const since = needOf(pane)?.since;
+  if (since === undefined || since === pane.queued?.since) return;
+  const places = Object.values(state.panes).map(({ queued }) => queued?.place ?? 0);
+  pane.queued = { place: Math.max(...places) + 1, since };
+}
+
+/** Queues and logs a pane's new need, and notifies the operator unless they are in its task. */
+export function announceNeed(step: Step, pane: Pane, { notify = true } = {}): void {
+  enqueue(step, pane);
   if (focusedPane(step.state)?.id === pane.id) return;
   log(step, 'pane.attention', { pane: pane.id, tab: pane.tab });
   const { task } = terminalTabOf(step.state, pane.tab);
-  if (!focusedWindowBelongsToTask(step.state, task)) emit(step, { kind: 'notify', pane: pane.id });
+  if (notify && !focusedWindowBelongsToTask(step.state, task)) emit(step, { kind: 'notify', pane: pane.id });
 }
 
 /** A pane that is marked already keeps its place in the queue, and causes no second notification. */
-export function markForAttention(step: Step, pane: Pane, { at, message }: Attention): void {
+export function markForAttention(
+  step: Step,
+  pane: Pane,
+  { at, message }: Attention,
+  { notify = true } = {},
+): void {
   if (focusedPane(step.state)?.id === pane.id) return emit(step, { kind: 'clearAttention', pane: pane.id });
   const isNew = needOf(pane) === null;
   pane.attention = { at: pane.attention?.at ?? at, message };
-  if (isNew) announceNeed(step, pane);
+  if (isNew) announceNeed(step, pane, { notify });
 }
 
 export function clearSeenAttention(step: Step, state: State): void {

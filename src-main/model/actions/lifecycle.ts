@@ -2,8 +2,18 @@
 import type { Rect } from '../geometry';
 import { checkLimit } from '../limits';
 import { generateName } from '../names';
-import { isShell, paneOf, panesOf, recentWindows, tabOf, windowOfTab, windowOf } from '../queries';
-import { leavesOf, mapLeaves, type Tree } from '../splits';
+import {
+  isShell,
+  paneOf,
+  panesOf,
+  recentWindows,
+  startFolderOf,
+  tabOf,
+  terminalTabOf,
+  windowOfTab,
+  windowOf,
+} from '../queries';
+import { leavesOf, mapLeaves, withoutLeaf, type Tree } from '../splits';
 import type {
   AgentStart,
   Pane,
@@ -54,9 +64,10 @@ export const NOT_RUNNING = {
   reservationWait: null,
 };
 
-export function specOf({ command, resume, agent, cwd, project }: PaneSpec): PaneSpec {
+export function specOf(pane: PaneSpec): PaneSpec {
+  const { command, resume, agent, project } = pane;
   const commands = { command: command && [...command], resume: resume && [...resume] };
-  return { ...commands, ...(agent && { agent: { ...agent } }), cwd, project };
+  return { ...commands, ...(agent && { agent: { ...agent } }), cwd: startFolderOf(pane), project };
 }
 
 /** Adds a pane that is not started yet. `known` gives it the id and name that it had before. */
@@ -139,6 +150,22 @@ export function closeTab(step: Step, id: TabId): void {
   delete state.tabs[id];
   log(step, 'tab.closed', { tab: id });
   if (tab.kind === 'terminal') removeIfUnused(step, tab.task);
+}
+
+/** Returns false for the tab's only pane, which cannot be removed. */
+export function removeFromSplits(tab: TerminalTab, pane: PaneId): boolean {
+  const index = leavesOf(tab.splits).indexOf(pane);
+  const rest = withoutLeaf(tab.splits, pane);
+  if (!rest) return false;
+  tab.splits = rest;
+  tab.zoomed = false;
+  if (tab.activePane === pane) tab.activePane = leavesOf(rest)[Math.max(0, index - 1)] ?? '';
+  return true;
+}
+
+export function closePane(step: Step, { id, tab }: Pane): void {
+  if (removeFromSplits(terminalTabOf(step.state, tab), id)) endPane(step, id);
+  else closeTab(step, tab);
 }
 
 export function endPane(step: Step, pane: PaneId): void {

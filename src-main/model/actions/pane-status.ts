@@ -2,6 +2,7 @@
 import type { PaneStatus } from '../../shared/pane-status';
 import { isResult, type ProgramStatus } from '../../shared/program-status';
 import { isRemote } from '../../shared/is-remote';
+import { isShell } from '../queries';
 import type { AgentState, Pane } from '../state';
 import { emit, log, type Step } from '../step';
 import { announceNeed, markForAttention } from './focus';
@@ -14,13 +15,30 @@ export function applyProgress(step: Step, pane: Pane, paneStatus: PaneStatus): v
   if (pid !== null && pid !== pane.pid) log(step, 'pane.started', { pane: pane.id, pid });
   if (active !== pane.active || pid !== pane.pid) pane.changedAt = step.now;
   Object.assign(pane, { pid, title, program, busy, active, awaitsReport });
-  if (paneStatus.cwd && !isRemote(pane.cwd)) pane.cwd = paneStatus.cwd;
-  if (attention && attention.at > pane.lastAttentionAt) {
+  followFolder(pane, paneStatus);
+  applyJob(pane, paneStatus);
+  if (attention && attention.at !== pane.lastAttentionAt) {
     pane.lastAttentionAt = attention.at;
     markForAttention(step, pane, attention);
   } else if (attention && pane.attention) pane.attention.message = attention.message;
   applyStatus(step, pane, paneStatus);
   applyConversation(pane, paneStatus);
+}
+
+function followFolder(pane: Pane, { cwd }: PaneStatus): void {
+  if (!cwd || cwd === pane.cwd || isRemote(pane.cwd)) return;
+  if (!isShell(pane)) pane.startCwd ??= pane.cwd;
+  pane.cwd = cwd;
+}
+
+/** The offer ends when the operator runs that command themselves. */
+function applyJob(pane: Pane, { lostJob, job }: PaneStatus): void {
+  if (lostJob && isShell(pane) && !isRemote(pane.cwd))
+    pane.lostJob = { ...lostJob, command: [...lostJob.command] };
+  else if (job && job.command.join('\0') === pane.lostJob?.command.join('\0')) {
+    delete pane.lostJob;
+    delete pane.lostWithKeeper;
+  }
 }
 
 const needsOperator = (status: ProgramStatus | null): boolean =>

@@ -1,64 +1,39 @@
 import type { PaneStatus } from '../../shared/pane-status';
-import { describeExit } from '../exit-text';
 import { clamp } from '../geometry';
 import { checkLimit } from '../limits';
-import { find, isShell, paneOf, terminalTabOf, windowOfTab } from '../queries';
-import { resumeStartOf } from '../resuming';
-import { leavesOf, splitAt, splitLeaf, withoutLeaf, type SplitDirection, type SplitPath } from '../splits';
-import type { AgentStart, Pane, PaneId, PaneSpec, TabId, TerminalTab } from '../state';
+import { find, paneOf, startFolderOf, terminalTabOf, windowOfTab } from '../queries';
+import { resumeStartOf, wasCutOff } from '../resuming';
+import { leavesOf, splitAt, splitLeaf, type SplitDirection, type SplitPath } from '../splits';
+import type { AgentStart, Pane, PaneId, PaneSpec, TabId } from '../state';
 import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
+import { handleExit } from './exits';
 import { bringToFront, markForAttention, grantFocusOrFlag, type FocusRequest } from './focus';
 import {
   NOT_RUNNING,
   addPane,
   addTab,
-  closeTab,
-  endPane,
+  closePane,
   generateTabId,
   prepareAgent,
+  removeFromSplits,
   terminalTab,
   type Opened,
 } from './lifecycle';
-import { applyProgress, startFailureOf } from './pane-status';
+import { applyProgress } from './pane-status';
 
 const MIN_RATIO = 0.05;
-
-/** Returns false for the tab's only pane, which cannot be removed. */
-function removeFromSplits(tab: TerminalTab, pane: PaneId): boolean {
-  const index = leavesOf(tab.splits).indexOf(pane);
-  const rest = withoutLeaf(tab.splits, pane);
-  if (!rest) return false;
-  tab.splits = rest;
-  tab.zoomed = false;
-  if (tab.activePane === pane) tab.activePane = leavesOf(rest)[Math.max(0, index - 1)] ?? '';
-  return true;
-}
-
-function closePane(step: Step, { id, tab }: Pane): void {
-  if (removeFromSplits(terminalTabOf(step.state, tab), id)) endPane(step, id);
-  else closeTab(step, tab);
-}
-
-function handleExit(step: Step, pane: Pane, paneStatus: PaneStatus): void {
-  const { exitCode } = paneStatus;
-  Object.assign(pane, { status: 'exited', exitCode, changedAt: step.now });
-  if (pane.agent) pane.agent.failure = startFailureOf(pane, paneStatus);
-  log(step, 'pane.exited', { pane: pane.id, exitCode });
-  cancelDrag(step, pane.tab);
-  // Exiting a shell closes its pane. Any other program's final output stays readable.
-  if (exitCode === 0 && isShell(pane)) closePane(step, pane);
-  else if (exitCode !== 0) markForAttention(step, pane, { at: step.now, message: describeExit(pane) });
-}
 
 export function applyPaneStatus(step: Step, pane: Pane, paneStatus: PaneStatus): void {
   applyProgress(step, pane, paneStatus);
   if (paneStatus.pid !== null) Object.assign(pane, { status: 'running', exitCode: null, error: null });
-  else if (paneStatus.exitCode !== null && pane.status !== 'exited') handleExit(step, pane, paneStatus);
+  // A keeper of protocol 1 goes on reporting the exit code of a pane that was interrupted.
+  else if (paneStatus.exitCode !== null && pane.status !== 'exited' && pane.status !== 'waiting')
+    handleExit(step, pane, paneStatus);
 }
 
 export interface Restart {
-  /** By default an interrupted pane resumes, and any other starts afresh. `again` repeats its last start. */
+  /** By default a pane that was cut off resumes, and any other starts afresh. `again` repeats its last start. */
   how?: 'fresh' | 'resume' | 'choose' | 'again';
   wired?: boolean;
   /** End its program first, if it is running. `again` always does. */
@@ -69,7 +44,7 @@ export interface Restart {
 
 function startOf(pane: Pane, { fresh, how = fresh ? 'fresh' : undefined }: Restart): AgentStart {
   if (how === 'again') return pane.agent?.start ?? 'fresh';
-  if (how === 'fresh' || (!how && (pane.status !== 'waiting' || !pane.resume))) return 'fresh';
+  if (how === 'fresh' || (!how && (!wasCutOff(pane) || !pane.resume))) return 'fresh';
   if (!pane.resume) refuse('cannot-resume', `Pane "${pane.id}" runs nothing that can be resumed.`);
   const start = how === 'choose' ? how : resumeStartOf(pane);
   const advice = 'Choose it in the agent with --choose, or start afresh with --fresh.';
@@ -137,6 +112,9 @@ export const paneActions = {
     prepareAgent(pane, start);
     if (pane.agent) pane.agent.wired = input.wired ?? pane.agent.wired;
     Object.assign(pane, NOT_RUNNING, { status: 'starting', attention: null, changedAt: step.now });
+    pane.cwd = startFolderOf(pane);
+    delete pane.unconfirmedEndAt;
+    delete pane.lostWithKeeper;
     emit(step, { kind: 'startPane', pane: pane.id, how: start === 'fresh' ? 'fresh' : 'resume', endsFirst });
     emit(step, { kind: 'clearAttention', pane: pane.id });
     return start !== 'fresh';

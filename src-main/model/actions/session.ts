@@ -1,4 +1,5 @@
 // Starting, and recovering from the death of the keeper or the renderer.
+import { isRemote } from '../../shared/is-remote';
 import type { PaneStatus } from '../../shared/pane-status';
 import { loadSession, type SavedSession } from '../saved-session';
 import { intendedBounds } from '../monitors';
@@ -7,8 +8,11 @@ import { recordRepair } from '../reconcile/incidents';
 import type { Monitor, Pane, PaneSpec } from '../state';
 import { emit, log, type Step } from '../step';
 import { discardFrame, assignFrame, replaceFrame } from './frames';
+import { scheduleConfirmation } from './exits';
+import { interrupt, markLostWithKeeper } from './interruptions';
+import { applyProgress } from './pane-status';
 import { applyPaneStatus } from './panes';
-import { NOT_RUNNING, addPane, addTab, generateTabId, openTab, openView, terminalTab } from './lifecycle';
+import { addPane, addTab, generateTabId, openTab, openView, terminalTab } from './lifecycle';
 import { createTask } from '../tasks';
 import { quit } from './windows';
 
@@ -37,16 +41,32 @@ function adopt(step: Step, { paneStatus, recoveryInfo }: KeptPane): void {
   addTab(step, terminalTab(tab, task.id, null, { leaf: pane.id }), {});
   log(step, 'pane.adopted', { pane: pane.id });
   if (paneStatus.pid === null && paneStatus.exitCode === null) pane.status = 'waiting';
-  applyPaneStatus(step, pane, paneStatus);
+  applyKept(step, pane, paneStatus);
 }
 
-/** The pane's process is gone, with no exit code. A shell restarts; any other program waits for the operator. */
-function recover(step: Step, pane: Pane): void {
-  const hadExited = pane.status === 'exited';
-  if (!hadExited)
-    Object.assign(pane, NOT_RUNNING, { status: isShell(pane) ? 'starting' : 'waiting', changedAt: step.now });
-  if (pane.status === 'starting') emit(step, { kind: 'startPane', pane: pane.id, how: 'afterLoss' });
+/** Returns whether this has interrupted the pane's program. */
+function match(step: Step, pane: Pane, kept: KeptPane | undefined, keeperDied: boolean): boolean {
+  const { pid = null, exitCode = null } = kept?.paneStatus ?? {};
+  const { status, unconfirmedEndAt } = pane;
+  // The session that version 0.1.0 saved has only the folder that the command moved to.
+  if (kept && !isShell(pane) && !isRemote(pane.cwd)) pane.startCwd ??= kept.recoveryInfo.cwd;
+  const isUnconfirmed = status === 'exited' && unconfirmedEndAt !== undefined;
+  const hasEnded = status === 'exited' || (status !== 'waiting' && exitCode !== null);
+  if (pid === null && (!hasEnded || (isUnconfirmed && keeperDied))) {
+    if (kept) applyProgress(step, pane, kept.paneStatus);
+    interrupt(step, pane);
+    return status !== 'waiting';
+  }
+  if (kept) applyKept(step, pane, kept.paneStatus);
   else emit(step, { kind: 'revivePane', pane: pane.id });
+  return false;
+}
+
+/** An exit that happened while the app was away has been confirmed by the keeper. */
+function applyKept(step: Step, pane: Pane, paneStatus: PaneStatus): void {
+  const wasUnconfirmed = pane.unconfirmedEndAt !== undefined;
+  applyPaneStatus(step, pane, paneStatus);
+  if (!wasUnconfirmed) delete pane.unconfirmedEndAt;
 }
 
 export interface Start {
@@ -72,17 +92,24 @@ export const sessionActions = {
   },
 
   /** Matches the model's panes with the keeper's, at start-up and again after the keeper was replaced. */
-  keeperConnected(step: Step, { kept }: { kept: KeptPane[] }): void {
+  keeperConnected(
+    step: Step,
+    { kept, keeperDied = false }: { kept: KeptPane[]; keeperDied?: boolean },
+  ): void {
     const { panes } = step.state;
     const keptById = new Map(kept.map((entry) => [entry.paneStatus.id, entry]));
+    // In the order in which they rang, so that they queue in that order.
+    const sequenceOf = (id: string): number => keptById.get(id)?.paneStatus.sequence ?? 0;
     const unknown = kept.filter(({ paneStatus }) => !(paneStatus.id in panes));
-    for (const pane of Object.values(panes)) {
-      const paneStatus = keptById.get(pane.id)?.paneStatus;
-      if (paneStatus && (paneStatus.pid !== null || paneStatus.exitCode !== null))
-        applyPaneStatus(step, pane, paneStatus);
-      else recover(step, pane);
-    }
+    const interrupted = Object.values(panes)
+      .sort((a, b) => sequenceOf(a.id) - sequenceOf(b.id))
+      .filter((pane) => match(step, pane, keptById.get(pane.id), keeperDied));
     for (const entry of unknown) adopt(step, entry);
+    if (keeperDied) {
+      log(step, 'keeper.died', { severity: 'error', panes: interrupted.map(({ id }) => id) });
+      markLostWithKeeper(step, interrupted);
+    }
+    scheduleConfirmation(step);
   },
 
   /** Ends start-up. An empty session gets a shell, and a new user the Launcher in front of it. */
@@ -117,6 +144,9 @@ export const sessionActions = {
   },
 
   problemChanged(step: Step, { subject, message }: { subject: string; message: string | null }): void {
+    const wasRaised = subject in step.state.problems;
+    if (message !== null && !wasRaised) log(step, 'problem.raised', { severity: 'error', subject });
+    if (message === null && wasRaised) log(step, 'problem.cleared', { subject });
     if (message === null) delete step.state.problems[subject];
     else step.state.problems[subject] = message;
   },

@@ -5,6 +5,7 @@ import { currentBoundsOf, frameOf, recentWindows, windowOf } from '../queries';
 import type { State, Window, WindowId } from '../state';
 import { emit, log, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
+import { confirmEndsUpTo } from './exits';
 import { openWindow, moveTabTo, requestFocus } from './tab-membership';
 import { place, rememberPlacement } from './placing';
 import { closeTab, generateTabId, ordinaryWindow } from './lifecycle';
@@ -13,11 +14,13 @@ interface Target {
   window: WindowId;
 }
 
-export function quit(step: Step): void {
+/** `signalled`: the system asked for it, as in a logout, and may have ended programs too. */
+export function quit(step: Step, { signalled = false }: { signalled?: boolean } = {}): void {
   if (step.state.phase === 'quitting') return;
   cancelDrag(step);
+  if (!signalled) confirmEndsUpTo(step, step.now);
   step.state.phase = 'quitting';
-  emit(step, { kind: 'quit' });
+  emit(step, { kind: 'quit', signalled });
 }
 
 function overlayOf(state: State): Window | undefined {

@@ -178,6 +178,8 @@ export class Simulation {
         return this.report({ kind: 'paneReported', paneStatus: paneStatus(effect.pane) });
       case 'observe':
         return this.observeIn(effect.afterMs);
+      case 'confirmEnds':
+        return clock.after(Math.ceil(effect.afterMs), () => this.dispatch({ kind: 'confirmEnds' }));
       case 'refillPool':
         return clock.after(effect.afterMs, () => this.dispatch({ kind: 'refillPool' }));
     }
