@@ -68,7 +68,10 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
       if (version >= 2) connection.post('focus', { pane });
     },
     configure: (options) => connection.post('configure', options),
-    disconnect: () => connection.close(),
+    disconnect() {
+      if (version >= 2) connection.post('goodbye', {});
+      connection.close();
+    },
     openViewer(onMessage) {
       const viewer = nextViewer++;
       viewers.set(viewer, onMessage);

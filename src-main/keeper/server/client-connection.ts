@@ -14,9 +14,18 @@ type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Resu
 export class ClientConnection {
   private readonly viewers = new Map<number, Viewer>();
   private hasFocus = false;
+  private isApp = false;
 
   private readonly handlers: Handlers = {
-    hello: () => ({ version: PROTOCOL_VERSION, pid: process.pid }),
+    hello: () => {
+      if (!this.isApp) this.panes.exits.appAttached();
+      this.isApp = true;
+      return { version: PROTOCOL_VERSION, pid: process.pid };
+    },
+    goodbye: () => {
+      if (this.isApp) this.panes.exits.appDetached('quit');
+      this.isApp = false;
+    },
     ping: () => undefined,
     list: () => this.panes.list(),
     spawn: (spec) => this.panes.spawn(spec),
@@ -61,6 +70,7 @@ export class ClientConnection {
     socket.once('close', () => {
       this.viewers.forEach((viewer) => viewer.close());
       if (this.hasFocus) panes.focus(null);
+      if (this.isApp) panes.exits.appDetached('lost');
     });
   }
 
