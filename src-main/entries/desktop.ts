@@ -30,7 +30,8 @@ async function main(): Promise<void> {
   restrictPages();
   chooseRendering();
   const starting = startApp(paths, request, inherited);
-  const quit = (): void => void starting.then((host) => host.app.store.dispatch({ kind: 'quit' }));
+  const quit = (): void =>
+    void starting.then((host) => host.app.store.dispatch({ kind: 'quit', signalled: true }));
   app.on('second-instance', (_event, _argv, _cwd, theirs) => {
     void starting.then((host) => answerSecondLaunch(host, theirs as LaunchRequest));
   });
