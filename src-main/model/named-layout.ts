@@ -2,7 +2,7 @@
 import { cellsOf, inReadingOrder, monitorShowing, rescaled, slices, usableIn } from './arrange';
 import { translate, type Rect, type Size } from './geometry';
 import { primaryMonitor, withinReach } from './monitors';
-import { paneOf, tabOf, taskOf, type SharedState } from './queries';
+import { paneOf, startFolderOf, tabOf, taskOf, type SharedState } from './queries';
 import { leavesOf, mapLeaves, withoutLeaf, type Tree } from './splits';
 import type { Monitor, PaneId, PaneSpec, Tab, ViewName } from './state';
 
@@ -106,8 +106,8 @@ function planTab(state: SharedState, tab: Tab): PlannedTab<Slot & { pane: PaneId
   if (tab.kind === 'view') return { title: tab.title, view: tab.view };
   const { name, project, implicit } = taskOf(state, tab.task);
   const splits = mapLeaves(tab.splits, (pane) => {
-    const { command, resume, cwd } = paneOf(state, pane);
-    return { command, resume, cwd, pane };
+    const { command, resume } = paneOf(state, pane);
+    return { command, resume, cwd: startFolderOf(paneOf(state, pane)), pane };
   });
   return { title: tab.title, task: implicit ? null : { name, project }, splits };
 }

@@ -1,6 +1,6 @@
 // Which of the open panes fill a layout's slots.
 import { slotsOf, type NamedLayout, type PlannedTask, type Slot } from './named-layout';
-import { panesOf, tabOf, taskOf, type SharedState } from './queries';
+import { panesOf, startFolderOf, tabOf, taskOf, type SharedState } from './queries';
 import type { PaneId } from './state';
 
 /** The panes that filled a layout last time, each under the signature of its slot. */
@@ -32,7 +32,7 @@ export function matchPanes(
     .flatMap((tab) => {
       const task = tab.kind === 'terminal' ? taskOf(state, tab.task) : null;
       return panesOf(state, tab).map((pane): SlotAssignments[number] => [
-        signatureOf(pane, task?.implicit ? null : task),
+        signatureOf({ ...pane, cwd: startFolderOf(pane) }, task?.implicit ? null : task),
         pane.id,
       ]);
     });

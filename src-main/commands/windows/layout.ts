@@ -7,6 +7,7 @@ import {
   slotsOf,
   type NamedLayout,
 } from '../../model/named-layout';
+import { isShell } from '../../model/queries';
 import { matchPanes, slotAssignmentsOf } from '../../model/slot-assignments';
 import { isRemote } from '../../shared/is-remote';
 import { counted } from '../../shared/counted';
@@ -74,7 +75,7 @@ function describe(summary: LayoutSummary): string {
 /** Asks the keeper for each shell's folder, since the model may not have the latest `cd` yet. */
 async function currentLayout(context: AppContext): Promise<ReturnType<typeof namedLayoutOf>> {
   const local = Object.values(context.store.state.panes).filter(
-    (pane) => pane.status === 'running' && !isRemote(pane.cwd),
+    (pane) => pane.status === 'running' && isShell(pane) && !isRemote(pane.cwd),
   );
   const reports = await Promise.allSettled(local.map(async ({ id }) => context.keeper()?.inspect(id)));
   const folders = new Map(
