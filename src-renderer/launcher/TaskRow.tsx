@@ -56,9 +56,12 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
       const withResume = pane.agent?.session
         ? [{ label: 'Restart and resume', flags: { resume: true } }]
         : [];
-      return ask(`Restart ${title}?`, detail, [{ label: 'Restart', flags: {} }, ...withResume]);
+      return ask(`Restart ${title}?`, detail, [
+        { label: pane.agent?.hasFirstPrompt ? 'Start afresh' : 'Restart', flags: {} },
+        ...withResume,
+      ]);
     }
-    const choices = pane?.agent ? restartChoicesOf(pane) : [];
+    const choices = pane ? restartChoicesOf(pane) : [];
     const isPlain = choices.length < 2 || (resumes && pane && resumeStartOf(pane));
     if (!pane || isPlain) return restartWith({});
     ask(`How should ${title} start?`, `${describeExit(pane)}.`, choices);

@@ -103,11 +103,11 @@ function setSplits(tab: TerminalTab, splits: Tree<PaneId>): void {
 function fill({ step, applied }: BuildContext, tab: TabId, slot: FilledSlot): PaneId {
   const pane = 'pane' in slot ? paneOf(step.state, slot.pane) : addPane(step, tab, slot);
   // An agent whose conversation is unknown keeps waiting for the operator to choose.
-  const resumes = pane.status === 'waiting' && resumeStartOf(pane) !== null;
-  const hasStopped = resumes || (pane.status === 'exited' && pane.exitCode !== 0);
+  const isDown = pane.status === 'waiting' || (pane.status === 'exited' && pane.exitCode !== 0);
+  const hasStopped = isDown && resumeStartOf(pane) !== null;
   if (pane.tab !== tab) detachPane(step, pane.id);
   pane.tab = tab;
-  if (hasStopped) paneActions.restartPane(step, { pane: pane.id });
+  if (hasStopped) paneActions.restartPane(step, { pane: pane.id, how: pane.agent && 'resume' });
   if (!('pane' in slot)) emit(step, { kind: 'startPane', pane: pane.id, how: 'fresh' });
   if (hasStopped || !('pane' in slot)) applied.started.push(pane.id);
   applied.panes.push(pane.id);
