@@ -31,7 +31,7 @@ export function selectRow(row: DriftRow | undefined): void {
 /** Selects the newest fault that the operator has not seen, if there is one, clearing whatever would hide it. */
 export function selectUnseenFault(): void {
   const { own, seenUpTo } = useDriftFeed.getState();
-  const fault = own.find(({ record }) => record.severity !== 'info' && record.lastAt > seenUpTo);
+  const fault = own.find(({ record, revision }) => record.severity !== 'info' && revision > seenUpTo);
   if (fault) useDashboard.setState({ selected: fault.key, filters: NO_FILTERS, frozen: null });
 }
 

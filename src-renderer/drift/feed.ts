@@ -12,8 +12,8 @@ interface Feed {
   own: DriftRow[];
   /** Null until they have been read. */
   earlier: DriftRow[] | null;
-  /** The `lastAt` of the latest change that the dashboard has shown. */
-  seenUpTo: string;
+  /** The `revision` of the latest change that the dashboard has shown. */
+  seenUpTo: number;
 }
 
 export const useDriftFeed = create<Feed>(() => ({
@@ -22,7 +22,7 @@ export const useDriftFeed = create<Feed>(() => ({
   foundTornLine: false,
   own: [],
   earlier: null,
-  seenUpTo: '',
+  seenUpTo: 0,
 }));
 
 function once(start: () => void): () => void {
@@ -48,6 +48,6 @@ export const fetchEarlierRuns = once(() => {
 });
 
 export function markDriftSeen(rows: DriftRow[]): void {
-  const latest = rows.reduce((most, { record }) => (record.lastAt > most ? record.lastAt : most), '');
+  const latest = rows.reduce((most, { revision }) => Math.max(most, revision), 0);
   if (latest > useDriftFeed.getState().seenUpTo) useDriftFeed.setState({ seenUpTo: latest });
 }

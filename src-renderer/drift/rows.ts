@@ -6,10 +6,14 @@ import { sentenceOf } from '../../src-main/model/drift-text';
 export interface DriftRow {
   key: string;
   time: number;
+  /** Higher for a row that arrived or changed later, whatever the clock says. */
+  revision: number;
   record: DriftRecord;
   /** The searchable text, in lower case. */
   text: string;
 }
+
+let lastRevision = 0;
 
 export function rowOf(record: DriftRecord): DriftRow {
   const { kind, severity, outcome, window, nativeId, conn_id, id, at } = record;
@@ -23,7 +27,13 @@ export function rowOf(record: DriftRecord): DriftRow {
     id,
     sentenceOf(record),
   ];
-  return { key: `${conn_id}-${id}`, time: Date.parse(at), record, text: words.join(' ').toLowerCase() };
+  return {
+    key: `${conn_id}-${id}`,
+    time: Date.parse(at),
+    revision: ++lastRevision,
+    record,
+    text: words.join(' ').toLowerCase(),
+  };
 }
 
 /** Rows are kept newest first. A changed record keeps its position. */
