@@ -4,6 +4,7 @@ import { expectCommandsKeepFocus, timesFocused } from './reconcile/focus';
 import { Scene } from './reconcile/scene';
 import { expectRepairs } from './reconcile/repairs';
 import { expect, test } from './support';
+import { evaluateInMain } from './support/main-process';
 
 test.skip(process.platform !== 'linux', "These cause their faults with X's own tools.");
 
@@ -120,4 +121,33 @@ test('a pane gets focus only while its task has it', async ({ app, desktop }) =>
     expect(desktop.screen.foreground()).toBe(other.id);
   });
   await expectNoAlarm(scene);
+});
+
+test('a failing observation or probe is a problem until it works again, and repairs then go on', async ({
+  stoppedApp: app,
+  desktop,
+}) => {
+  const { nativeId } = (await app.start({ args: ['--inspect=0'], pages: false })).windows[0];
+  const problems = async () => (await app.state()).problems;
+  const faults = [
+    [`require('electron').screen`, 'getAllDisplays', 'Windows are not being checked'],
+    [`require('koffi')`, 'decode', 'until the probe works again'],
+  ];
+  for (const [owner, method, problem] of faults) {
+    await evaluateInMain(
+      app,
+      `const owner = ${owner}, real = owner.${method};
+       owner.${method} = () => { throw new Error('Broken') };
+       globalThis.mend = () => (owner.${method} = real);`,
+    );
+    desktop.outside.move(nativeId!, { x: 100 + method.length, y: 100 });
+    await expect.poll(problems).toEqual([expect.stringContaining(problem)]);
+    await evaluateInMain(app, 'mend()');
+    await expect.poll(problems).toEqual([]);
+  }
+  desktop.outside.unmap(nativeId!);
+  await expect
+    .poll(() => app.run('drift.list'))
+    .toContainEqual(expect.objectContaining({ kind: 'Unmapped' }));
+  await expect.poll(() => desktop.screen.window(nativeId!)?.mapped).toBe(true);
 });

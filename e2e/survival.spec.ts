@@ -1,7 +1,10 @@
-import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { write } from '../test/projects/repository';
 import { expect, isAlive, panesOf, test, until, type State } from './support';
+import { expectAccessible } from './support/axe';
 import { expectColour, openColourTab } from './support/colour-tab';
+import { button, click, installAgents } from './support/launcher';
 
 const sessionOf = ({ windows }: State) =>
   windows.map(({ id, bounds, activeTab, tabs }) => ({
@@ -65,37 +68,89 @@ test('the session is restored after a killed renderer, a killed main and a quit'
   await until('the panes and the keeper to end', () => !pids.some(isAlive));
 });
 
-test("after the keeper's death shells restart where they were, and other commands wait for a key", async ({
-  app,
+test("the keeper's death is a problem until it is dealt with, and nothing but a shell runs unasked", async ({
+  stoppedApp: app,
   desktop,
 }) => {
+  installAgents(app, 'claude');
   const folder = join(app.userHome, 'café dir');
-  const runs = join(app.userHome, 'runs');
-  mkdirSync(folder);
+  const runsOf = (name: string) => readFileSync(join(app.userHome, name), 'utf8');
+  write(
+    folder,
+    { serve: '#!/bin/sh\necho "$1" >> ~/served; echo "ready on $((6*7))"; read -r line\n' },
+    0o755,
+  );
+  await app.start();
   const shell = await app.pane();
-  await app.send(shell.id, `cd '${folder}'; echo "a$((6*7))"`);
+  const agent = await app.run('task.new', { name: 'Work', project: folder, preset: 'claude' });
+  await app.send(shell.id, `cd '${folder}'; ./serve "it's up"`);
   const job = await app.run('tab.new', {
     focus: true,
-    command: ['sh', '-c', `echo ran >> ${runs}; echo working; exec cat`],
+    command: ['sh', '-c', 'echo ran >> ~/runs; echo working; exec cat'],
   });
-  await app.waitForText(job.pane, 'working');
   await app.until('the new folder', (state) => panesOf(state)[0].cwd === folder);
   const savedTexts = () =>
     readdirSync(join(app.home, 'terminals'), { withFileTypes: true })
       .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
       .join();
-  await until('the text to be saved', () => /a42/.test(savedTexts()) && /working/.test(savedTexts()));
+  await until('the text to be saved', () =>
+    ['ready on 42', '"job"', 'working', 'claude started'].every((text) => savedTexts().includes(text)),
+  );
+  const page = await app.page();
+  const doctor = async () => (await app.cli('doctor')).code;
 
   await app.kill('keeper');
   await app.until('a new shell', (state) => panesOf(state)[0].pid && panesOf(state)[0].pid !== shell.pid);
   await app.send(shell.id, 'echo "in $PWD"');
-  expect(await app.waitForText(shell.id, `in ${folder}`)).toContain('a42');
+  expect(await app.waitForText(shell.id, `in ${folder}`)).toMatch(
+    /ready on 42\n── Ended\. .* \d\d:\d\d ──\n/,
+  );
   await app.waitForText(job.pane, 'working');
-  await expect((await app.page()).getByText('waits for you')).toBeVisible();
-  expect(readFileSync(runs, 'utf8')).toBe('ran\n');
+  await expect(page.getByText('is not running, and waits for you')).toBeVisible();
+  expect(panesOf(await app.state()).map(({ attention }) => attention)).toEqual([true, true, false]);
+  expect(await doctor()).toBe(1);
+  await expect
+    .poll(() => readFileSync(join(app.home, 'launcher-events.log'), 'utf8'))
+    .toContain('keeper.died');
 
+  await click(desktop, button(page, 'Logs and problems'));
+  await expectAccessible(page);
+  await click(desktop, button(page, 'Resume all'));
+  await app.waitForText(agent.pane, /claude started[^]*Ended[^]*claude started/);
+  await expect(button(page, '1 problem')).toBeVisible();
+  expect([runsOf('runs'), runsOf('served')]).toEqual(['ran\n', "it's up\n"]);
+
+  await click(desktop, button(page, 'Close the dock'));
+  await expect(page.locator('.xterm-helper-textarea')).toBeFocused();
   await desktop.input.key('Enter');
-  await expect.poll(() => readFileSync(runs, 'utf8')).toBe('ran\nran\n');
+  await expect.poll(() => runsOf('runs')).toBe('ran\nran\n');
+  await expect(button(page, 'Healthy')).toBeVisible();
+  expect(await doctor()).toBe(0);
+
+  await app.run('pane.select', { id: shell.id });
+  await app.run('pane.send', { id: shell.id, text: 'half typed' });
+  await expect(page.getByText(`Interrupted: /bin/sh ./serve 'it'\\''s up'`)).toBeVisible();
+  await click(desktop, button(page, 'Run again'));
+  await expect.poll(() => runsOf('served')).toBe("it's up\nit's up\n");
+  await expect(app.run('pane.rerun', { id: shell.id })).rejects.toMatchObject({ code: 'nothing-to-rerun' });
+
+  await test.step('a pane whose last bell is in the future, as after the clock is set back, rings again', async () => {
+    const marked = (is: boolean) =>
+      app.until(`its mark to be ${is}`, (state) => panesOf(state)[1].attention === is);
+    await app.send(agent.pane, `printf '\\a'`);
+    await marked(true);
+    for (const id of [agent.pane, shell.id]) await app.run('pane.select', { id });
+    await marked(false);
+    await app.quit();
+    const file = join(app.home, 'layout.db');
+    const saved = readFileSync(file, 'latin1');
+    expect(saved).toContain('"heardAt":1');
+    writeFileSync(file, saved.replaceAll('"heardAt":1', '"heardAt":2'), 'latin1');
+    await app.start();
+    await marked(false);
+    await app.send(agent.pane, `printf '\\a'`);
+    await marked(true);
+  });
 });
 
 test('a damaged database is set aside and live panes are adopted; a newer one is refused untouched', async ({
