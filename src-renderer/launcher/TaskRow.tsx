@@ -4,13 +4,14 @@ import { useShallow } from 'zustand/react/shallow';
 import { describeExit } from '../../src-main/model/exit-text';
 import { lastSegment } from '../../src-main/model/queries';
 import { resumeStartOf } from '../../src-main/model/resuming';
+import { leavesOf } from '../../src-main/model/splits';
 import type { Task } from '../../src-main/model/state';
 import { mainPanesOf, panesOfTask, statusOf, taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
-import { useSharedState } from '../host/shared-state';
+import { sharedState, useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
-import { restartChoicesOf, type RestartChoice } from '../panes/restart-choices';
+import { restartChoicesOf, resumeChoicesOf, type RestartChoice } from '../panes/restart-choices';
 import { useOverview } from '../reservations/overview';
 import { setWindowState } from '../shell/window-state';
 import { IconButton } from '../ui/IconButton';
@@ -61,6 +62,9 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
         ...withResume,
       ]);
     }
+    const closed = pane ? undefined : sharedState().closedTabs.findLast((tab) => tab.task === id);
+    const prompted = closed && leavesOf(closed.splits).find(({ agent }) => agent?.hasFirstPrompt);
+    if (prompted) return ask(`How should ${title} start?`, 'Its tab was closed.', resumeChoicesOf(prompted));
     const choices = pane ? restartChoicesOf(pane) : [];
     const isPlain = choices.length < 2 || (resumes && pane && resumeStartOf(pane));
     if (!pane || isPlain) return restartWith({});
