@@ -4,7 +4,7 @@ import { write } from '../test/projects/repository';
 import { expect, isAlive, panesOf, test, until, type State } from './support';
 import { expectAccessible } from './support/axe';
 import { expectColour, openColourTab } from './support/colour-tab';
-import { button, click, installAgents } from './support/launcher';
+import { button, click } from './support/launcher';
 
 const sessionOf = ({ windows }: State) =>
   windows.map(({ id, bounds, activeTab, tabs }) => ({
@@ -72,7 +72,13 @@ test("the keeper's death is a problem until it is dealt with, and nothing but a 
   stoppedApp: app,
   desktop,
 }) => {
-  installAgents(app, 'claude');
+  const program = (start: string) => [
+    'sh',
+    '-c',
+    `echo agent ${start}; while read -r line; do eval "$line"; done`,
+  ];
+  const presets = [{ name: 'Agent', command: program('started'), resume: program('resumed') }];
+  write(app.home, { 'settings.json': JSON.stringify({ welcome: false, presets }) });
   const folder = join(app.userHome, 'café dir');
   const runsOf = (name: string) => readFileSync(join(app.userHome, name), 'utf8');
   write(
@@ -82,7 +88,7 @@ test("the keeper's death is a problem until it is dealt with, and nothing but a 
   );
   await app.start();
   const shell = await app.pane();
-  const agent = await app.run('task.new', { name: 'Work', project: folder, preset: 'claude' });
+  const agent = await app.run('task.new', { name: 'Work', project: folder, preset: 'Agent' });
   await app.send(shell.id, `cd '${folder}'; ./serve "it's up"`);
   const job = await app.run('tab.new', {
     focus: true,
@@ -94,7 +100,7 @@ test("the keeper's death is a problem until it is dealt with, and nothing but a 
       .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
       .join();
   await until('the text to be saved', () =>
-    ['ready on 42', '"job"', 'working', 'claude started'].every((text) => savedTexts().includes(text)),
+    ['ready on 42', '"job"', 'working', 'agent started'].every((text) => savedTexts().includes(text)),
   );
   const page = await app.page();
   const doctor = async () => (await app.cli('doctor')).code;
@@ -108,6 +114,7 @@ test("the keeper's death is a problem until it is dealt with, and nothing but a 
   await app.waitForText(job.pane, 'working');
   await expect(page.getByText('is not running, and waits for you')).toBeVisible();
   expect(panesOf(await app.state()).map(({ attention }) => attention)).toEqual([true, true, false]);
+  await expect(page.locator(`[data-tab="${agent.tab}"]`)).toHaveAccessibleName(/needs you/);
   expect(await doctor()).toBe(1);
   await expect
     .poll(() => readFileSync(join(app.home, 'launcher-events.log'), 'utf8'))
@@ -116,7 +123,7 @@ test("the keeper's death is a problem until it is dealt with, and nothing but a 
   await click(desktop, button(page, 'Logs and problems'));
   await expectAccessible(page);
   await click(desktop, button(page, 'Resume all'));
-  await app.waitForText(agent.pane, /claude started[^]*Ended[^]*claude started/);
+  await app.waitForText(agent.pane, /agent started[^]*Ended[^]*agent resumed/);
   await expect(button(page, '1 problem')).toBeVisible();
   expect([runsOf('runs'), runsOf('served')]).toEqual(['ran\n', "it's up\n"]);
 

@@ -1,6 +1,7 @@
 import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { write } from '../../test/projects/repository';
+import { isAlive, until } from '../support';
 import { expect, test } from './fixture';
 import { AGENTS } from './rig';
 
@@ -25,6 +26,26 @@ for (const agent of AGENTS) {
     expect(next.history).not.toContain(others.prompt);
     expect(own.starts).toBe(1);
     expect(await rig.row(older)).toMatchObject({ changed: ['resumed.txt'], holds: ['resumed.txt'] });
+  });
+
+  test(`${agent}: one that a logout ends before the app is paused, and gets no prompt twice`, async ({
+    rig,
+  }) => {
+    const { app } = rig;
+    const task = await rig.start(agent, 'Work');
+    const own = await rig.turn(task);
+    const [{ pid }, { pids }] = [await app.pane(task.pane), await app.state()];
+    process.kill(-pid!, 'SIGTERM');
+    await app.run('task.wait', { id: 'Work', until: 'exited', timeout: 30 });
+    for (const each of [pids.main, pids.keeper!]) process.kill(each, 'SIGTERM');
+    await until('the logout to end', () => !isAlive(pids.main) && !isAlive(pids.keeper!));
+    await app.start();
+    await rig.rowWith(task, { state: 'paused' });
+
+    expect(await app.run('pane.resume-all')).toEqual({ resumed: [task.pane], paused: [] });
+    await rig.acceptDialogs(task);
+    expect((await rig.turn(task)).history).toContain(own.prompt);
+    expect(own.starts).toBe(1);
   });
 
   test(`${agent}: one that was never prompted starts, and one whose conversation is lost says so`, async ({

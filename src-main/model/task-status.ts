@@ -1,4 +1,11 @@
-import { awaitsFirstPrompt, stateOfPane, type PaneState, type Reason, type TaskState } from './pane-state';
+import {
+  awaitsFirstPrompt,
+  needOf,
+  stateOfPane,
+  type PaneState,
+  type Reason,
+  type TaskState,
+} from './pane-state';
 import { byLongestWait, isShell, panesOf, tabsOfTask, titleOf, type SharedState } from './queries';
 import type { Pane, Tab, Task, TaskId } from './state';
 
@@ -49,9 +56,10 @@ export function statusOf(state: SharedState, task: TaskId): TaskStatus {
 export function markOf(state: SharedState, tab: Tab): Reason | 'working' | null {
   const states = panesOf(state, tab).map(withState);
   const isWorking = states.some(({ state, pane }) => state === 'working' && pane.programStatus);
-  return (
-    (oldestNeed(states) ?? states.find(({ reason }) => reason))?.reason ?? (isWorking ? 'working' : null)
-  );
+  // A pane that the keeper's death has marked is paused, and so has no reason.
+  const pausedNeed = states.map(({ pane }) => needOf(pane)).find(Boolean);
+  const marked = oldestNeed(states) ?? pausedNeed ?? states.find(({ reason }) => reason);
+  return marked?.reason ?? (isWorking ? 'working' : null);
 }
 
 /** An implicit task takes its tab's title. */

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { activePaneIn, taskOf, terminalTabOf, waitingPanes, windowOf } from '../../src-main/model/queries';
 import { canResume } from '../../src-main/model/resuming';
 import type { Pane } from '../../src-main/model/state';
+import { counted } from '../../src-main/shared/counted';
 import { HealthLight } from '../dock/HealthLight';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
@@ -27,9 +28,13 @@ export function StatusBar(): ReactNode {
       {pane && <PaneStatus pane={pane} />}
       <span className="status-gap" />
       {resumable > 0 && (
-        <button className="status-item" title="Resume all" onClick={() => void resumeAll()}>
+        <button
+          className="status-item"
+          title="Resume every paused pane that can continue"
+          onClick={() => void resumeAll()}
+        >
           <Play size={12} />
-          Resume {resumable} paused
+          Resume {counted(resumable, 'pane')}
         </button>
       )}
       {waiting > 0 && (
