@@ -5,7 +5,7 @@ import { find, paneOf, startFolderOf, terminalTabOf, windowOfTab } from '../quer
 import { resumeStartOf, wasCutOff } from '../resuming';
 import { leavesOf, splitAt, splitLeaf, type SplitDirection, type SplitPath } from '../splits';
 import type { AgentStart, Pane, PaneId, PaneSpec, TabId } from '../state';
-import { emit, log, refuse, type Step } from '../step';
+import { emit, refuse, type Step } from '../step';
 import { cancelDrag } from './drag';
 import { handleExit } from './exits';
 import { bringToFront, markForAttention, grantFocusOrFlag, type FocusRequest } from './focus';
