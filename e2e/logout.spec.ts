@@ -1,37 +1,18 @@
 // A logout signals the panes, the app and the keeper in any order. MULLION_ALL_LOGOUTS=1 tries every combination.
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { write } from '../test/projects/repository';
-import { type App, expect, isAlive, panesOf, test, until } from './support';
-import { orElse, processTree } from './support/processes';
+import { expect, panesOf, test } from './support';
+import { ALL_LOGOUTS, logOut, type Logout } from './support/logout';
 
 test.skip(process.platform === 'win32', 'These send POSIX signals.');
 
-type Part = 'panes' | 'app' | 'keeper';
-type Logout = [order: Part[], signal: NodeJS.Signals, gapMs: number];
-
-const ORDERS = [
-  'panes app keeper',
-  'panes keeper app',
-  'app panes keeper',
-  'app keeper panes',
-  'keeper panes app',
-  'keeper app panes',
-  'panes app',
-  'app panes',
-].map((order) => order.split(' ') as Part[]);
-const ALL = ORDERS.flatMap((order) =>
-  (['SIGTERM', 'SIGHUP', 'SIGKILL'] as const).flatMap((signal) =>
-    [20, 2000].map((gapMs): Logout => [order, signal, gapMs]),
-  ),
-);
 const USUAL: Logout[] = [
   [['panes', 'app'], 'SIGHUP', 2000],
   [['panes', 'keeper', 'app'], 'SIGTERM', 20],
   [['app', 'panes'], 'SIGHUP', 20],
 ];
-const LOGOUTS = process.env.MULLION_ALL_LOGOUTS ? ALL : USUAL;
+const LOGOUTS = process.env.MULLION_ALL_LOGOUTS ? ALL_LOGOUTS : USUAL;
 
 /** It traps the signals as agents do, and leaves the folder that it started in. */
 const AGENT = `#!/bin/sh
@@ -41,20 +22,6 @@ cd web || exit 9
 echo listening
 while :; do sleep 600 & wait; done
 `;
-
-async function logOut(app: App, [order, signal, gapMs]: Logout) {
-  const state = await app.state();
-  const panes = processTree(...panesOf(state).flatMap(({ pid }) => pid ?? []));
-  const pids = { panes, app: [state.pids.main], keeper: [state.pids.keeper!] };
-  for (const [index, part] of order.entries()) {
-    // The gap is the input of this test, not a wait for something.
-    if (index > 0) await sleep(gapMs);
-    for (const pid of pids[part]) orElse(() => process.kill(pid, signal), false);
-  }
-  const ending = order.flatMap((part) => (part === 'panes' ? [] : pids[part]));
-  const agents = panesOf(state).flatMap(({ pid, command }) => (command && pid) || []);
-  await until('the logout to end', () => ![...ending, ...agents].some(isAlive));
-}
 
 test('after a logout in any order, programs are paused and resume where they first started', async ({
   stoppedApp: app,
@@ -120,7 +87,7 @@ test('after a logout in any order, programs are paused and resume where they fir
   await test.step('a restart, a saved layout and a reopened tab use the first folder too', async () => {
     await app.run('task.restart', { id: 'Exits 0', fresh: true });
     await expect.poll(() => paneIn(agents[0])).toMatchObject({ cwd: join(project, 'web') });
-    const { file } = await app.run('layout.save', { name: 'desk' });
+    const { file } = await app.run('layout.save', { name: 'saved' });
     expect(readFileSync(file, 'utf8')).toMatch(/shop"/);
     expect(readFileSync(file, 'utf8')).not.toMatch(/web"/);
     await app.run('pane.close', { id: agents[0] });

@@ -77,6 +77,7 @@ export const hungKeeper: Scenario = async ({ startApp, note }) => {
   };
 
   process.kill(keeper, 'SIGSTOP');
+  assert.equal((await app.cli('doctor')).code, 1);
   const { code, json } = await app.cli('pane', 'read', pane, '--json');
   assert.deepEqual([code, json.error.code], [2, 'keeper-hung']);
   note(json.error.message);

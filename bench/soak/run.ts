@@ -7,12 +7,14 @@ import { cycles } from './cycles';
 import { fullDisk, readOnlyHome } from './disks';
 import { kills } from './kills';
 import { largeSession } from './large-session';
+import { losses } from './losses';
 import { hungKeeper, staleSockets, twoLaunches } from './process-faults';
 import type { Scenario } from './scenario';
 
 const SCENARIOS: Record<string, Scenario> = {
   cycles,
   kills,
+  losses,
   'large-session': largeSession,
   'full-disk': fullDisk,
   'read-only-home': readOnlyHome,

@@ -108,7 +108,9 @@ describe('a pane', () => {
     // A list from before the pane was opened says nothing about it.
     await world.run('identity.sync-panes', { panes: [], asOf: Date.now() - 3600_000 });
     expect(await world.reservations()).toHaveLength(2);
-    await world.run('identity.sync-panes', { panes: [], asOf: Date.now() + 1 });
+    // Also after the clock has been set back.
+    pass(-3600);
+    await world.run('identity.sync-panes', { panes: [], asOf: Date.now() });
     expect(await world.reservations()).toEqual([]);
     expect(await world.run('identity.list')).toEqual([]);
   });

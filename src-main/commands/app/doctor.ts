@@ -33,6 +33,17 @@ function checkProbe({ electron: desktop, store }: AppContext): Check {
   };
 }
 
+/** It asks the keeper, since one that hangs still looks connected. */
+async function checkKeeper(keeper: Keeper | null): Promise<Check> {
+  const name = 'keeper';
+  if (!keeper) return { name, status: 'failed', detail: 'not connected' };
+  try {
+    return { name, status: 'ok', detail: `pid ${keeper.pid}, ${(await keeper.list()).length} panes` };
+  } catch (error) {
+    return { name, status: 'failed', detail: errorBody(error).message };
+  }
+}
+
 function checkKeeperVersion(keeper: Keeper | null): Check[] {
   if (!keeper || keeper.version >= PROTOCOL_VERSION) return [];
   const detail =
@@ -75,6 +86,7 @@ export const checkCommand = appCommand({
   hidden: true,
   input: z.strictObject({}),
   async run(_, context): Promise<Check[]> {
+    const keeperCheck = await checkKeeper(context.keeper());
     const agents = await checkAgents(context, await context.loginEnvironment());
     const { monitors, panes, problems } = context.store.state;
     const keeper = context.keeper();
@@ -84,9 +96,7 @@ export const checkCommand = appCommand({
     const sizes = monitors.map(({ bounds, scale }) => `${bounds.width}x${bounds.height} at scale ${scale}`);
     return [
       { name: 'app', status: 'ok', detail: `pid ${process.pid}, Electron ${process.versions.electron}` },
-      keeper
-        ? { name: 'keeper', status: 'ok', detail: `pid ${keeper.pid}, ${Object.keys(panes).length} panes` }
-        : { name: 'keeper', status: 'failed', detail: 'not connected' },
+      keeperCheck,
       checkProbe(context),
       ...checkKeeperVersion(keeper),
       ...(keeper ? checkScopes(keeper.pid, running) : []),

@@ -159,9 +159,11 @@ export function windowsWithKey(store: CoordinationStore, windowKey: string): Win
   return store.all(`${SELECT} WHERE window_uuid = ?`, windowKey);
 }
 
+/** A pane that seems to be from the future was registered before the clock was set back. */
 export function paneKeysOlderThan(store: CoordinationStore, time: number): string[] {
-  const sql = 'SELECT DISTINCT window_uuid AS key FROM window_identities WHERE is_pane AND created_at < ?';
-  return store.all<{ key: string }>(sql, time).map(({ key }) => key);
+  const sql =
+    'SELECT DISTINCT window_uuid AS key FROM window_identities WHERE is_pane AND created_at NOT BETWEEN ? AND ?';
+  return store.all<{ key: string }>(sql, time, store.now()).map(({ key }) => key);
 }
 
 /** For a process that knows the panes are still open. */
