@@ -10,12 +10,14 @@ const NODE = `ELECTRON_RUN_AS_NODE=1 '${process.execPath}'`;
 
 let lastRun = 0;
 
-/** Runs a line in a pane's shell with no terminal on its streams, as an agent's tool does. Returns its JSON. */
-async function runIn(app: App, pane: string, line: string) {
+/** Runs a line in a pane's shell with no terminal on its streams, as an agent's tool does. The result waits for its JSON. */
+async function startIn(app: App, pane: string, line: string) {
   const file = join(app.userHome, `${++lastRun}.json`);
   await app.send(pane, `{ ${line} ; } </dev/null >${file} 2>&1`);
-  return until(`the answer to ${line}`, () => JSON.parse(readFileSync(file, 'utf8')));
+  return () => until(`the answer to ${line}`, () => JSON.parse(readFileSync(file, 'utf8')));
 }
+
+const runIn = async (app: App, pane: string, line: string) => (await startIn(app, pane, line))();
 
 test('the operator is asked in the window, and only real pointer or keys can answer', async ({
   app,
@@ -157,10 +159,15 @@ test('whatever descends from a pane is that pane, with the app open or closed', 
     const go = join(app.userHome, 'go');
     const later = (layout: string) =>
       `until [ -e ${go} ]; do sleep 0.05; done; ${bare} mullion layout delete ${layout} --json`;
-    const answers = [run(later('kept')), runIn(app, theirs.pane, later('spare'))];
-    for (const { pane } of [mine, theirs]) await app.waitForText(pane, 'until [');
+    const answers = [
+      await startIn(app, mine.pane, later('kept')),
+      await startIn(app, theirs.pane, later('spare')),
+    ];
     await app.quit();
     writeFileSync(go, '');
-    expect(await Promise.all(answers)).toMatchObject([refused, { deleted: 'spare' }]);
+    expect(await Promise.all(answers.map((answer) => answer()))).toMatchObject([
+      refused,
+      { deleted: 'spare' },
+    ]);
   });
 });
