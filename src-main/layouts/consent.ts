@@ -1,6 +1,7 @@
 // The commands that a layout would run, escaped so that nothing can be hidden from the operator.
 import { createHash } from 'node:crypto';
 import { slotsOf, type NamedLayout } from '../model/named-layout';
+import { showInvisible } from '../shared/show-invisible';
 import { isOnAnotherMachine } from './folders';
 
 export interface LayoutCommand {
@@ -12,8 +13,7 @@ export interface LayoutCommand {
 /** Quoted unless plain, with control, invisible and direction-changing characters written out. */
 function escapeWord(word: string): string {
   if (/^[\w@%+=:,./\\~-]+$/.test(word)) return word;
-  const escape = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
-  return JSON.stringify(word).replace(/(?! )[\p{C}\p{Z}]/gu, escape);
+  return showInvisible(JSON.stringify(word));
 }
 
 /** Every pane but a default local shell. A program that is merely called `bash` could be anything. */

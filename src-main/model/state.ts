@@ -270,7 +270,10 @@ export interface Task {
   colour: number;
   project: string;
   cwd: string;
-  worktree: { path: string; branch: string } | null;
+  /** `base` is the branch that it started from and merges into, where that is known. */
+  worktree: { path: string; branch: string; base?: string } | null;
+  /** The first of its ten ports. Only a task with a worktree has any. */
+  port?: number;
 }
 
 export interface Drag {
