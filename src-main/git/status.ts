@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isRemote } from '../shared/is-remote';
 import { entriesOf, git } from './run';
 import { gitFolderOf } from './project-identity';
 
@@ -11,7 +12,9 @@ export interface FileChange {
 /** The branch, or the short commit hash when HEAD is detached. */
 export async function branchOf(checkout: string, signal?: AbortSignal): Promise<string> {
   // Starting a process stalls main, and every window asks this as it opens. With reftables HEAD names `.invalid`.
-  const head = await readFile(join(gitFolderOf(checkout) ?? checkout, 'HEAD'), 'utf8');
+  const head = isRemote(checkout)
+    ? ''
+    : await readFile(join(gitFolderOf(checkout) ?? checkout, 'HEAD'), 'utf8');
   const named = /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1];
   if (named) return named;
   const branch = (await git(checkout, ['branch', '--show-current'], signal)).trim();

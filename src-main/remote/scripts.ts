@@ -27,7 +27,7 @@ export interface RemoteSession extends SessionKeys {
 /** The `mullion:key=value` lines of a script's output. Any other line comes from a login script, and is ignored. */
 export type ScriptOutput = Partial<Record<string, string>>;
 
-const quoteFolder = (folder: string): string =>
+export const quoteFolder = (folder: string): string =>
   folder.startsWith('~') ? `"$HOME"${quotePosix(folder.slice(1))}` : quotePosix(folder);
 
 // A command that ssh runs gets a bare PATH.

@@ -58,6 +58,11 @@ export class Ssh {
     throw sshFailure(this.target, code, stderr);
   }
 
+  /** The command line that starts the host's `sh`, which reads its script from stdin. It never prompts. */
+  shellCommand(): string[] {
+    return ['ssh', ...this.argumentsFor(['-T', ...option('BatchMode=yes')], ['sh'])];
+  }
+
   /** Runs a command on the host in this terminal, and forwards the socket `remote` to `local`. */
   async attach(command: string, forward: { remote: string; local: string }): Promise<number> {
     // Windows' OpenSSH reaches a named pipe by its name with forward slashes.
