@@ -9,6 +9,7 @@ export const SHORTCUTS = {
   nextAttention: { title: 'Go to the pane that has waited longest', key: 'Ctrl+Shift+A' },
   approval: { title: 'Focus the request for approval', key: 'Ctrl+Shift+G' },
   launcher: { title: 'Show the Launcher', key: 'Ctrl+Shift+Space' },
+  sidebar: { title: 'Show, focus or hide the task sidebar', key: 'Ctrl+Shift+E' },
   settings: { title: 'Show settings', key: 'Ctrl+,' },
   shortcutSheet: { title: 'Show keyboard shortcuts', key: 'Ctrl+Shift+/' },
   newTab: { title: 'New tab', key: 'Ctrl+Shift+T' },
