@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { splitWords } from '../shared/shell-words';
 import { SHORTCUT_NAMES, normaliseKey } from '../shared/shortcuts';
 
 const commandLine = z.array(z.string(), 'must be a list of words, such as ["zsh", "-l"]').min(1);
@@ -29,6 +30,10 @@ export const settingsSchema = z.strictObject({
     .nullable()
     .default(null)
     .describe('The shell and its arguments. Null uses your login shell.'),
+  editor: z
+    .preprocess((given) => (typeof given === 'string' ? splitWords(given) : given), commandLine.nullable())
+    .default(null)
+    .describe('Opens files. Its arguments may hold {path}, {line} and {column}. Null uses VISUAL or EDITOR.'),
   scrollback: z.int().min(0).max(100_000).default(10_000).describe('Lines kept for each pane.'),
   screenReader: z
     .boolean()

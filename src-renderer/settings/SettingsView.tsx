@@ -46,6 +46,9 @@ export function SettingsView(): ReactNode {
           <SettingRow label="Shell" hint="For new panes.">
             <CommandField name="shell" value={settings.shell} placeholder="Your login shell" />
           </SettingRow>
+          <SettingRow label="Editor" hint="Opens files that you click, such as code, or nvim.">
+            <CommandField name="editor" value={settings.editor} placeholder="VISUAL or EDITOR" />
+          </SettingRow>
           <SettingRow label="Scrollback" hint="Lines kept for each pane.">
             <NumberField name="scrollback" value={settings.scrollback} />
           </SettingRow>

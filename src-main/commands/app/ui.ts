@@ -1,13 +1,11 @@
 // What the renderer, which is sandboxed, asks Electron to do for it.
 import { z } from 'zod';
 import { MullionError } from '../../shared/errors';
-import { splitWords } from '../../shared/shell-words';
-import { findProgram } from '../../launch/programs';
 import { appCommand, type MenuItem } from '../app-context';
 import { idOf } from '../common';
 import { internal } from '../define';
 import { dialogPath } from '../projects/dialog-path';
-import type { newTabCommand } from '../windows/tab';
+import { openEditorCommand } from './editor';
 import type { settingsPathCommand } from './settings';
 
 const window = idOf('window');
@@ -21,6 +19,8 @@ const menuItem: z.ZodType<MenuItem, MenuItem> = z.strictObject({
 });
 
 export const uiCommands = [
+  openEditorCommand,
+
   appCommand({
     ...internal,
     name: 'ui.menu',
@@ -86,23 +86,11 @@ export const uiCommands = [
   appCommand({
     ...internal,
     name: 'ui.edit-settings',
-    summary: "Open the settings file in the operator's editor, in a tab.",
+    summary: "Open the settings file in the operator's editor.",
     input: z.strictObject({ window }),
     async run(input, context) {
-      const { environment, paths } = context;
       const { file } = await context.call<typeof settingsPathCommand>('settings.path', {});
-      const chosen = splitWords(environment.VISUAL || environment.EDITOR || '');
-      const [editor = 'vi'] = ['nano', 'vim', 'edit.exe', 'notepad.exe'].filter((name) =>
-        findProgram(name, environment),
-      );
-      const command = [...(chosen.length > 0 ? chosen : [editor]), file];
-      await context.call<typeof newTabCommand>('tab.new', {
-        ...input,
-        title: 'settings.json',
-        cwd: paths.config,
-        command,
-        focus: true,
-      });
+      await context.call<typeof openEditorCommand>('editor.open', { ...input, path: file, focus: true });
       return {};
     },
   }),

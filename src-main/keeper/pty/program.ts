@@ -19,7 +19,11 @@ const IS_WINDOWS = process.platform === 'win32';
 const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 
 /** Checks what node-pty would not: it reports a missing program or folder only as a failed exit. */
-export function resolveProgram({ command, cwd, env }: SpawnSpec): ResolvedProgram {
+export function resolveProgram({
+  command,
+  cwd,
+  env,
+}: Pick<SpawnSpec, 'command' | 'cwd' | 'env'>): ResolvedProgram {
   const [program = '', ...args] = command;
   checkFolder(cwd);
   const strings = [...command, ...Object.entries(env).map((pair) => pair.join('='))];
