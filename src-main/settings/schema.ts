@@ -39,6 +39,11 @@ export const settingsSchema = z.strictObject({
     .boolean()
     .default(false)
     .describe('Let a screen reader read terminal output. It is slower.'),
+  renderer: choice('auto', 'webgl', 'dom')
+    .default('auto')
+    .describe(
+      'How terminals are drawn. `auto` uses WebGL where there is a GPU; `webgl` uses it in software too.',
+    ),
   shortcuts: z
     .partialRecord(z.enum(SHORTCUT_NAMES), key.nullable())
     .default({})
