@@ -8,7 +8,7 @@ export { TerminalView } from './TerminalView';
 export const terminals = {
   focus: (pane: string): void => existingTerminal(pane)?.xterm.focus(),
   selection: (pane: string): string => existingTerminal(pane)?.xterm.getSelection() ?? '',
-  paste: (pane: string, text: string): void => existingTerminal(pane)?.paste(text),
+  paste: (pane: string, text: string): void => existingTerminal(pane)?.features.paste(text),
   selectAll: (pane: string): void => existingTerminal(pane)?.xterm.selectAll(),
   openSearch: (pane: string): void => existingTerminal(pane)?.search.open(),
   scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),

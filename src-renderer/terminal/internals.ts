@@ -2,7 +2,6 @@
 import type { IDisposable, Terminal } from '@xterm/xterm';
 
 interface Core {
-  _document: Document;
   _coreBrowserService: { window: Window; dpr: number };
   _writeBuffer: { handleUserInput(): void };
   _renderService: {
@@ -25,14 +24,11 @@ export function writeNow(xterm: Terminal, text: string): void {
 
 /** Call after moving the terminal's element to another document. Its rendered rows are kept. */
 export function rebindToDocument(xterm: Terminal, parent: HTMLElement): void {
-  const core = coreOf(xterm);
-  const renderer = core._renderService;
+  const renderer = coreOf(xterm)._renderService;
   const hasPendingFrame = renderer._renderDebouncer._animationFrame !== undefined;
   // xterm requests no frame while one is pending, and one pending in a closed window never fires.
   renderer._renderDebouncer.dispose();
   renderer._syncOutputHandler.dispose();
-  // Mouse reporting listens here for the button's release.
-  core._document = parent.ownerDocument;
   xterm.open(parent);
   if (hasPendingFrame || xterm.modes.synchronizedOutputMode) xterm.refresh(0, xterm.rows - 1);
 }

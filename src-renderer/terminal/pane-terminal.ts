@@ -1,11 +1,10 @@
 import { Terminal } from '@xterm/xterm';
 import type { ViewerRequest } from '../../src-main/keeper/protocol';
 import { applySharedEmulation, conptyOptions } from '../../src-main/shared/emulation';
-import { safeToPaste } from '../../src-main/shared/paste';
+import { TerminalFeatures } from './features';
 import { Fitter } from './fitter';
 import { acquireGpu, releaseGpu } from './gpu';
 import { rebindToDocument, observeOnlyWhileShown } from './internals';
-import { enableLinks } from './links';
 import { TerminalSearch } from './search';
 import type { TerminalSettings } from './settings';
 import { TerminalStream } from './stream';
@@ -33,12 +32,12 @@ export class PaneTerminal {
   });
   readonly search = new TerminalSearch(this.xterm);
   readonly stream: TerminalStream;
+  readonly features: TerminalFeatures;
   private readonly container = createElement('terminal-frame');
   private readonly grid = this.container.appendChild(createElement('terminal-grid'));
   private fitter: Fitter | undefined;
   private slot: HTMLElement | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
-  private appliedTheme = '';
   private isDisposed = false;
 
   constructor(
@@ -48,24 +47,16 @@ export class PaneTerminal {
   ) {
     const { xterm } = this;
     this.stream = new TerminalStream(pane, xterm, post);
-    this.configure(settings);
     applySharedEmulation(xterm);
-    enableLinks(xterm, this.grid, (url) => this.settings.openLink(url));
-    xterm.attachCustomKeyEventHandler((event) => this.shouldXtermHandle(event));
-    // A middle click pastes through the browser, and xterm's own handler would pass the text on unchecked.
-    this.container.addEventListener('paste', (event) => this.pasteFromBrowser(event), { capture: true });
+    this.features = new TerminalFeatures(pane, xterm, this.container, settings);
+    xterm.options.scrollback = settings.scrollback;
   }
 
   configure(settings: TerminalSettings): void {
     this.settings = settings;
     if (this.slot) this.useGpuSoon();
-    const { fontFamily, fontSize, scrollback, screenReaderMode, theme } = settings;
-    this.xterm.options = { fontFamily, fontSize, scrollback, screenReaderMode };
-    // Setting a theme, even an equal one, restyles the window and undoes colours that the program has set.
-    if (JSON.stringify(theme) === this.appliedTheme) return;
-    this.appliedTheme = JSON.stringify(theme);
-    this.xterm.options.theme = { ...theme };
-    this.container.style.background = theme.background ?? '';
+    this.features.configure(settings);
+    this.xterm.options.scrollback = settings.scrollback;
   }
 
   /** Moves the terminal into `slot`. Returns a function that unmounts it. */
@@ -80,11 +71,6 @@ export class PaneTerminal {
     this.stream.attach();
     this.useGpuSoon();
     return () => this.unmount(slot);
-  }
-
-  paste(text: string): void {
-    const safe = safeToPaste(text);
-    if (safe && this.xterm.element) this.xterm.paste(safe);
   }
 
   dispose(): void {
@@ -132,21 +118,5 @@ export class PaneTerminal {
   private schedule(delayMs: number, action: () => void): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(action, delayMs);
-  }
-
-  private shouldXtermHandle(event: KeyboardEvent): boolean {
-    if (this.settings.isShortcut(event)) return false;
-    const { key, shiftKey, ctrlKey, altKey, metaKey, isComposing } = event;
-    if (key !== 'Enter' || !shiftKey || ctrlKey || altKey || metaKey || isComposing) return true;
-    // Agents treat a line feed as a new line in the prompt; shells and editors treat it as Enter.
-    if (event.type === 'keydown') this.xterm.input('\n');
-    event.preventDefault();
-    return false;
-  }
-
-  private pasteFromBrowser(event: ClipboardEvent): void {
-    event.preventDefault();
-    event.stopPropagation();
-    this.paste(event.clipboardData?.getData('text/plain') ?? '');
   }
 }

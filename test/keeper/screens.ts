@@ -74,7 +74,7 @@ export function newMirror(cols: number, rows: number, scrollback: number) {
       region: [core.buffers.active.scrollTop, core.buffers.active.scrollBottom],
       modes: { ...terminal.modes, ...core.coreService.decPrivateModes },
       cursorHidden: core.coreService.isCursorHidden,
-      mouseEncoding: core.coreMouseService.activeEncoding,
+      mouseEncoding: core.mouseStateService.activeEncoding,
     }),
   };
 }

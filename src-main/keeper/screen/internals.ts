@@ -44,7 +44,7 @@ interface Core {
     isCursorHidden: boolean;
     decPrivateModes: { cursorStyle?: 'block' | 'underline' | 'bar'; cursorBlink?: boolean };
   };
-  coreMouseService: { activeEncoding: 'DEFAULT' | 'SGR' | 'SGR_PIXELS' };
+  mouseStateService: { activeEncoding: 'DEFAULT' | 'SGR' | 'SGR_PIXELS' };
   _charsetService: { glevel: number; _charsets: (Record<string, string> | undefined)[] };
   _oscLinkService: { getLinkData(id: number): { id?: string; uri: string } | undefined };
   _inputHandler: {

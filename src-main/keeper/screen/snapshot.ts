@@ -1,15 +1,13 @@
 import type { Terminal } from '@xterm/headless';
 import { coreOf, type Line, type ScreenBuffer } from './internals';
 import { LineSerializer } from './line-serializer';
+import { restoreModes } from './modes';
 import { sgr } from './style';
 
 /** Cancels any unfinished sequence, then resets the terminal. xterm's reset misses the cursor and newline mode. */
 export const RESET = '\x18\x1bc\x1b[?25h\x1b[20l';
 
 const TAB_WIDTH = 8;
-const MOUSE_TRACKING = { none: '', x10: '?9h', vt200: '?1000h', drag: '?1002h', any: '?1003h' };
-const MOUSE_ENCODING = { DEFAULT: '', SGR: '?1006h', SGR_PIXELS: '?1016h' };
-const BLINKING_CURSOR = { block: 1, underline: 3, bar: 5 };
 
 const moveTo = (x: number, y: number): string => `\x1b[${y + 1};${x + 1}H`;
 
@@ -37,7 +35,7 @@ export function snapshot(terminal: Terminal, extent: 'screen' | 'all'): string {
   const y = active.y - (originMode ? active.scrollTop : 0);
   text += moveTo(active.x, y);
   if (active.x >= terminal.cols) text += serializer.lastCell(active.lines.get(active.ybase + active.y), y);
-  return text + serializer.style(_inputHandler._curAttrData) + modes(terminal) + characterSets(terminal);
+  return text + serializer.style(_inputHandler._curAttrData) + restoreModes(terminal);
 }
 
 /** The text and its styles, without modes or cursor. An alternate screen follows the normal one. */
@@ -61,33 +59,4 @@ function tabStops({ tabs }: ScreenBuffer, cols: number): string {
   const columns = Array.from({ length: cols }, (_, x) => x);
   if (columns.every((x) => Boolean(tabs[x]) === (x % TAB_WIDTH === 0))) return '';
   return `\x1b[3g${columns.map((x) => (tabs[x] ? `\x1b[${x + 1}G\x1bH` : '')).join('')}`;
-}
-
-function modes(terminal: Terminal): string {
-  const { modes } = terminal;
-  const { coreService, coreMouseService } = coreOf(terminal);
-  const { cursorStyle, cursorBlink } = coreService.decPrivateModes;
-  return [
-    modes.applicationCursorKeysMode && '?1h',
-    modes.applicationKeypadMode && '?66h',
-    modes.bracketedPasteMode && '?2004h',
-    modes.insertMode && '4h',
-    modes.reverseWraparoundMode && '?45h',
-    modes.sendFocusMode && '?1004h',
-    !modes.wraparoundMode && '?7l',
-    terminal.options.convertEol && '20h',
-    coreService.isCursorHidden && '?25l',
-    cursorStyle && `${BLINKING_CURSOR[cursorStyle] + (cursorBlink ? 0 : 1)} q`,
-    MOUSE_TRACKING[modes.mouseTrackingMode],
-    MOUSE_ENCODING[coreMouseService.activeEncoding],
-  ]
-    .map((sequence) => (sequence ? `\x1b[${sequence}` : ''))
-    .join('');
-}
-
-/** Restores line drawing, the one national character set that programs still select. */
-function characterSets(terminal: Terminal): string {
-  const { _charsets: sets, glevel } = coreOf(terminal)._charsetService;
-  const designations = [...'()*+'].map((slot, level) => (sets[level]?.q === '─' ? `\x1b${slot}0` : ''));
-  return designations.join('') + (['', '\x0e', '\x1bn', '\x1bo'][glevel] ?? '');
 }
