@@ -8,7 +8,7 @@ import ts from 'typescript-eslint';
 const LAYERS = {
   shared: [],
   model: [],
-  git: [],
+  git: ['remote'],
   settings: [],
   runtime: [],
   permissions: [],
@@ -19,18 +19,19 @@ const LAYERS = {
   layouts: ['model', 'git'],
   coordination: ['git', 'storage'],
   'hook-setup': ['agents', 'git', 'coordination'],
-  projects: ['model', 'git', 'coordination'],
+  projects: ['model', 'git', 'remote', 'coordination'],
+  review: ['model', 'git', 'remote', 'projects'],
   launch: ['model', 'git', 'settings', 'agents', 'coordination', 'hook-setup', 'projects'],
   remote: ['model'],
   commands: [
     ...['model', 'git', 'settings', 'runtime', 'permissions', 'agents', 'journal', 'keeper', 'layouts'],
-    ...['coordination', 'hook-setup', 'projects', 'launch', 'remote'],
+    ...['coordination', 'hook-setup', 'projects', 'review', 'launch', 'remote'],
   ],
   compat: ['coordination', 'commands'],
   surfaces: ['git', 'agents', 'keeper', 'coordination', 'commands', 'compat'],
   desktop: [
     ...['model', 'settings', 'permissions', 'agents', 'journal', 'keeper', 'storage', 'coordination'],
-    ...['hook-setup', 'launch', 'remote', 'commands', 'surfaces'],
+    ...['hook-setup', 'review', 'launch', 'remote', 'commands', 'surfaces'],
   ],
 };
 const FOLDERS = [...Object.keys(LAYERS), 'entries'];

@@ -64,6 +64,8 @@ export interface OtherProgram {
 export interface Desktop {
   /** What a program needs in its environment to appear here. */
   env: Record<string, string>;
+  /** The process that draws the screen, where it is the tests' own. */
+  serverPid?: number;
   input: Input;
   screen: Screen;
   outside: ExternalActions;

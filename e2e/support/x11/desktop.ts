@@ -53,6 +53,7 @@ export async function startX11Desktop(windowManager: WindowManager): Promise<Des
 
   return {
     env: { DISPLAY: display, XDG_SESSION_TYPE: 'x11' },
+    serverPid: server.pid,
     input,
     screen,
     outside,
