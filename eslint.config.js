@@ -21,7 +21,7 @@ const LAYERS = {
   'hook-setup': ['agents', 'git', 'coordination'],
   projects: ['model', 'git', 'remote', 'coordination'],
   review: ['model', 'git', 'remote', 'projects'],
-  launch: ['model', 'git', 'settings', 'agents', 'coordination', 'hook-setup', 'projects'],
+  launch: ['model', 'git', 'settings', 'agents', 'coordination', 'hook-setup', 'projects', 'remote'],
   remote: ['model'],
   commands: [
     ...['model', 'git', 'settings', 'runtime', 'permissions', 'agents', 'journal', 'keeper', 'layouts'],
