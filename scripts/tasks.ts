@@ -21,6 +21,11 @@ const TASKS: Record<string, Task> = {
     await prepare('test');
     await run(tools.playwright(args));
   },
+  'test:gpu': async (args) => {
+    process.env.MULLION_TEST_RENDERER = 'webgl';
+    await prepare('test');
+    await run(tools.playwright(['--config', 'e2e/gpu/playwright.config.ts', ...args]));
+  },
   'test:desktops': async (args) => {
     await prepare('test', 'desktops');
     await run(tools.playwright(['--config', 'e2e/desktops/playwright.config.ts', ...args]));

@@ -8,6 +8,8 @@ import { cacheRoot } from '../../src-main/shared/paths';
 export const CHECKOUT = join(fileURLToPath(import.meta.url), '../../..');
 /** A packaged Linux folder to run in place of the checkout. */
 export const PACKAGE = process.env.MULLION_TEST_PACKAGE && resolve(process.env.MULLION_TEST_PACKAGE);
+/** The `renderer` setting of every app. With `webgl`, the npm scripts also choose an Electron that can run it. */
+export const RENDERER = process.env.MULLION_TEST_RENDERER;
 export const PROMPT = process.platform === 'win32' ? '>' : 'ready$';
 
 export type Environment = Record<string, string | undefined>;
@@ -42,7 +44,10 @@ export function createInstance(settings: object, homeName = 'home'): Instance {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'mln-')));
   const [home, userHome] = [join(folder, homeName), join(folder, 'user')];
   for (const made of [userHome, home]) mkdirSync(made, { mode: 0o700 });
-  writeFileSync(join(home, 'settings.json'), JSON.stringify({ welcome: false, ...settings }));
+  writeFileSync(
+    join(home, 'settings.json'),
+    JSON.stringify({ welcome: false, renderer: RENDERER, ...settings }),
+  );
   const bashrc = `PS1='${PROMPT} '\nunset HISTFILE\n`;
   writeFileSync(join(userHome, '.bashrc'), bashrc);
   // The system's profile resets PATH, and may put an agent of this machine's on it.

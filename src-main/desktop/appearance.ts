@@ -4,6 +4,7 @@ import type { KeeperOptions } from '../keeper/port';
 import { THEMES } from '../shared/theme';
 import type { SettingsFile } from '../settings/file';
 import type { Appearance } from './bridge';
+import { offersWebgl } from './windows/rendering';
 
 /** False until the GPU process has reported. Asking it for WebGL before then would block the renderer. */
 let hasGpu = false;
@@ -25,7 +26,7 @@ export function watchAppearance(settings: SettingsFile, onChange: (appearance: A
   themeMenus();
   nativeTheme.on('updated', () => onChange(appearanceOf(settings)));
   app.on('gpu-info-update', () => {
-    if (hasGpu === app.getGPUFeatureStatus().webgl.startsWith('enabled')) return;
+    if (hasGpu === offersWebgl()) return;
     hasGpu = !hasGpu;
     onChange(appearanceOf(settings));
   });

@@ -6,6 +6,7 @@ import { startApp } from '../desktop/app';
 import { answerSecondLaunch, launchRequest, type LaunchRequest } from '../desktop/launch-request';
 import { restrictPages } from '../desktop/windows/pages';
 import { chooseRendering } from '../desktop/windows/rendering';
+import { SettingsFile } from '../settings/file';
 import { errorBody } from '../shared/errors';
 import { FLAGS, STARTUP_ERROR, WINDOWS_APP_ID } from '../shared/flags';
 import { ensurePrivateFolder, resolvePaths } from '../shared/paths';
@@ -28,7 +29,7 @@ async function main(): Promise<void> {
   Menu.setApplicationMenu(null);
   if (process.platform === 'win32') app.setAppUserModelId(WINDOWS_APP_ID);
   restrictPages();
-  chooseRendering();
+  chooseRendering(new SettingsFile(paths).current.renderer);
   const starting = startApp(paths, request, inherited);
   const quit = (): void =>
     void starting.then((host) => host.app.store.dispatch({ kind: 'quit', signalled: true }));

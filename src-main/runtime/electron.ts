@@ -44,7 +44,7 @@ export function obtainElectron(): Electron {
   ensureSystemPackages(APP_PACKAGES);
   try {
     logProgress(`Downloading Electron ${OFFICIAL_VERSION}`);
-    return store('official', (scratch) => fetchOfficial(OFFICIAL_VERSION, scratch));
+    return cached(cacheFolder('official'), 'official', (scratch) => fetchOfficial(OFFICIAL_VERSION, scratch));
   } catch (cause) {
     return fallBack(`the official download of Electron ${OFFICIAL_VERSION} failed (${messageOf(cause)})`);
   }
@@ -57,7 +57,7 @@ function fallBack(reason: string): Electron {
   }
   logProgress(`Downloading Electron ${CONDA_COPY.electron} from conda-forge, because ${reason}`);
   try {
-    return store('conda-forge', (scratch) => {
+    return cached(cacheFolder('conda-forge'), 'conda-forge', (scratch) => {
       const runtime = fetchCondaCopy(scratch);
       writeFileSync(join(runtime, REASON_FILE), reason);
       return runtime;
@@ -68,9 +68,17 @@ function fallBack(reason: string): Electron {
   }
 }
 
-/** A runtime enters the cache by one rename, so an interrupted or simultaneous download cannot leave half of one. */
-function store(source: 'official' | 'conda-forge', fetch: (scratch: string) => string): Electron {
-  const folder = cacheFolder(source);
+/**
+ * The runtime in a folder of the cache, fetched if it is not there. It enters by one rename, so an interrupted or
+ * simultaneous download cannot leave half of one.
+ */
+export function cached(
+  folder: string,
+  source: Electron['source'],
+  fetch: (scratch: string) => string,
+): Electron {
+  const present = inspect(folder, source);
+  if (present) return present;
   mkdirSync(cacheRoot(), { recursive: true });
   const scratch = mkdtempSync(join(cacheRoot(), 'download-'));
   try {

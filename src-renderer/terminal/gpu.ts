@@ -1,5 +1,6 @@
 import type { WebglAddon } from '@xterm/addon-webgl';
 import type { Terminal } from '@xterm/xterm';
+import { useAppearance } from '../host/shared-state';
 
 /** Chromium allows a renderer 16 WebGL contexts, and then evicts the oldest. */
 const MAX_CONTEXTS = 12;
@@ -31,9 +32,12 @@ const isShown = (xterm: Terminal): boolean => xterm.element?.isConnected ?? fals
 
 /** Renders a visible terminal with WebGL if there is a GPU and a free context. The fallback is the DOM renderer. */
 export async function acquireGpu(xterm: Terminal): Promise<void> {
-  loading ??= isAccelerated()
-    ? import('@xterm/addon-webgl').then((it) => it.WebglAddon)
-    : Promise.resolve(undefined);
+  const { renderer } = useAppearance.getState().settings;
+  if (renderer === 'dom') return releaseGpu(xterm);
+  loading ??=
+    renderer === 'webgl' || isAccelerated()
+      ? import('@xterm/addon-webgl').then((it) => it.WebglAddon)
+      : Promise.resolve(undefined);
   const Addon = await loading.catch(() => undefined);
   const view = xterm.element?.ownerDocument.defaultView;
   if (!Addon || !view || !isShown(xterm) || leases.get(xterm)?.view.deref() === view) return;

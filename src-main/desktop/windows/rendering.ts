@@ -1,16 +1,17 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { app } from 'electron';
+import type { Settings } from '../../settings/schema';
 
-/** Must run before Electron is ready. */
-export function chooseRendering(): void {
+/** Must run before Electron is ready. Whether there is a GPU is left to Chromium, which tries it. */
+export function chooseRendering(renderer: Settings['renderer']): void {
   // By default a window that has moved draws nothing until its page has made a new frame. Now it draws the last one.
   app.commandLine.appendSwitch('deadline-to-synchronize-surfaces', '0');
-  // The first is for src-renderer/host/garbage.ts. The second is as in services/small-heap.ts.
-  app.commandLine.appendSwitch('js-flags', '--expose-gc --memory-reducer-gc-count=1');
+  if (renderer !== 'webgl') return;
+  // A GPU is still preferred. Without one these allow the system's software driver, or else Chromium's own.
+  app.commandLine.appendSwitch('ignore-gpu-blocklist');
+  app.commandLine.appendSwitch('enable-unsafe-swiftshader');
+}
 
-  // A runtime without its GL libraries would start the GPU process three times before it gave up on it.
-  if (process.platform !== 'linux' || existsSync(join(dirname(process.execPath), 'libGLESv2.so'))) return;
-  app.disableHardwareAcceleration();
-  app.commandLine.appendSwitch('disable-software-rasterizer');
+/** Whether a page can have WebGL, in software too. It is known after the first `gpu-info-update`. */
+export function offersWebgl(): boolean {
+  return /^enabled|^unavailable_software$/.test(app.getGPUFeatureStatus().webgl);
 }
