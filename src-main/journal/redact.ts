@@ -32,6 +32,7 @@ export function redacted<T>(value: T): T {
       case 'command':
       case 'resume':
         return [isShell({ command: field as string[] }) ? 'sh' : BLANK];
+      case 'variables':
       case 'problems':
         return Object.fromEntries(Object.keys(field).map((subject) => [subject, BLANK]));
       default:

@@ -2,15 +2,13 @@
 import { gitBashOf } from '../hook-setup/git-bash';
 import { lastSegment } from '../model/queries';
 import type { Task } from '../model/state';
+import { pathOnHost } from '../remote/files';
 import type { Environment } from '../shared/environment';
 import { MullionError } from '../shared/errors';
 import { isRemote } from '../shared/is-remote';
 
 /** A worktree that a finished task left has no ports. */
 export type ScriptOwner = Pick<Task, 'project' | 'cwd' | 'worktree' | 'port'>;
-
-/** A folder as the programs on its own machine spell it. */
-const pathOnHost = (folder: string): string => folder.replace(/^ssh:\/\/[^/]*/i, '');
 
 /** Bash on every system, so that one file serves a whole team. A list stops at its first failure. */
 export function scriptCommand(commands: string[], cwd: string, env: Environment): string[] {
@@ -27,7 +25,7 @@ export function portVariables({ port }: Pick<Task, 'port'>): Environment {
 }
 
 /** Scripts that were written for Conductor or Emdash, and the files that they call, find those tools' names too. */
-export function scriptVariables(owner: ScriptOwner): Environment {
+export function scriptVariables(owner: ScriptOwner, base: string | undefined): Environment {
   const { project, cwd, worktree, port } = owner;
   const path = pathOnHost(worktree?.path ?? cwd);
   const values: [names: string[], value: string | number | undefined][] = [
@@ -37,7 +35,7 @@ export function scriptVariables(owner: ScriptOwner): Environment {
       ['MULLION_TASK_SLUG', 'CONDUCTOR_WORKSPACE_NAME', 'EMDASH_TASK_NAME', 'EMDASH_TASK_ID'],
       lastSegment(path),
     ],
-    [['MULLION_BASE_BRANCH', 'CONDUCTOR_DEFAULT_BRANCH', 'EMDASH_DEFAULT_BRANCH'], worktree?.base],
+    [['MULLION_BASE_BRANCH', 'CONDUCTOR_DEFAULT_BRANCH', 'EMDASH_DEFAULT_BRANCH'], base],
     [['CONDUCTOR_PORT', 'EMDASH_PORT'], port],
   ];
   const entries = values.flatMap(([names, value]) =>

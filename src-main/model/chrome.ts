@@ -6,6 +6,8 @@ import type { Window } from './state';
 export const STRIP_HEIGHT = 36;
 const STATUS_BAR_HEIGHT = 24;
 export const STRIP_INSET = 8;
+/** In a narrow window the sidebar takes no more than its share. */
+export const SIDEBAR = { width: 272, maxShare: 0.4 };
 export const MIN_WINDOW: Size = { width: 320, height: 160 };
 export const DEFAULT_WINDOW: Size = { width: 960, height: 620 };
 export const OVERLAY_WINDOW: Size = { width: 640, height: 420 };
@@ -48,6 +50,12 @@ export function stripOf(bounds: Rect): Rect {
   return { x: bounds.x, y: bounds.y, width: bounds.width, height: STRIP_HEIGHT };
 }
 
-export function contentOf({ x, y, width, height }: Rect): Rect {
-  return { x, y: y + STRIP_HEIGHT, width, height: height - STRIP_HEIGHT - STATUS_BAR_HEIGHT };
+export function contentOf({ x, y, width, height }: Rect, hasSidebar = false): Rect {
+  const left = hasSidebar ? Math.round(Math.min(SIDEBAR.width, width * SIDEBAR.maxShare)) : 0;
+  return {
+    x: x + left,
+    y: y + STRIP_HEIGHT,
+    width: width - left,
+    height: height - STRIP_HEIGHT - STATUS_BAR_HEIGHT,
+  };
 }

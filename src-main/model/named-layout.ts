@@ -106,7 +106,8 @@ function planTab(state: SharedState, tab: Tab): PlannedTab<Slot & { pane: PaneId
   if (tab.kind === 'view') return { title: tab.title, view: tab.view };
   const { name, project, implicit } = taskOf(state, tab.task);
   const splits = mapLeaves(tab.splits, (pane) => {
-    const { command, resume } = paneOf(state, pane);
+    // A set-up runs once, so a layout holds what follows it.
+    const { command, resume } = paneOf(state, pane).next ?? paneOf(state, pane);
     return { command, resume, cwd: startFolderOf(paneOf(state, pane)), pane };
   });
   return { title: tab.title, task: implicit ? null : { name, project }, splits };

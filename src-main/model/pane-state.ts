@@ -48,6 +48,10 @@ export function awaitsFirstPrompt(pane: Pane): boolean {
   return programStatus ? active && programStatus.state === 'idle' : awaitsReport && isWired(pane);
 }
 
+export function isSettingUp({ script, status }: Pane): boolean {
+  return script?.name === 'setup' && (status === 'starting' || status === 'running');
+}
+
 export function stateOfPane(pane: Pane): PaneState {
   const { status, active, programStatus, reservationWait, changedAt: since } = pane;
   const plain = (state: TaskState): PaneState => ({ state, reason: null, since, message: null });
@@ -55,6 +59,7 @@ export function stateOfPane(pane: Pane): PaneState {
   const need = needOf(pane);
   if (need) return need;
   if (status !== 'running') return plain(status === 'starting' ? 'working' : 'exited');
+  if (isSettingUp(pane)) return plain('working');
   if (reservationWait) return { state: 'idle', reason: 'reservation', ...reservationWait };
   if (!programStatus) return plain(active || awaitsFirstPrompt(pane) ? 'working' : 'idle');
   const state = awaitsFirstPrompt(pane) || programStatus.state === 'working' ? 'working' : 'idle';

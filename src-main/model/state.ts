@@ -1,3 +1,4 @@
+import type { Environment } from '../shared/environment';
 import type { Job } from '../shared/pane-status';
 import type { ProgramStatus } from '../shared/program-status';
 import type { Incident } from './drift';
@@ -64,6 +65,8 @@ export interface Window {
   bounds: Rect;
   maximised: boolean;
   pinned: boolean;
+  /** It shows the list of tasks beside its content. */
+  sidebar?: boolean;
   /** One for each set of monitors it was placed on, oldest first. */
   placements: (Placement & { monitors: string })[];
 }
@@ -183,6 +186,10 @@ export interface PaneSpec {
   cwd: string;
   /** The root of the project that the pane started in. */
   project: string;
+  /** For one of the project's scripts. `variables` are added to its environment. */
+  script?: { name: 'setup' | 'run'; variables: Environment };
+  /** For a set-up: what takes its place in the pane once it has succeeded. */
+  next?: PaneSpec;
 }
 
 /**
@@ -270,8 +277,7 @@ export interface Task {
   colour: number;
   project: string;
   cwd: string;
-  /** `base` is the branch that it started from and merges into, where that is known. */
-  worktree: { path: string; branch: string; base?: string } | null;
+  worktree: { path: string; branch: string } | null;
   /** The first of its ten ports. Only a task with a worktree has any. */
   port?: number;
 }

@@ -6,7 +6,17 @@ import {
   type Reason,
   type TaskState,
 } from './pane-state';
-import { byLongestWait, isShell, panesOf, tabsOfTask, titleOf, type SharedState } from './queries';
+import {
+  byLongestWait,
+  isShell,
+  panesOf,
+  tabsOfTask,
+  taskOf,
+  terminalTabOf,
+  titleOf,
+  waitingPanes,
+  type SharedState,
+} from './queries';
 import type { Pane, Tab, Task, TaskId } from './state';
 
 export interface TaskStatus extends Omit<PaneState, 'since'> {
@@ -23,11 +33,12 @@ export function panesOfTask(state: SharedState, task: TaskId): Pane[] {
   return tabsOfTask(state, task).flatMap((tab) => panesOf(state, tab));
 }
 
-/** A shell that is open beside an agent says nothing about the work. */
+/** A dev server or a shell that is open beside an agent says nothing about the work. */
 export function mainPanesOf(state: SharedState, task: TaskId): Pane[] {
   const panes = panesOfTask(state, task);
-  const programs = panes.filter((pane) => !isShell(pane));
-  return programs.length > 0 ? programs : panes;
+  const own = panes.filter(({ script, next }) => !script || next);
+  const programs = own.filter((pane) => !isShell(pane));
+  return [programs, own].find(({ length }) => length > 0) ?? panes;
 }
 
 type WithPane = PaneState & { pane: Pane };
@@ -66,4 +77,42 @@ export function markOf(state: SharedState, tab: Tab): Reason | 'working' | null 
 export function taskTitle(state: SharedState, task: Task): string {
   const [tab] = task.implicit ? tabsOfTask(state, task.id) : [];
   return tab ? titleOf(state, tab) : task.name;
+}
+
+/** A shell that was opened without a task is not listed as one, unless a program in it reports or needs the operator. */
+export function isPlainShell(state: SharedState, { id, implicit }: Task): boolean {
+  return (
+    implicit && panesOfTask(state, id).every((pane) => isShell(pane) && !pane.programStatus && !needOf(pane))
+  );
+}
+
+export function listedTasks(state: SharedState): Task[] {
+  return Object.values(state.tasks).filter((task) => !isPlainShell(state, task));
+}
+
+/** The tasks that need the operator, the longest-waiting first. */
+export function waitingTasks(state: SharedState): Task[] {
+  return [...new Set(waitingPanes(state).map((pane) => taskOfPane(state, pane)))];
+}
+
+/** Those that need the operator come first. The rest keep their places, so that a row moves only for that reason. */
+export function tasksByUrgency(state: SharedState): Task[] {
+  const byProject = listedTasks(state).sort((a, b) => a.project.localeCompare(b.project));
+  return [...new Set([...waitingTasks(state), ...byProject])];
+}
+
+export function taskOfPane(state: SharedState, { tab }: Pane): Task {
+  return taskOf(state, terminalTabOf(state, tab).task);
+}
+
+/** The title that stands for a pane in place of its generated name. A plain shell has only that name. */
+export function paneTitle(state: SharedState, pane: Pane): string {
+  const task = taskOfPane(state, pane);
+  return task.implicit && isShell(pane) && !pane.programStatus ? pane.name : taskTitle(state, task);
+}
+
+/** That title, and then the name that other agents know the pane by. */
+export function paneLabel(state: SharedState, pane: Pane): string {
+  const title = paneTitle(state, pane);
+  return title === pane.name ? title : `${title} (${pane.name})`;
 }

@@ -11,6 +11,7 @@ export interface TaskSpec {
   project: string;
   cwd: string;
   worktree?: Task['worktree'];
+  port?: number;
 }
 
 function leastUsedColour(state: State): number {
@@ -22,7 +23,7 @@ function leastUsedColour(state: State): number {
   return uses.indexOf(Math.min(...uses));
 }
 
-export function createTask(step: Step, { name, project, cwd, worktree = null }: TaskSpec): Task {
+export function createTask(step: Step, { name, project, cwd, worktree = null, port }: TaskSpec): Task {
   const { tasks } = step.state;
   checkLimit('tasks', Object.keys(tasks).length);
   if (Object.values(tasks).some((task) => task.name === name && task.project === project)) {
@@ -31,6 +32,7 @@ export function createTask(step: Step, { name, project, cwd, worktree = null }: 
   const id = generateId(step, 'k', tasks);
   const colour = leastUsedColour(step.state);
   const task: Task = { id, name: name ?? id, implicit: name === undefined, colour, project, cwd, worktree };
+  if (port !== undefined) task.port = port;
   tasks[id] = task;
   log(step, 'task.created', { task: id });
   return task;

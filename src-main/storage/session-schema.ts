@@ -14,7 +14,7 @@ const rect = z.object({
 const command = z.array(z.string()).nullable();
 const title = z.string().nullable();
 
-const paneSpecSchema = z.object({
+const programSchema = z.object({
   command: command,
   resume: command,
   agent: z
@@ -33,6 +33,13 @@ const paneSpecSchema = z.object({
     .optional(),
   cwd: z.string(),
   project: z.string(),
+});
+
+const paneSpecSchema = programSchema.extend({
+  script: z
+    .object({ name: z.enum(['setup', 'run']), variables: z.record(z.string(), z.string()) })
+    .optional(),
+  next: programSchema.optional(),
 });
 
 /** Version 1 recorded no agent and no session id, and resumed the latest conversation. Such a pane now asks. */
@@ -65,6 +72,7 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
       bounds: rect,
       maximised: z.boolean(),
       pinned: z.boolean(),
+      sidebar: z.boolean().optional(),
       placements: z.array(z.object({ monitors: z.string(), monitor: z.string(), rect })),
     }),
   ),
@@ -106,7 +114,7 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
       colour: z.int().nonnegative(),
       project: z.string(),
       cwd: z.string(),
-      worktree: z.object({ path: z.string(), branch: z.string(), base: z.string().optional() }).nullable(),
+      worktree: z.object({ path: z.string(), branch: z.string() }).nullable(),
       port: z.int().optional(),
     }),
   ),

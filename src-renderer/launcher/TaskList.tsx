@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
 import { resumeStartOf } from '../../src-main/model/resuming';
-import { mainPanesOf, statusOf } from '../../src-main/model/task-status';
+import { listedTasks, mainPanesOf, statusOf } from '../../src-main/model/task-status';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { PendingTaskRow } from './PendingTaskRow';
@@ -18,10 +18,10 @@ export function TaskList({
   isCurrent: boolean;
 }): ReactNode {
   const { root, name } = project;
-  // Named tasks come before the project's implicit one.
+  // Named tasks come before the programs that were started without one.
   const tasks = useSharedState(
     useShallow((state) =>
-      Object.values(state.tasks)
+      listedTasks(state)
         .filter((task) => task.project === root)
         .sort((a, b) => Number(a.implicit) - Number(b.implicit)),
     ),
@@ -43,6 +43,7 @@ export function TaskList({
   const waiting = states.filter((state) => state === 'needs-you').length;
   const named = tasks.filter(({ implicit }) => !implicit);
   const title = isCurrent ? 'Tasks' : `Tasks in ${name}`;
+  if (tasks.length + pendingTasks.length === 0) return null;
 
   return (
     <section aria-label={title}>

@@ -25,7 +25,7 @@ import {
 } from '../../src-main/model/queries';
 import { isRemote } from '../../src-main/shared/is-remote';
 import type { Tab, WindowId } from '../../src-main/model/state';
-import { statusOf, taskTitle } from '../../src-main/model/task-status';
+import { listedTasks, paneLabel, statusOf, taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import type { Preset } from '../../src-main/launch/presets';
 import { run } from '../host/commands';
@@ -75,7 +75,7 @@ export function tabEntries(state: SharedState, choose: OnChoose): PaletteEntry[]
 export function paneEntries(state: SharedState, choose: OnChoose): PaletteEntry[] {
   return Object.values(state.panes).map((pane) => ({
     key: pane.id,
-    title: pane.name,
+    title: paneLabel(state, pane),
     detail: `${titleOf(state, tabOf(state, pane.tab))} · ${pane.cwd}`,
     icon: SquareTerminal,
     needsYou: needOf(pane) !== null,
@@ -94,7 +94,7 @@ export function windowEntries(state: SharedState, choose: OnChoose): PaletteEntr
 }
 
 export function taskEntries(state: SharedState, choose: OnChoose): PaletteEntry[] {
-  return Object.values(state.tasks).map((task) => ({
+  return listedTasks(state).map((task) => ({
     key: task.id,
     title: taskTitle(state, task),
     detail: [lastSegment(task.project), task.worktree?.branch].filter(Boolean).join(' · '),

@@ -1,6 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react';
-import { find, taskOf, terminalTabOf } from '../../src-main/model/queries';
+import { find, type SharedState } from '../../src-main/model/queries';
 import type { Task } from '../../src-main/model/state';
+import { paneLabel, paneTitle, taskOfPane } from '../../src-main/model/task-status';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { taskColour } from '../ui/task-colour';
@@ -10,8 +11,24 @@ import type { AgentRef } from './overview';
 export function useTaskOf(agent: AgentRef | undefined): Task | undefined {
   return useSharedState((state) => {
     const pane = find(state.panes, agent?.windowKey);
-    return pane && taskOf(state, terminalTabOf(state, pane.tab).task);
+    return pane && taskOfPane(state, pane);
   });
+}
+
+/** Its task's title. An agent outside Mullion, or in a plain shell, has only its name. */
+export function agentTitle(state: SharedState, { name, windowKey }: AgentRef): string {
+  const pane = find(state.panes, windowKey);
+  return pane ? paneTitle(state, { ...pane, name }) : name;
+}
+
+/** That title and its name, for where two agents of one task must be told apart. */
+export function agentLabel(state: SharedState, { name, windowKey }: AgentRef): string {
+  const pane = find(state.panes, windowKey);
+  return pane ? paneLabel(state, { ...pane, name }) : name;
+}
+
+export function AgentTitle({ agent }: { agent: AgentRef }): ReactNode {
+  return useSharedState((state) => agentTitle(state, agent));
 }
 
 export function ownerColour(task: Task | undefined): CSSProperties {
@@ -22,7 +39,7 @@ export function goToPane({ windowKey }: AgentRef): void {
   if (windowKey) void attempt('pane.select', { id: windowKey, focus: true });
 }
 
-/** An agent's name in its task's colour, linked to its pane if it has one. */
+/** An agent's title in its task's colour, linked to its pane if it has one. */
 export function OwnerLink({ agent }: { agent: AgentRef }): ReactNode {
   const task = useTaskOf(agent);
   if (!task) return <b className="owner">{agent.name}</b>;
@@ -31,10 +48,10 @@ export function OwnerLink({ agent }: { agent: AgentRef }): ReactNode {
       type="button"
       className="owner"
       style={ownerColour(task)}
-      title="Go to its pane"
+      title={`Go to its pane, ${agent.name}`}
       onClick={() => goToPane(agent)}
     >
-      {agent.name}
+      <AgentTitle agent={agent} />
     </button>
   );
 }

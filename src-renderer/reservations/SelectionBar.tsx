@@ -3,11 +3,12 @@ import { useState, type ReactNode } from 'react';
 import { isRemote } from '../../src-main/shared/is-remote';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
+import { sharedState } from '../host/shared-state';
 import { showNotice } from '../host/notices';
 import { timeLeft } from '../ui/time';
 import { TransferDialog } from './dialogs';
 import type { Reservation, ProjectOverview } from './overview';
-import { OwnerLink, goToPane, useTaskOf } from './Owner';
+import { OwnerLink, agentTitle, goToPane, useTaskOf } from './Owner';
 import type { FileRow } from './tree';
 
 const EXTENSION_MINUTES = 15;
@@ -78,7 +79,7 @@ function ReservationDetails({
     // The button is about to unmount, so move focus to the tree.
     button.closest('.reservations')?.querySelector<HTMLElement>('[role=tree]')?.focus();
     if ((await attempt('coordination.release', { id }))?.released)
-      showNotice(`Released ${pattern} from ${owner.name}.`);
+      showNotice(`Released ${pattern} from ${agentTitle(sharedState(), owner)}.`);
   }
   return (
     <>

@@ -15,7 +15,7 @@ import { counted } from '../../src-main/shared/counted';
 import { timeLeft } from '../ui/time';
 import { setExpanded, useViewState } from './view-state';
 import type { Reservation } from './overview';
-import { ReservationMark, goToPane, ownerColour, useTaskOf } from './Owner';
+import { AgentTitle, ReservationMark, goToPane, ownerColour, useTaskOf } from './Owner';
 import type { FileRow } from './tree';
 
 export const ROW_HEIGHT = 26;
@@ -78,7 +78,12 @@ export function TreeRow({ id, row, top, isSelected, now }: Props): ReactNode {
       {breach && (
         <span className="tree-breach" title={breach.checkout}>
           <OctagonAlert size={12} />
-          {breach.status} in {lastSegment(breach.checkout)}, but reserved by {breach.reserved_by?.name}
+          {breach.status} in {lastSegment(breach.checkout)}, but reserved by{' '}
+          {owner && owner.name === breach.reserved_by?.name ? (
+            <AgentTitle agent={owner} />
+          ) : (
+            breach.reserved_by?.name
+          )}
         </span>
       )}
       {!reservation && !breach && row.changes[0] && (
@@ -99,7 +104,9 @@ function Holder({ reservation, now }: { reservation: Reservation; now: number })
     <>
       <span className="tree-owner">
         <ReservationMark agent={owner} exclusive={exclusive} />
-        <b>{owner.name}</b>
+        <b title={owner.name}>
+          <AgentTitle agent={owner} />
+        </b>
       </span>
       <span className="tree-mode">{exclusive ? 'exclusive' : 'shared'}</span>
       <span

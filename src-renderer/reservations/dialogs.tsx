@@ -1,8 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
+import { sharedState } from '../host/shared-state';
 import { Dialog } from '../ui/Dialog';
 import type { Reservation, ProjectOverview, AgentRef } from './overview';
+import { AgentTitle, agentLabel } from './Owner';
 
 interface DialogProps {
   project: ProjectOverview;
@@ -13,7 +15,12 @@ export function MessageDialog({ to, project, onClose }: DialogProps & { to: Agen
   const send = (field: Fields): Promise<unknown> =>
     run('mail.send', { scope: project.scope, from: 'operator', to: [to.id], body: field('body') });
   return (
-    <FormDialog title={`Message ${to.name}`} verb="Send" submit={send} onClose={onClose}>
+    <FormDialog
+      title={`Message ${agentLabel(sharedState(), to)}`}
+      verb="Send"
+      submit={send}
+      onClose={onClose}
+    >
       <textarea
         className="input"
         name="body"
@@ -40,7 +47,12 @@ export function RenameDialog({ agent, project, onClose }: DialogProps & { agent:
       name: field('name'),
     });
   return (
-    <FormDialog title={`Rename ${agent.name}`} verb="Rename" submit={rename} onClose={onClose}>
+    <FormDialog
+      title={`Rename ${agentLabel(sharedState(), agent)}`}
+      verb="Rename"
+      submit={rename}
+      onClose={onClose}
+    >
       <input
         className="input"
         name="name"
@@ -61,7 +73,10 @@ export function TransferDialog({
   onClose,
 }: DialogProps & { reservation: Reservation }): ReactNode {
   const others = new Map(
-    [...project.waiters.map(({ owner }) => owner), ...project.agents].map(({ id, name }) => [id, name]),
+    [...project.waiters.map(({ owner }) => owner), ...project.agents].map((agent) => [
+      agent.id,
+      agentLabel(sharedState(), agent),
+    ]),
   );
   others.delete(reservation.owner.id);
   async function transfer(field: Fields): Promise<void> {
@@ -81,8 +96,8 @@ export function TransferDialog({
         {others.size === 0 && <option value="">There is no other agent in this project</option>}
       </select>
       <label>
-        <input type="checkbox" name="force" /> Also transfer the reservations of {reservation.owner.name} that
-        overlap it
+        <input type="checkbox" name="force" /> Also transfer the reservations of{' '}
+        <AgentTitle agent={reservation.owner} /> that overlap it
       </label>
     </FormDialog>
   );

@@ -27,6 +27,8 @@ export interface TreeInput {
   /** What the operator expanded or collapsed, by path. By default, folders with reservations or changes are open. */
   expanded: Record<string, boolean>;
   search: string;
+  /** What an owner is searched by. */
+  labelOf?: (owner: Reservation['owner']) => string;
 }
 
 interface Node extends Pick<FileRow, 'path' | 'name' | 'kind' | 'coveredBy' | 'changes' | 'inside'> {
@@ -39,13 +41,20 @@ const NAMED_LOCKS = '/locks';
 const ORDER: FileRow['kind'][] = ['locks', 'pattern', 'folder', 'file', 'lock'];
 const { compare } = new Intl.Collator(undefined, { numeric: true });
 
-export function fileRowsOf({ reservations, changes, entries, expanded, search }: TreeInput): FileRow[] {
+export function fileRowsOf({
+  reservations,
+  changes,
+  entries,
+  expanded,
+  search,
+  labelOf = ({ name }) => name,
+}: TreeInput): FileRow[] {
   const wanted = search.trim().toLowerCase();
   const matches = (...texts: string[]): boolean => texts.some((text) => text.toLowerCase().includes(wanted));
   const root = nodeAt('', '', 'folder');
 
   for (const reservation of reservations.filter(({ pattern, owner, reason }) =>
-    matches(pattern, owner.name, reason),
+    matches(pattern, labelOf(owner), reason),
   )) {
     const nodes = nodesAlong(root, stepsOf(reservation));
     nodes.pop()?.reservations.push(reservation);

@@ -2,8 +2,10 @@ import { useEffect, useMemo, useState } from 'react';
 import type { TreeEntry, UnreservedChange } from '../../src-main/coordination/files';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
+import { sharedState } from '../host/shared-state';
 import { useViewState } from './view-state';
-import type { ProjectOverview } from './overview';
+import type { AgentRef, ProjectOverview } from './overview';
+import { agentLabel } from './Owner';
 import { expandedFolders, fileRowsOf, type FileRow } from './tree';
 
 interface Files {
@@ -24,7 +26,8 @@ export function useRows(project: ProjectOverview): Files & { rows: FileRow[] } {
   const [files, setFiles] = useState<Files>({ entries: [], changes: [] });
   const rows = useMemo(() => {
     const entries = files.entries.filter((entry) => !onlyReserved || entry.reservationIds.length > 0);
-    return fileRowsOf({ reservations, changes: files.changes, entries, expanded, search });
+    const labelOf = (owner: AgentRef): string => agentLabel(sharedState(), owner);
+    return fileRowsOf({ reservations, changes: files.changes, entries, expanded, search, labelOf });
   }, [reservations, files, expanded, search, onlyReserved]);
 
   const folders = expandedFolders(rows).join('\0');

@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactNode, type SubmitEvent } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { GrantSummary } from '../../src-main/commands/app/grant';
+import { paneLabel } from '../../src-main/model/task-status';
 import { GRANTABLE, type Grantable } from '../../src-main/shared/grants';
 import { attempt, follow } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
@@ -41,7 +42,9 @@ function GrantForm(): ReactNode {
     useShallow((state) => Object.values(state.tasks).filter((task) => !task.implicit)),
   );
   const panes = useSharedState(
-    useShallow((state) => Object.fromEntries(Object.values(state.panes).map(({ id, name }) => [id, name]))),
+    useShallow((state) =>
+      Object.fromEntries(Object.values(state.panes).map((pane) => [pane.id, paneLabel(state, pane)])),
+    ),
   );
   const add = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();

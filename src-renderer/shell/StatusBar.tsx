@@ -1,8 +1,9 @@
-import { BellRing, GitBranch, Maximize2, Pin, Play } from 'lucide-react';
+import { BellRing, GitBranch, Maximize2, PanelLeft, Pin, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { activePaneIn, taskOf, terminalTabOf, waitingPanes, windowOf } from '../../src-main/model/queries';
 import { canResume } from '../../src-main/model/resuming';
 import type { Pane } from '../../src-main/model/state';
+import { taskTitle, waitingTasks } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import { HealthLight } from '../dock/HealthLight';
 import { attempt } from '../host/commands';
@@ -18,13 +19,28 @@ export function StatusBar(): ReactNode {
   const { id } = useFrame();
   const pane = useSharedState((state) => activePaneIn(state, windowOf(state, id)));
   const isPinned = useSharedState((state) => windowOf(state, id).pinned);
+  const hasSidebar = useSharedState((state) => windowOf(state, id).sidebar ?? false);
   const waiting = useSharedState((state) => waitingPanes(state).length);
+  const waitingTitles = useSharedState((state) =>
+    waitingTasks(state)
+      .map((task) => taskTitle(state, task))
+      .join(', '),
+  );
   const resumable = useSharedState(
     ({ panes }) => Object.values(panes).filter((each) => each.status === 'waiting' && canResume(each)).length,
   );
   return (
     // A click here must not take focus from the pane.
     <footer className="status-bar" onMouseDown={(event) => event.preventDefault()}>
+      <button
+        className="status-item"
+        aria-label="Task sidebar"
+        aria-pressed={hasSidebar}
+        title={`${hasSidebar ? 'Hide' : 'Show'} the task sidebar (${keyOf('sidebar') ?? 'no key'})`}
+        onClick={() => void attempt('window.sidebar', { id, hide: hasSidebar })}
+      >
+        <PanelLeft size={13} aria-hidden />
+      </button>
       {pane && <PaneStatus pane={pane} />}
       <span className="status-gap" />
       {resumable > 0 && (
@@ -44,7 +60,9 @@ export function StatusBar(): ReactNode {
           onClick={() => void attempt('attention.next', {})}
         >
           <BellRing size={12} />
-          {waiting} {waiting === 1 ? 'needs' : 'need'} you
+          <span>
+            {waiting} {waiting === 1 ? 'needs' : 'need'} you: {waitingTitles}
+          </span>
         </button>
       )}
       {isPinned && (

@@ -7,6 +7,7 @@ import { Dock } from '../dock/Dock';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { Splits } from '../panes/Splits';
+import { Sidebar } from '../sidebar/Sidebar';
 import { Strip } from '../tabs/Strip';
 import { actionFor, actionTargetIn } from './actions';
 import { shortcutOf } from './keys';
@@ -21,12 +22,14 @@ import { isPrompting, useWindowState } from './window-state';
 export function WindowShell(): ReactNode {
   const { id } = useFrame();
   const isFocused = useSharedState(({ focus }) => focus.window === id);
+  const hasSidebar = useSharedState((state) => windowOf(state, id).sidebar);
   useShortcuts();
   useNativeTitle();
   return (
     <div className="shell" data-focused={isFocused}>
       <Strip />
       <main className="shell-main">
+        {hasSidebar && <Sidebar />}
         <ActiveTab />
       </main>
       <Dock />

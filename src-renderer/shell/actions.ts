@@ -8,6 +8,7 @@ import { attempt } from '../host/commands';
 import { sharedState } from '../host/shared-state';
 import { showNotice } from '../host/notices';
 import { zoomFont } from '../panes/sync-terminals';
+import { TERMINAL_ACTIONS } from '../panes/terminal-actions';
 import { closePane, closeTab } from '../tabs/closing';
 import { terminals } from '../terminal';
 import type { MenuChoice } from '../ui/menu';
@@ -70,19 +71,21 @@ function merge({ window, tab }: ActionTarget): unknown {
   return attempt('tab.move', { id: tab, window: other.id, focus: true });
 }
 
-async function paste(pane: PaneId): Promise<void> {
-  const clipboard = await attempt('ui.read-clipboard', {});
-  if (clipboard) terminals.paste(pane, clipboard.text);
-}
-
-function copy(pane: PaneId): unknown {
-  const text = terminals.selection(pane);
-  return text && attempt('ui.write-clipboard', { text });
-}
-
 function toggleChromeFocus({ window }: ActionTarget): void {
   if (elementIn(window, '.strip :focus')) focusContent(window);
   else elementIn(window, '.strip [aria-selected=true]')?.focus();
+}
+
+/** Shows and focuses the sidebar, or hides it if it has focus already. */
+async function cycleSidebar(window: WindowId): Promise<void> {
+  const hide = Boolean(elementIn(window, '.sidebar :focus'));
+  if (hide) focusContent(window);
+  await attempt('window.sidebar', { id: window, hide });
+  if (hide) return;
+  // It is rendered by the next frame.
+  domWindowOf(windowOf(sharedState(), window).frame)?.requestAnimationFrame(() =>
+    (elementIn(window, '.sidebar-link') ?? elementIn(window, '.sidebar button'))?.focus(),
+  );
 }
 
 function focusApproval(window: WindowId): void {
@@ -105,8 +108,7 @@ const PANE_ACTIONS = {
   splitDown: split('down'),
   zoomPane: (id) => attempt('pane.zoom', { id }),
   breakOutPane: (id) => attempt('pane.break-out', { id, focus: true }),
-  copy,
-  paste,
+  ...TERMINAL_ACTIONS,
   find: terminals.openSearch,
 } satisfies Partial<Record<ShortcutName, (pane: PaneId) => unknown>>;
 
@@ -120,6 +122,7 @@ const WINDOW_ACTIONS: Record<Exclude<ShortcutName, HandledElsewhere>, (target: A
   nextAttention: goToWaiting,
   approval: ({ window }) => focusApproval(window),
   launcher: ({ window }) => openView('launcher', window),
+  sidebar: ({ window }) => cycleSidebar(window),
   settings: ({ window }) => openView('settings', window),
   newTab: (target) => newTab(target, false),
   newWindow: (target) => newTab(target, true),

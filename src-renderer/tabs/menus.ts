@@ -37,7 +37,7 @@ export function tabMenu(window: WindowId, tab: TabId): MenuChoice[] {
 
 export function windowMenu(id: WindowId): MenuChoice[] {
   const target = actionTargetIn(id);
-  const { pinned } = windowOf(sharedState(), id);
+  const { pinned, sidebar = false } = windowOf(sharedState(), id);
   const views = TAB_VIEWS.map(({ name, title, shortcut }) => ({
     label: title,
     key: shortcut && keyOf(shortcut),
@@ -51,6 +51,11 @@ export function windowMenu(id: WindowId): MenuChoice[] {
     {
       label: pinned ? 'Unpin this window' : 'Pin this window',
       act: () => attempt(pinned ? 'window.unpin' : 'window.pin', { id }),
+    },
+    {
+      label: sidebar ? 'Hide the task sidebar' : 'Show the task sidebar',
+      key: keyOf('sidebar'),
+      act: () => attempt('window.sidebar', { id, hide: sidebar }),
     },
     SEPARATOR,
     ...views,

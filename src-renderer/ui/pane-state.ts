@@ -10,9 +10,11 @@ import {
   MessageCircleQuestionMark,
   ShieldQuestionMark,
   TriangleAlert,
+  Wrench,
   type LucideIcon,
 } from 'lucide-react';
-import type { Reason, TaskState } from '../../src-main/model/pane-state';
+import { isSettingUp, type Reason, type TaskState } from '../../src-main/model/pane-state';
+import type { TaskStatus } from '../../src-main/model/task-status';
 
 interface StateLabel {
   label: string;
@@ -35,3 +37,16 @@ export const REASON_LABELS: Record<Reason, StateLabel> = {
   notice: { label: 'Notice', icon: BellRing },
   reservation: { label: 'Waits for a file', icon: Hourglass },
 };
+
+export function stateLabelOf({ state, pane }: TaskStatus): StateLabel {
+  if (state === 'working' && pane && isSettingUp(pane)) return { label: 'Setting up', icon: Wrench };
+  if (state === 'exited' && pane?.exitCode)
+    return { ...STATE_LABELS.exited, label: `Exited with ${pane.exitCode}` };
+  return STATE_LABELS[state];
+}
+
+/** A timer on every idle shell would rerender its list each second for no benefit. */
+export function isTimed(status: TaskStatus): status is TaskStatus & { since: number } {
+  const { state, reason, since, pane } = status;
+  return since !== null && (reason !== null || (state === 'working' && Boolean(pane?.programStatus)));
+}

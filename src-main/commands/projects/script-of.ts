@@ -1,3 +1,4 @@
+import { recordedBase } from '../../git/base';
 import { scriptCommand, scriptVariables, type ScriptOwner } from '../../launch/task-scripts';
 import { approvedCommands } from '../../projects/scripts';
 import type { ScriptName } from '../../projects/scripts/schema';
@@ -25,5 +26,15 @@ export async function scriptOf(
   if (!commands) return null;
   const cwd = owner.worktree?.path ?? owner.cwd;
   const command = scriptCommand(commands, cwd, await context.loginEnvironment());
-  return { text: commands.join(' && '), command, cwd, variables: scriptVariables(owner) };
+  return {
+    text: commands.join(' && '),
+    command,
+    cwd,
+    variables: scriptVariables(owner, await baseOf(owner)),
+  };
+}
+
+async function baseOf({ worktree }: ScriptOwner): Promise<string | undefined> {
+  const ref = worktree && (await recordedBase(worktree.path, worktree.branch));
+  return ref?.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
 }

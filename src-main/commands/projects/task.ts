@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Restart } from '../../model/actions/panes';
 import { paneOf } from '../../model/queries';
 import type { PaneId, Task } from '../../model/state';
-import { mainPanesOf, statusOf } from '../../model/task-status';
+import { isPlainShell, mainPanesOf, statusOf } from '../../model/task-status';
 import { counted } from '../../shared/counted';
 import { MullionError } from '../../shared/errors';
 import { existingFolder } from '../../shared/user-paths';
@@ -56,8 +56,16 @@ export const taskCommands = [
     name: 'task.list',
     summary: 'List tasks, with their state, branch, changed files, reservations and last line.',
     grant: 'read',
-    input: z.strictObject({ project: projectArgument.describe("Only this project's.") }),
-    run: ({ project }, context) => summarise(context, tasksOf(context, project)),
+    input: z.strictObject({
+      project: projectArgument.describe("Only this project's."),
+      all: z.boolean().default(false).describe('Also the plain shells, which were opened without a task.'),
+    }),
+    run({ project, all }, context) {
+      const tasks = tasksOf(context, project).filter(
+        (task) => all || !isPlainShell(context.store.state, task),
+      );
+      return summarise(context, tasks);
+    },
     print: (tasks) =>
       tasks.map(printTask).join('\n') || 'There are no tasks. Start one with: mullion task new',
   }),

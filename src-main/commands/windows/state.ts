@@ -112,7 +112,12 @@ function summariseWindow(state: State, window: Window): WindowSummary {
   const strip = stripGeometryOf(window, bounds.width);
   const owner = ownerOf(state, window);
   const tabs = window.tabs.map((tab, index) =>
-    summariseTab(state, tabOf(state, tab), translate(tabRect(strip, index), bounds), contentOf(bounds)),
+    summariseTab(
+      state,
+      tabOf(state, tab),
+      translate(tabRect(strip, index), bounds),
+      contentOf(bounds, window.sidebar),
+    ),
   );
   return {
     id,

@@ -119,6 +119,20 @@ export const windowCommands = [
   }),
 
   appCommand({
+    name: 'window.sidebar',
+    summary: "Show the tasks of all projects beside a window's content.",
+    grant: 'arrange',
+    targets: ({ id }) => ({ window: id }),
+    mcp: false,
+    input: z.strictObject({ id, hide: z.boolean().default(false).describe('Hide them.') }),
+    positional: ['id'],
+    run({ id: window, hide }, { store }) {
+      store.dispatch({ kind: 'showSidebar', window, shown: !hide });
+      return { sidebar: !hide };
+    },
+  }),
+
+  appCommand({
     name: 'window.close',
     summary: 'Close a window and end its panes. Closing the last window quits, and its panes live on.',
     grant: 'close',

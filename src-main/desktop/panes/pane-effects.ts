@@ -27,6 +27,7 @@ import { identityVariables, paneEnvironment } from '../../launch/environment';
 import type { Environment } from '../../shared/environment';
 import type { PaneTokens } from '../../permissions/pane-tokens';
 import { loginShell } from '../../launch/programs';
+import { portVariables } from '../../launch/task-scripts';
 import { isFolder } from '../../shared/user-paths';
 import { remoteInvocation } from '../../remote';
 import type { SettingsFile } from '../../settings/file';
@@ -123,8 +124,13 @@ function spawnSpec(
     name: pane.name,
     task: task.implicit ? undefined : task.name,
     taskId: task.id,
+    port: task.port,
   };
-  const identity = identityVariables(paths, pane, tokens.tokenFor(pane.id));
+  const identity = {
+    ...portVariables(task),
+    ...pane.script?.variables,
+    ...identityVariables(paths, pane, tokens.tokenFor(pane.id)),
+  };
   const command = (how === 'resume' ? pane.resume : null) ?? pane.command;
   const spec: SpawnSpec = {
     id: pane.id,
@@ -152,7 +158,8 @@ const MARGIN = { width: 24, height: 8 };
 
 /** A pane in the background is not measured until it is shown, so its program starts at about the right size. */
 function estimatedSize(state: State, pane: Pane, fontSize: number): Pick<SpawnSpec, 'cols' | 'rows'> {
-  const content = contentOf(currentBoundsOf(state, windowOfTab(state, pane.tab)));
+  const window = windowOfTab(state, pane.tab);
+  const content = contentOf(currentBoundsOf(state, window), window.sidebar);
   const { leaves } = tile(terminalTabOf(state, pane.tab).splits, content);
   const { width, height } = leaves.find(({ leaf }) => leaf === pane.id)?.rect ?? content;
   return {

@@ -1,14 +1,20 @@
 import { runAsOperator, type Host } from '../../commands/respond';
-import type { Overview } from '../../coordination/overview';
-import type { Pane, PaneId } from '../../model/state';
+import type { AgentRef, Overview } from '../../coordination/overview';
+import { find } from '../../model/queries';
+import type { Pane, PaneId, State } from '../../model/state';
+import { paneTitle } from '../../model/task-status';
 
 type Waits = Record<PaneId, NonNullable<Pane['reservationWait']>>;
 
-function waitsIn({ projects }: Overview): Waits {
+function waitsIn({ projects }: Overview, state: State): Waits {
+  const titleOf = ({ name, windowKey }: AgentRef): string => {
+    const pane = find(state.panes, windowKey);
+    return pane ? paneTitle(state, pane) : name;
+  };
   const waits = projects
     .flatMap(({ waiters }) => waiters)
     .flatMap(({ owner: { windowKey }, pattern, since, waitsFor }): [PaneId, Waits[PaneId]][] => {
-      const holders = waitsFor.map(({ name }) => name).join(', ');
+      const holders = waitsFor.map(titleOf).join(', ');
       const message = `Waiting for ${pattern}${holders && `, held by ${holders}`}`;
       return windowKey ? [[windowKey, { since, message }]] : [];
     });
@@ -35,7 +41,7 @@ export function reservationWaitFollower(host: Host): () => void {
       isWanted = false;
       try {
         for await (const overview of await runAsOperator(host, 'coordination.watch', {})) {
-          publish(waitsIn(overview));
+          publish(waitsIn(overview, store.state));
           if (last === '{}') break;
         }
       } catch {

@@ -7,7 +7,7 @@ import type { Pane } from '../state';
 import { emit, log, type Step } from '../step';
 import { cancelDrag } from './drag';
 import { markForAttention } from './focus';
-import { closePane } from './lifecycle';
+import { closePane, replaceProgram } from './lifecycle';
 import { startFailureOf } from './pane-status';
 
 /** Exiting a shell closes its pane. Any other program's final output stays readable. */
@@ -18,6 +18,7 @@ export function handleExit(step: Step, pane: Pane, paneStatus: PaneStatus): void
   Object.assign(pane, { status: 'exited', exitCode, changedAt: step.now });
   if (pane.agent) pane.agent.failure = startFailureOf(pane, paneStatus);
   log(step, 'pane.exited', { pane: pane.id, exitCode });
+  if (exitCode === 0 && pane.next) return replaceProgram(step, pane, pane.next);
   cancelDrag(step, pane.tab);
   if (closesOnExit(pane) && !exitedWithoutInput) return closePane(step, pane);
   pane.unconfirmedEndAt = step.now;

@@ -65,9 +65,16 @@ export const NOT_RUNNING = {
 };
 
 export function specOf(pane: PaneSpec): PaneSpec {
-  const { command, resume, agent, project } = pane;
+  const { command, resume, agent, project, script, next } = pane;
   const commands = { command: command && [...command], resume: resume && [...resume] };
-  return { ...commands, ...(agent && { agent: { ...agent } }), cwd: startFolderOf(pane), project };
+  return {
+    ...commands,
+    ...(agent && { agent: { ...agent } }),
+    cwd: startFolderOf(pane),
+    project,
+    ...(script && { script: { name: script.name, variables: { ...script.variables } } }),
+    ...(next && { next: specOf(next) }),
+  };
 }
 
 /** Adds a pane that is not started yet. `known` gives it the id and name that it had before. */
@@ -97,6 +104,17 @@ export function prepareAgent({ agent }: Pane, start: AgentStart): void {
   if (!agent) return;
   Object.assign(agent, { start, failure: undefined, obstacle: undefined });
   if (start !== 'session') Object.assign(agent, { session: null, prompted: start === 'choose' });
+}
+
+/** Starts another program in a pane whose own has ended, below that one's output. The pane keeps its identity. */
+export function replaceProgram(step: Step, pane: Pane, spec: PaneSpec): void {
+  const replacement = specOf(spec);
+  for (const key of ['agent', 'script', 'next', 'startCwd', 'unconfirmedEndAt', 'lostWithKeeper'] as const)
+    delete pane[key];
+  Object.assign(pane, replacement, NOT_RUNNING, { status: 'starting', attention: null, changedAt: step.now });
+  prepareAgent(pane, 'fresh');
+  emit(step, { kind: 'startPane', pane: pane.id, how: 'fresh' });
+  emit(step, { kind: 'clearAttention', pane: pane.id });
 }
 
 export function generateTabId(step: Step): TabId {

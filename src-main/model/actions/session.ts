@@ -22,6 +22,8 @@ export interface RecoveryInfo extends PaneSpec {
   task?: string;
   /** For checking the task's grants while the app is closed. */
   taskId?: string;
+  /** The first of its task's ports. */
+  port?: number;
 }
 
 export interface KeptPane {
@@ -30,12 +32,12 @@ export interface KeptPane {
 }
 
 function adopt(step: Step, { paneStatus, recoveryInfo }: KeptPane): void {
-  const { project, cwd, task: name } = recoveryInfo;
+  const { project, cwd, task: name, port } = recoveryInfo;
   const known =
     name === undefined
       ? undefined
       : Object.values(step.state.tasks).find((task) => task.name === name && task.project === project);
-  const task = known ?? createTask(step, { name, project, cwd });
+  const task = known ?? createTask(step, { name, project, cwd, port });
   const tab = generateTabId(step);
   const pane = addPane(step, tab, recoveryInfo, { id: paneStatus.id, name: recoveryInfo.name });
   addTab(step, terminalTab(tab, task.id, null, { leaf: pane.id }), {});

@@ -1,11 +1,11 @@
 import { shownWindows, type Shape } from '../arrange';
-import { tabsOfTask, taskOf, windowOfTab, windowOf } from '../queries';
-import type { State, TaskId, WindowId } from '../state';
-import type { Step } from '../step';
+import { paneOf, tabsOfTask, taskOf, windowOfTab, windowOf } from '../queries';
+import type { PaneId, PaneSpec, State, TaskId, WindowId } from '../state';
+import { refuse, type Step } from '../step';
 import { createTask, removeTask, type TaskSpec } from '../tasks';
 import { arrangeActions, windowForTabs, moveTo, withUndo } from './arrange';
 import { moveToNewWindow, moveTabTo } from './tab-membership';
-import { closeTab } from './lifecycle';
+import { closePane, closeTab, replaceProgram } from './lifecycle';
 import { boundsForNewWindow } from './placing';
 
 const MIN_COLUMN_WIDTH = 640;
@@ -45,6 +45,21 @@ function putInOrder(step: Step, ids: WindowId[]): void {
 export const taskActions = {
   createTask(step: Step, spec: TaskSpec): TaskId {
     return createTask(step, spec).id;
+  },
+
+  assignPorts(step: Step, { task, port }: { task: TaskId; port: number }): void {
+    taskOf(step.state, task).port = port;
+  },
+
+  /** Runs a set-up again in its pane. Without `setup`, it goes on to what was waiting for it. */
+  repeatSetup(step: Step, input: { pane: PaneId; setup?: PaneSpec }): void {
+    const pane = paneOf(step.state, input.pane);
+    if (pane.script?.name !== 'setup') refuse('no-setup', `Pane "${pane.id}" runs no set-up.`);
+    if (pane.status === 'starting' || pane.status === 'running')
+      refuse('still-running', `The set-up in pane "${pane.id}" is still running.`);
+    const spec = input.setup ? { ...input.setup, next: pane.next } : pane.next;
+    if (spec) replaceProgram(step, pane, spec);
+    else closePane(step, pane);
   },
 
   finishTask(step: Step, input: { task: TaskId }): void {

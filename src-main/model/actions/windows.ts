@@ -94,6 +94,10 @@ export const windowActions = {
     log(step, input.pinned ? 'window.pinned' : 'window.unpinned', { window: window.id });
   },
 
+  showSidebar(step: Step, input: Target & { shown: boolean }): void {
+    ordinaryWindow(step, input.window).sidebar = input.shown;
+  },
+
   /** Ends the window's tabs, or moves them to another. The last window quits instead, and keeps its tabs. */
   closeWindow(step: Step, input: Target & { moveTabsTo?: WindowId }): void {
     const window = undraggedWindow(step, input.window);
