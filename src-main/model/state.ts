@@ -152,7 +152,7 @@ export interface ReconcilerState {
 }
 
 export const VIEWS = ['launcher', 'windows', 'drift', 'reservations', 'settings'] as const;
-export type ViewName = (typeof VIEWS)[number] | 'quick-launcher';
+export type ViewName = (typeof VIEWS)[number] | 'review' | 'quick-launcher';
 
 export type Tab = TerminalTab | ViewTab;
 
@@ -172,6 +172,8 @@ export interface ViewTab {
   id: TabId;
   title: string | null;
   view: ViewName;
+  /** The task that a Review tab shows. */
+  task?: TaskId;
 }
 
 /** Enough to start a pane, or to start it again. */

@@ -78,7 +78,13 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
   ),
   tabs: z.array(
     z.discriminatedUnion('kind', [
-      z.object({ kind: z.literal('view'), id, title, view: z.enum(VIEWS) }),
+      z.object({
+        kind: z.literal('view'),
+        id,
+        title,
+        view: z.enum([...VIEWS, 'review']),
+        task: id.optional(),
+      }),
       z.object({
         kind: z.literal('terminal'),
         id,

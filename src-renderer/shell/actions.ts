@@ -33,7 +33,10 @@ export function actionTargetIn(
   };
 }
 
-export function openView(view: Exclude<ViewName, 'quick-launcher'>, window: WindowId): Promise<unknown> {
+export function openView(
+  view: Exclude<ViewName, 'review' | 'quick-launcher'>,
+  window: WindowId,
+): Promise<unknown> {
   return attempt('view.open', { view, window, focus: true });
 }
 

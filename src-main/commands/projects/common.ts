@@ -115,7 +115,9 @@ export async function endTasks(context: AppContext, tasks: Task[]): Promise<{ pi
   const panes = tasks.flatMap(({ id }) => panesOfTask(store.state, id));
   const outlives = (id: string): boolean => {
     const tab = tabOf(store.state, id);
-    return tab.kind === 'view' ? tab.view !== 'quick-launcher' : !tasks.some((task) => task.id === tab.task);
+    return (
+      !(tab.kind === 'view' && tab.view === 'quick-launcher') && !tasks.some((task) => task.id === tab.task)
+    );
   };
   // Closing the last tab would quit.
   if (!Object.keys(store.state.tabs).some(outlives)) store.dispatch({ kind: 'openView', view: 'launcher' });

@@ -9,6 +9,7 @@ import {
   recentWindows,
   startFolderOf,
   tabOf,
+  taskOf,
   terminalTabOf,
   windowOfTab,
   windowOf,
@@ -223,10 +224,21 @@ export function openTab(
   return { ...addTab(step, terminalTab(id, task.id, title ?? null, panes), to), panes: leavesOf(panes) };
 }
 
-/** Each view exists once: asking again finds the tab that shows it. */
-export function openView(step: Step, { view, ...to }: { view: ViewName } & TabDestination): Opened {
-  const open = Object.values(step.state.tabs).find((tab) => tab.kind === 'view' && tab.view === view);
-  if (!open) return addTab(step, { kind: 'view', id: generateTabId(step), title: null, view }, to);
+/** Each view exists once, or once for each task: asking again finds the tab that shows it. */
+export function openView(
+  step: Step,
+  { view, task, ...to }: { view: ViewName; task?: TaskId } & TabDestination,
+): Opened {
+  if (task !== undefined) taskOf(step.state, task);
+  const open = Object.values(step.state.tabs).find(
+    (tab) => tab.kind === 'view' && tab.view === view && tab.task === task,
+  );
+  if (!open)
+    return addTab(
+      step,
+      { kind: 'view', id: generateTabId(step), title: null, view, ...(task && { task }) },
+      to,
+    );
   if (grantFocusOrFlag(step, to.focusRequest ?? null)) bringToFront(step, open.id);
   return { tab: open.id, window: windowOfTab(step.state, open.id).id };
 }

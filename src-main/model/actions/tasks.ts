@@ -64,7 +64,7 @@ export const taskActions = {
 
   finishTask(step: Step, input: { task: TaskId }): void {
     const { id, implicit } = taskOf(step.state, input.task);
-    for (const tab of tabsOfTask(step.state, id)) closeTab(step, tab.id);
+    for (const tab of Object.values(step.state.tabs)) if (tab.task === id) closeTab(step, tab.id);
     if (!implicit) removeTask(step, id);
   },
 
