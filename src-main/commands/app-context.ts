@@ -4,6 +4,7 @@ import type { Point } from '../model/geometry';
 import type { WindowId } from '../model/state';
 import type { Store } from '../model/store';
 import type { Environment } from '../shared/environment';
+import type { RenderingReport } from '../shared/rendering';
 import type { Approvals } from '../permissions/approvals';
 import type { GrantStore } from '../permissions/grant-store';
 import type { SettingsFile } from '../settings/file';
@@ -23,6 +24,8 @@ export interface ElectronServices {
   pids(): { main: number; renderer: number | null };
   /** The native probe's back end and the window manager, or why there is no probe. */
   probe(): { backend: string; windowManager: string | null } | { error: string };
+  /** How terminals are being drawn. */
+  rendering(): RenderingReport;
   pointer(): Point;
   screenshot(window: WindowId): Promise<Uint8Array>;
   /** Resolves to the id of the chosen item. `at` is relative to the window. */

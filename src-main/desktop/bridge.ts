@@ -3,6 +3,7 @@ import type { Patch } from 'immer';
 import type { SharedState } from '../model/queries';
 import type { ActionOf } from '../model/reduce';
 import type { FrameId, PaneId } from '../model/state';
+import type { RenderingReport } from '../shared/rendering';
 import type { Reply } from '../shared/wire';
 import type { Settings } from '../settings/schema';
 
@@ -47,6 +48,7 @@ export interface Backdrop {
 export type ToMain =
   | { type: 'filled' | 'emptied' | 'painted'; frame: FrameId }
   | ({ type: 'backdrop' } & Backdrop)
+  | { type: 'rendering'; report: RenderingReport }
   | { type: 'gesture'; gesture: Gesture }
   | { type: 'call'; call: number; command: string; input: unknown }
   | { type: 'cancel'; call: number };

@@ -16,7 +16,8 @@ import type { Windowing } from './windows/windowing';
 /** A click may be reported just after the menu has closed, and no event says that none is coming. */
 const LATE_CLICK_MS = 50;
 
-export function electronServices(store: Store, { frames, page, observer }: Windowing): ElectronServices {
+export function electronServices(store: Store, windowing: Windowing): ElectronServices {
+  const { frames, page, observer } = windowing;
   const nativeWindow = (id: WindowId): BrowserWindow => {
     const window = frames.get(windowOf(store.state, id).frame);
     if (!window) throw new MullionError('not-open', `Window "${id}" is still opening.`);
@@ -25,6 +26,7 @@ export function electronServices(store: Store, { frames, page, observer }: Windo
   return {
     pids: () => ({ main: process.pid, renderer: page.pid }),
     probe: () => observer.inspector.status(),
+    rendering: () => windowing.rendering,
     pointer: () => observer.pointer(),
     screenshot: async (id) => (await nativeWindow(id).webContents.capturePage()).toPNG(),
     // The clipboard is synchronous in older versions of Electron, and returns a promise in newer ones.

@@ -52,6 +52,13 @@ export function SettingsView(): ReactNode {
           <SettingRow label="Scrollback" hint="Lines kept for each pane.">
             <NumberField name="scrollback" value={settings.scrollback} />
           </SettingRow>
+          <SettingRow label="Renderer" hint="Automatic uses WebGL where there is a GPU.">
+            <ChoiceField
+              name="renderer"
+              value={settings.renderer}
+              choices={{ auto: 'Automatic', webgl: 'WebGL', dom: 'DOM' }}
+            />
+          </SettingRow>
           <SettingRow label="Screen reader" hint="Lets one read terminal output. Drawing is slower.">
             <SwitchField name="screenReader" value={settings.screenReader} />
           </SettingRow>
