@@ -29,14 +29,6 @@ export interface WindowSnapshot {
   stacking: number[];
 }
 
-export interface Bitmap {
-  width: number;
-  bgra: Buffer;
-}
-
-/** Pixels of our own, or those that a window has on screen now, which need not leave the window system. */
-export type Picture = Bitmap | { window: number };
-
 /** Talks to X11 or Win32 directly, because Electron's own answers can be wrong. Ids are X11 window ids or HWNDs. */
 export interface Probe {
   readonly backend: 'x11' | 'win32';
@@ -51,12 +43,5 @@ export interface Probe {
   watch(ids: readonly number[], onChange: () => void): void;
   /** In pixels. Only X11 has it, because only there does Electron answer from the last event that it received. */
   pointer?(): { x: number; y: number } | null;
-  /**
-   * What the system itself fills a window with as it appears, before its program has drawn: a picture, or
-   * else a `#rrggbb` colour. Only X11 has it.
-   */
-  setBackdrop?(id: number, colour: string, picture: Picture | null): void;
-  /** Only X11 has it, because only there does another program decide when a window appears. */
-  isMapped?(id: number): boolean;
   close(): void;
 }

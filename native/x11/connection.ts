@@ -1,5 +1,5 @@
 import type { Koffi, Pointer } from '../koffi';
-import type { Bitmap, Picture, PixelRect } from '../probe';
+import type { PixelRect } from '../probe';
 import { bindXcb, type Xcb } from './xcb';
 
 /**
@@ -21,16 +21,7 @@ const ERROR = 0;
 const PROPERTY_NOTIFY = 28;
 const VIEWABLE = 2;
 const ANY_TYPE = 0;
-const CW_BACK_PIXMAP = 1 << 0;
-const CW_BACK_PIXEL = 1 << 1;
 const CW_EVENT_MASK = 1 << 11;
-const GC_FOREGROUND = 1 << 2;
-const GC_SUBWINDOW_MODE = 1 << 15;
-const GC_GRAPHICS_EXPOSURES = 1 << 16;
-const INCLUDE_INFERIORS = 1;
-const Z_PIXMAP = 2;
-const DEPTHS_OF_BGRA = [24, 32];
-const MAX_IMAGE_BYTES = 250_000;
 const MAX_PROPERTY_WORDS = 1 << 16;
 
 /** The few core X11 requests that the probe needs, over XCB. Xlib would end the process on a bad window id. */
@@ -86,10 +77,13 @@ export class Connection {
       x: reply.readInt16LE(12),
       y: reply.readInt16LE(14),
     }));
-    const size = this.geometry(window);
+    const size = this.reply(this.xcb.getGeometry(this.open, window), (reply) => ({
+      width: reply.readUInt16LE(16),
+      height: reply.readUInt16LE(18),
+    }));
     return () => {
       const [at, extent] = [origin(), size()];
-      return at && extent && { ...at, width: extent.width, height: extent.height };
+      return at && extent && { ...at, ...extent };
     };
   }
 
@@ -117,42 +111,6 @@ export class Connection {
     this.xcb.changeAttributes(this.open, window, CW_EVENT_MASK, [mask]);
   }
 
-  /** `pixel` fills the window when there is no picture. Otherwise it fills the obscured parts of a copied window. */
-  setBackground(window: number, pixel: number, picture: Picture | null): void {
-    const { xcb, open } = this;
-    if (!picture) return void xcb.changeAttributes(open, window, CW_BACK_PIXEL, [pixel]);
-    const geometry = this.geometry(window)();
-    if (!geometry) return;
-    const { depth, width, height } = geometry;
-    const [pixmap, context] = [xcb.generateId(open), xcb.generateId(open)];
-    const fields = GC_FOREGROUND | GC_SUBWINDOW_MODE | GC_GRAPHICS_EXPOSURES;
-    xcb.createPixmap(open, depth, pixmap, this.root, width, height);
-    xcb.createContext(open, context, pixmap, fields, [pixel, INCLUDE_INFERIORS, 0]);
-    xcb.fillRectangles(open, pixmap, context, 1, [0, 0, width, height]);
-    if ('window' in picture) xcb.copyArea(open, picture.window, pixmap, context, 0, 0, 0, 0, width, height);
-    else if (DEPTHS_OF_BGRA.includes(depth)) {
-      for (const { top, rows, bytes } of bandsOf(picture))
-        xcb.putImage(
-          open,
-          Z_PIXMAP,
-          pixmap,
-          context,
-          picture.width,
-          rows,
-          0,
-          top,
-          0,
-          depth,
-          bytes.length,
-          bytes,
-        );
-    }
-    xcb.changeAttributes(open, window, CW_BACK_PIXMAP, [pixmap]);
-    xcb.freeContext(open, context);
-    // The window keeps it for as long as it is its background.
-    xcb.freePixmap(open, pixmap);
-  }
-
   /** Sends what is waiting and takes the events that have arrived, without blocking. */
   takeEvents(): XEvent[] {
     this.xcb.flush(this.open);
@@ -173,14 +131,6 @@ export class Connection {
   private get open(): Pointer {
     if (this.handle === null) throw new Error('The probe is closed.');
     return this.handle;
-  }
-
-  private geometry(window: number): Pending<{ depth: number; width: number; height: number }> {
-    return this.reply(this.xcb.getGeometry(this.open, window), (reply) => ({
-      depth: reply.readUInt8(1),
-      width: reply.readUInt16LE(16),
-      height: reply.readUInt16LE(18),
-    }));
   }
 
   private property<Value>(window: number, atom: number, decode: (value: Buffer) => Value): Pending<Value> {
@@ -211,14 +161,4 @@ export class Connection {
 
 function words(bytes: Buffer): number[] {
   return Array.from({ length: bytes.length >> 2 }, (_, index) => bytes.readUInt32LE(index * 4));
-}
-
-/** XCB closes the connection rather than send a request that is too long. */
-function* bandsOf({ width, bgra }: Bitmap): Generator<{ top: number; rows: number; bytes: Buffer }> {
-  const rowBytes = width * 4;
-  const step = Math.floor(MAX_IMAGE_BYTES / rowBytes);
-  for (let top = 0; top * rowBytes < bgra.length; top += step) {
-    const bytes = bgra.subarray(top * rowBytes, (top + step) * rowBytes);
-    yield { top, rows: bytes.length / rowBytes, bytes };
-  }
 }

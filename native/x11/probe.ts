@@ -38,9 +38,6 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
     windowManager: () => query(() => readManager(x, atoms)?.name ?? null),
     snapshot: (ids) => query(() => snapshotWindows(x, atoms, ids)),
     pointer: () => query(x.pointer()),
-    isMapped: (id) => query(x.viewable(id)) === true,
-    setBackdrop: (id, colour, picture) =>
-      query(() => x.setBackground(id, Number(`0xff${colour.slice(1)}`), picture)),
     watch(ids, onChange) {
       const wanted = new Set(ids);
       notifier.listen(onChange);

@@ -13,19 +13,9 @@ type Request =
   | 'queryTree'
   | 'queryPointer'
   | 'getInputFocus'
-  | 'changeAttributes'
-  | 'createPixmap'
-  | 'freePixmap'
-  | 'createContext'
-  | 'freeContext'
-  | 'fillRectangles'
-  | 'copyArea'
-  | 'putImage';
+  | 'changeAttributes';
 
-export interface Xcb extends Record<
-  Request | 'hasError' | 'descriptor' | 'flush' | 'generateId',
-  Call<number>
-> {
+export interface Xcb extends Record<Request | 'hasError' | 'descriptor' | 'flush', Call<number>> {
   connect: Call<Pointer>;
   disconnect: Call<void>;
   setup: Call<Pointer>;
@@ -43,7 +33,6 @@ export function bindXcb(koffi: Koffi): Xcb {
   const request = (name: string, ...parameters: string[]) =>
     xcb.func(`xcb_${name}`, 'uint32', ['void *', ...parameters]) as Call<number>;
   const call = <Result>(declaration: string) => xcb.func(declaration) as Call<Result>;
-  const sixteenBits = (count: number) => Array<string>(count).fill('uint16');
   const screens = koffi.struct({ data: 'void *', remaining: 'int', index: 'int' });
   return {
     connect: call<Pointer>('void *xcb_connect(const char *display, _Out_ int *screen)'),
@@ -67,24 +56,6 @@ export function bindXcb(koffi: Koffi): Xcb {
     queryPointer: request('query_pointer', 'uint32'),
     getInputFocus: request('get_input_focus'),
     changeAttributes: request('change_window_attributes', 'uint32', 'uint32', 'const uint32 *'),
-    generateId: call<number>('uint32 xcb_generate_id(void *c)'),
-    createPixmap: request('create_pixmap', 'uint8', 'uint32', 'uint32', 'uint16', 'uint16'),
-    freePixmap: request('free_pixmap', 'uint32'),
-    createContext: request('create_gc', 'uint32', 'uint32', 'uint32', 'const uint32 *'),
-    freeContext: request('free_gc', 'uint32'),
-    fillRectangles: request('poly_fill_rectangle', 'uint32', 'uint32', 'uint32', 'const uint16 *'),
-    copyArea: request('copy_area', 'uint32', 'uint32', 'uint32', ...sixteenBits(6)),
-    putImage: request(
-      'put_image',
-      'uint8',
-      'uint32',
-      'uint32',
-      ...sixteenBits(4),
-      'uint8',
-      'uint8',
-      'uint32',
-      'const void *',
-    ),
     // Electron replaces malloc, so these must be the process's own and not those of libc.so.
     free: koffi.load(null).func('void free(void *pointer)') as Xcb['free'],
     copy: koffi.load(null).func('void *memcpy(void *to, void *from, size_t bytes)') as Xcb['copy'],

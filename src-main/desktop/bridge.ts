@@ -39,15 +39,8 @@ export const GESTURES = [
 
 export type Gesture = { [Kind in (typeof GESTURES)[number]]: ActionOf<Kind> }[(typeof GESTURES)[number]];
 
-/** What a spare shows until it has painted: a copy of frame `from`, which may be itself, or with null a colour. */
-export interface Backdrop {
-  frame: FrameId;
-  from: FrameId | null;
-}
-
 export type ToMain =
   | { type: 'filled' | 'emptied' | 'painted'; frame: FrameId }
-  | ({ type: 'backdrop' } & Backdrop)
   | { type: 'rendering'; report: RenderingReport }
   | { type: 'gesture'; gesture: Gesture }
   | { type: 'call'; call: number; command: string; input: unknown }

@@ -49,7 +49,7 @@ export function effectRunner({
       case 'minimiseFrame':
       case 'attachContent':
       case 'refocusContent':
-        return runFrameEffect({ store, frames, page, inspector: observer.inspector }, effect);
+        return runFrameEffect({ store, frames, page }, effect);
       case 'startPane':
       case 'endPane':
       case 'revivePane':

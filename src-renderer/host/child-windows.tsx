@@ -5,7 +5,6 @@ import { createRoot, type Root } from 'react-dom/client';
 import type { FrameId } from '../../src-main/model/state';
 import { sharedState, useAppearance, useSharedState } from './shared-state';
 import type { DomWindow } from './frame';
-import { countClosedWindow } from './garbage-collection';
 import { onMessage, sendToMain } from './port';
 import { copyStyles, onStylesChanged } from './styles';
 
@@ -90,5 +89,4 @@ function applyTheme(view: DomWindow): void {
 function release(frame: FrameId): void {
   children.get(frame)?.root?.unmount();
   children.delete(frame);
-  countClosedWindow();
 }

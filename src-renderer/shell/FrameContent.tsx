@@ -1,6 +1,5 @@
-import { useEffect, useLayoutEffect, useMemo, type ReactNode } from 'react';
+import { useLayoutEffect, useMemo, type ReactNode } from 'react';
 import { find, windowInFrame } from '../../src-main/model/queries';
-import { refreshOwnBackdrop } from '../host/backdrop';
 import type { FrameContentProps } from '../host/child-windows';
 import { attempt } from '../host/commands';
 import { sharedState, useSharedState } from '../host/shared-state';
@@ -20,10 +19,6 @@ export function FrameContent({ frame, view }: FrameContentProps): ReactNode {
   useLayoutEffect(() => {
     if (id) view.document.documentElement.dataset.window = id;
   }, [id, view]);
-  useEffect(
-    () => (isOverlay && !id ? refreshOwnBackdrop(frame, view) : undefined),
-    [isOverlay, id, frame, view],
-  );
 
   if (!info) return null;
   return (

@@ -6,7 +6,6 @@ import type { SharedState } from '../../src-main/model/queries';
 import type { FrameId, TabId } from '../../src-main/model/state';
 import { domWindowOf } from '../host/child-windows';
 import { sharedState, useSharedState } from '../host/shared-state';
-import { sendToMain } from '../host/port';
 
 /** How stale the preview of a busy terminal may get. */
 const REFRESH_MS = 120;
@@ -28,8 +27,6 @@ export function drawDragPreviews(): void {
     } else if (timer) {
       clearTimeout(timer);
       preview?.remove();
-      if (previewFrame && state.frames[previewFrame]?.window === null)
-        sendToMain({ type: 'backdrop', frame: previewFrame, from: null });
       preview = previewFrame = timer = undefined;
     }
   });
@@ -43,8 +40,6 @@ function refresh(previousContent: string): void {
   const content = (spare && source?.querySelector('main')?.innerHTML) ?? '';
   timer = setTimeout(refresh, REFRESH_MS, content);
   if (!drag || !source || !previewFrame || !spare) return;
-  // Skip the first refresh: a tab that was just pressed may not be on screen yet.
-  if (previousContent) sendToMain({ type: 'backdrop', frame: previewFrame, from: drag.origin.frame });
   if (content === previousContent) return;
   preview?.remove();
   preview = asOnlyTab(source.cloneNode(true) as HTMLElement, drag.tab, source.clientWidth);

@@ -1,12 +1,10 @@
 // Reads the actual state of every frame, from the native probe or, as a fallback, from Electron.
-// It owns the probe, so a spare's backdrop is set through it too.
 import { availableParallelism, loadavg } from 'node:os';
 import { screen, type BrowserWindow } from 'electron';
-import { openProbe, type Picture, type Probe, type WindowSnapshot } from '../../../native';
+import { openProbe, type Probe, type WindowSnapshot } from '../../../native';
 import type { Point } from '../../model/geometry';
 import type { FrameId, Monitor, Observation, ObservedWindow } from '../../model/state';
 import { messageOf } from '../../shared/errors';
-import { sleepSync } from '../../shared/sleep-sync';
 import { now } from '../clock';
 import { stateFromElectron, stateFromProbe, nativeIdOf, readMonitors, toDips } from './readings';
 
@@ -91,21 +89,6 @@ export class WindowInspector {
       stacking: survey?.stacking.flatMap((id) => frameOfNative.get(id) ?? []) ?? [],
       overloaded: (loadavg()[0] ?? 0) > OVERLOAD,
     };
-  }
-
-  get hasBackdrops(): boolean {
-    return this.probe?.setBackdrop !== undefined;
-  }
-
-  setBackdrop(window: BrowserWindow, colour: string, picture: Picture | null): void {
-    this.withProbe((probe) => probe.setBackdrop?.(nativeIdOf(window), colour, picture));
-  }
-
-  /** Blocks this thread until the window manager has put the window on screen, but for `ms` at most. */
-  waitUntilMapped(window: BrowserWindow, ms: number): void {
-    const deadline = now() + ms;
-    while (now() < deadline && this.withProbe((probe) => probe.isMapped?.(nativeIdOf(window))) === false)
-      sleepSync(1);
   }
 
   close(): void {

@@ -2,18 +2,15 @@ import type { BrowserWindow } from 'electron';
 import type { FrameEffect } from '../../model/effects';
 import type { Rect } from '../../model/geometry';
 import type { Store } from '../../model/store';
-import type { WindowInspector } from '../observing/window-inspector';
 import type { Frames } from './frames';
 import type { HostPage } from './host-page';
 
 const FOCUS_TIMEOUT_MS = 300;
-const MAP_TIMEOUT_MS = 32;
 
 interface Parts {
   store: Store;
   frames: Frames;
   page: HostPage;
-  inspector: WindowInspector;
 }
 
 /** An effect on a frame that no longer exists is ignored: the reconciler will notice. */
@@ -53,7 +50,7 @@ export function runFrameEffect(parts: Parts, effect: FrameEffect): void {
 }
 
 function show(
-  { store, page, inspector }: Parts,
+  { store, page }: Parts,
   window: BrowserWindow,
   { frame, bounds, maximised, focus, promoting }: Extract<FrameEffect, { kind: 'showFrame' }>,
 ): void {
@@ -65,8 +62,6 @@ function show(
   // A window manager puts a window that did not ask for focus behind the one that has it.
   if (!focus && store.state.focus.window !== null) window.moveTop();
   if (maximised) window.maximize();
-  // Chromium would draw at once. X11 throws that away until the window is mapped, and the work delays the mapping.
-  if (promoting) inspector.waitUntilMapped(window, MAP_TIMEOUT_MS);
   page.send({ type: 'shown', frame });
 }
 

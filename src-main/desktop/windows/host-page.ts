@@ -30,7 +30,6 @@ export interface HostPageEvents {
 export class HostPage {
   private view: WebContentsView | undefined;
   private control: MessagePortMain | undefined;
-  private buffer: ToRenderer[] | undefined;
 
   constructor(private readonly events: HostPageEvents) {}
 
@@ -73,18 +72,7 @@ export class HostPage {
   }
 
   send(message: ToRenderer): void {
-    if (this.buffer) this.buffer.push(message);
-    else this.control?.postMessage(message);
-  }
-
-  /** Buffers messages, in order, until the current synchronous code has finished. */
-  deferMessages(): void {
-    if (this.buffer) return;
-    const buffer: ToRenderer[] = (this.buffer = []);
-    queueMicrotask(() => {
-      this.buffer = undefined;
-      for (const message of buffer) this.send(message);
-    });
+    this.control?.postMessage(message);
   }
 
   /** Gives the page one end of a new channel, and returns the other, not yet started. */

@@ -1,15 +1,13 @@
 import type { BrowserWindow } from 'electron';
 import type { Keeper } from '../../keeper/port';
-import { find } from '../../model/queries';
 import type { FrameId } from '../../model/state';
 import type { Store, Transition } from '../../model/store';
 import { MullionError } from '../../shared/errors';
-import { THEMES } from '../../shared/theme';
+import { NOT_REPORTED, type RenderingReport } from '../../shared/rendering';
 import type { Responder } from '../../surfaces/socket/server';
-import { GESTURES, type Appearance, type Backdrop, type Gesture, type ToMain } from '../bridge';
+import { GESTURES, type Appearance, type Gesture, type ToMain } from '../bridge';
 import { Observer } from '../observing/observer';
 import { nativeIdOf } from '../observing/readings';
-import { setBackdrop } from './backdrop';
 import { DragPointer } from './drag-pointer';
 import { Frames } from './frames';
 import { HostPage } from './host-page';
@@ -37,6 +35,7 @@ export class Windowing {
     optionsFor: (frame) => this.frames.optionsFor(frame, this.parts.appearance().theme),
     opened: (frame, window) => this.adopt(frame, window),
   });
+  rendering: RenderingReport = NOT_REPORTED;
   private readonly pointer: DragPointer;
   private readonly calls: RendererCalls;
   private stopRelay: (() => void) | undefined;
@@ -51,7 +50,6 @@ export class Windowing {
 
   mirror(transition: Transition): void {
     const patches = transition.patches.filter(({ path }) => path[0] !== 'reconciler');
-    if (showsDrawnSpare(transition)) this.page.deferMessages();
     if (patches.length > 0) this.page.send({ type: 'patches', patches });
   }
 
@@ -79,6 +77,7 @@ export class Windowing {
 
   private rebuild(): void {
     this.calls.cancelAll();
+    this.rendering = NOT_REPORTED;
     this.relayTerminals();
     this.parts.store.dispatch({ kind: 'rendererLost' });
   }
@@ -114,10 +113,10 @@ export class Windowing {
         this.frames.setFilled(message.frame, false);
         return this.observer.observeAfter(0);
       case 'painted':
-        this.setBackdrop({ frame: message.frame, from: null });
         return store.dispatch({ kind: 'windowPainted', frame: message.frame });
-      case 'backdrop':
-        return this.setBackdrop(message);
+      case 'rendering':
+        this.rendering = message.report;
+        return;
       case 'gesture':
         return this.apply(message.gesture);
       case 'call':
@@ -125,11 +124,6 @@ export class Windowing {
       case 'cancel':
         return this.calls.cancel(message.call);
     }
-  }
-
-  private setBackdrop(backdrop: Backdrop): void {
-    const { background } = THEMES[this.parts.appearance().theme];
-    void setBackdrop(this.observer.inspector, this.frames, background, backdrop);
   }
 
   private apply(gesture: Gesture): void {
@@ -140,18 +134,4 @@ export class Windowing {
       if (!(error instanceof MullionError)) throw error;
     }
   }
-}
-
-/**
- * A dragged terminal's spare, and the quick launcher's, have their first frame drawn already. The renderer's
- * work on the next would compete with the window manager for the CPU, so patches wait until the window is shown.
- */
-function showsDrawnSpare({ effects, state }: Transition): boolean {
-  const carriesTerminal = find(state.tabs, state.drag?.tab)?.kind === 'terminal';
-  return effects.some(
-    (effect) =>
-      effect.kind === 'showFrame' &&
-      effect.promoting &&
-      (carriesTerminal || state.frames[effect.frame]?.overlay),
-  );
 }
