@@ -41,6 +41,7 @@ export interface Keeper {
 export interface KeeperEvents {
   /** Coalesced, so a flood of titles or bells is a few reports a second. An exit is reported at once. */
   changed(report: PaneReport): void;
+  copied?(copy: ProgramCopy): void;
   /** The keeper died, or the connection broke. Connect again to get a new one. */
   lost(): void;
   /** It stopped answering (true), or answers again (false). */
@@ -53,6 +54,14 @@ export interface KeeperOptions {
   scrollback: number;
   /** `#rrggbb` answers to a program's colour queries. */
   colours: { foreground: string; background: string; palette: string[] };
+  /** In device pixels. A viewer reports it. */
+  cell?: { width: number; height: number };
+}
+
+/** The focused pane's program has asked to set the clipboard. `text` is null if it was too long. */
+export interface ProgramCopy {
+  pane: string;
+  text: string | null;
 }
 
 export interface SpawnSpec {

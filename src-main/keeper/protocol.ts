@@ -5,9 +5,9 @@
 import * as z from 'zod/mini';
 import type { ErrorBody } from '../shared/errors';
 import { BLOCKED_KINDS, PROGRAM_STATES, READY_SIGNALS, SESSION_ID } from '../shared/program-status';
-import type { PaneReport } from './port';
+import type { PaneReport, ProgramCopy } from './port';
 
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 const MAX_SCROLLBACK = 1_000_000;
 
 const paneId = z.string().check(z.minLength(1), z.maxLength(200));
@@ -16,6 +16,8 @@ const colour = z.string();
 /** A NUL would cut the string short on its way to the program. */
 const cString = z.string().check(z.regex(/^[^\0]*$/, 'must not contain a NUL character'));
 const size = z.object({ cols: count, rows: count });
+const pixels = z.int().check(z.gte(1), z.lte(1000));
+const cell = z.object({ width: pixels, height: pixels });
 const position = z.object({ stream: z.string(), offset: count });
 const session = z.optional(z.string().check(z.regex(SESSION_ID)));
 
@@ -41,6 +43,8 @@ export const viewerRequest = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('detach'), pane: paneId }),
   z.object({ type: z.literal('resize'), pane: paneId, size }),
+  // For every pane, since they share one font.
+  z.object({ type: z.literal('cell'), cell }),
   // `binary` text holds one byte in each character, as the oldest mouse encoding needs.
   z.object({ type: z.literal('input'), pane: paneId, text: z.string(), binary: z.optional(z.boolean()) }),
   // Acknowledges an event, by its `receipt`, once it is parsed.
@@ -103,10 +107,13 @@ export type KeeperMessage =
   | { type: 'result'; id: number; result: unknown }
   | { type: 'error'; id: number; error: ErrorBody }
   | { type: 'changed'; report: PaneReport }
+  | { type: 'copied'; copy: ProgramCopy }
   | { type: 'problem'; message: string }
   | { type: 'view'; viewer: number; message: ViewerEvent };
 
 export type Size = z.infer<typeof size>;
+/** In device pixels. */
+export type CellSize = z.infer<typeof cell>;
 /** A point in one pane's output. */
 export type Position = z.infer<typeof position>;
 /** Resizes travel in order with the text, so that every copy of the screen wraps at the same place. */

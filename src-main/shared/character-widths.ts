@@ -1,63 +1,76 @@
-import { Unicode11Addon } from '@xterm/addon-unicode11';
 import type { IUnicodeVersionProvider } from '@xterm/headless';
+import { eastAsianWidth } from 'get-east-asian-width';
+import { countGraphemes } from 'unicode-segmenter/grapheme';
 
-const ZERO_WIDTH_JOINER = 0x200d;
-const EMOJI_SELECTOR = 0xfe0f;
-const PICTOGRAPH = /\p{Extended_Pictographic}/u;
-const WIDE_EMOJI = /\p{Emoji_Presentation}/u;
-const SKIN_TONE = /\p{Emoji_Modifier}/u;
-const REGIONAL_INDICATOR = /\p{Regional_Indicator}/u;
+type Width = 0 | 1 | 2;
 
-/** What the cell being filled holds so far. */
-const Cluster = { text: 0, pictograph: 1, pictographAndJoiner: 2, regionalIndicator: 3 } as const;
-
+/** Marks, format characters, and the Hangul letters that only ever complete a syllable. */
+const ZERO_WIDTH = /[\p{Cc}\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff\ud7b0-\ud7ff]/u;
+/** Format characters that are drawn, such as the Arabic number sign. */
+const VISIBLE_FORMAT = /[\xad\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u{110bd}\u{110cd}]/u;
+const EMOJI_PRESENTATION = /^\p{Emoji}\ufe0f/u;
 /** Far more than any script needs. Without a limit, output could grow one cell for ever. */
 const MAX_JOINED = 30;
 
+/** Each width plus one, for the first two planes. Zero until the character is first seen. */
+const knownWidths = new Uint8Array(0x20000);
+
+/** The cells that one code point takes, as the C library's `wcwidth` counts them. */
+export function widthOf(code: number): Width {
+  const known = knownWidths[code];
+  if (known) return (known - 1) as Width;
+  const character = String.fromCodePoint(code);
+  const width = ZERO_WIDTH.test(character) && !VISIBLE_FORMAT.test(character) ? 0 : eastAsianWidth(code);
+  knownWidths[code] = width + 1;
+  return width;
+}
+
+/** The output that prints `text` as one cell of this width, on a terminal that has mode 2027 off. */
+export function printAsOneCell(text: string, width: number): string {
+  const [first, ...joined] = Array.from(text, (character) => widthOf(character.codePointAt(0) ?? 0));
+  const needsMode = joined.some(Boolean) || (joined.length > 0 && first !== width);
+  return needsMode ? `\x1b[?2027h${text}\x1b[?2027l` : text;
+}
+
 /** xterm's packed character properties, which it passes back as `preceding` with the next character. */
-function pack(cluster: number, width: number, joined = 0): number {
-  return (joined << 5) | (cluster << 3) | (width << 1) | Number(joined > 0);
+function pack(width: number, joined = 0): number {
+  return (joined << 3) | (width << 1) | Number(joined > 0);
 }
 
-const NARROW_TEXT = pack(Cluster.text, 1);
+/** One terminal's widths. xterm's graphemes addon lacks recent emoji, and under Node misreads its own table. */
+export class CharacterWidths implements IUnicodeVersionProvider {
+  readonly version = 'mullion';
+  readonly wcwidth = widthOf;
+  /** Mode 2027: a grapheme cluster, such as a flag or a family, takes one cell. */
+  joinsClusters = true;
+  /** The code point that began the cell being filled, and the text that has joined it. */
+  private base = 0;
+  private joinedText = '';
 
-/** The addon exposes its table only by registering it. */
-function unicode11(): IUnicodeVersionProvider {
-  const providers: IUnicodeVersionProvider[] = [];
-  new Unicode11Addon().activate({ unicode: { register: providers.push.bind(providers) } } as never);
-  return providers[0] as IUnicodeVersionProvider;
-}
+  /** `isClipping` says that xterm may have dropped the last character, and would join the next to the wrong cell. */
+  constructor(private readonly isClipping: () => boolean) {}
 
-const table = unicode11();
-
-/**
- * Unicode 11's widths, with newer emoji and with emoji sequences as one wide cell. xterm's graphemes addon
- * is slow to load, lacks recent emoji, and under Node misreads its own table.
- */
-export const characterWidths: IUnicodeVersionProvider = {
-  version: 'mullion',
-  wcwidth: (code) => table.wcwidth(code),
-  charProperties(code, preceding) {
-    if (code >= 0x20 && code < 0x7f) return NARROW_TEXT;
-    const character = String.fromCodePoint(code);
-    const cluster = (preceding >> 3) & 3;
-    const joined = (preceding >> 5) + 1;
-    if (joined > MAX_JOINED) return pack(Cluster.text, table.wcwidth(code) || 1);
+  charProperties(code: number, preceding: number): number {
+    if (code < 0x7f) return this.startCell(code, 1);
+    const width = widthOf(code);
     const precedingWidth = (preceding >> 1) & 3;
-    const width = table.wcwidth(code);
+    const joined = (preceding >> 3) + 1;
+    if (precedingWidth === 0) return this.startCell(code, width);
+    if (joined > MAX_JOINED) return this.startCell(code, width || 1);
+    const cluster = this.joinsClusters ? this.extendCluster(code, joined) : '';
+    if (width > 0 && countGraphemes(cluster) !== 1) return this.startCell(code, width);
+    // A wide character does not fit there, so this one is dropped too.
+    if (precedingWidth === 2 && this.isClipping()) return pack(2);
+    return pack(width > 0 || EMOJI_PRESENTATION.test(cluster) ? 2 : precedingWidth, joined);
+  }
 
-    if (cluster === Cluster.pictograph) {
-      if (code === ZERO_WIDTH_JOINER) return pack(Cluster.pictographAndJoiner, precedingWidth, joined);
-      if (code === EMOJI_SELECTOR || SKIN_TONE.test(character)) return pack(Cluster.pictograph, 2, joined);
-    }
-    if (width === 0) return pack(cluster, precedingWidth, precedingWidth > 0 ? joined : 0);
-    if (REGIONAL_INDICATOR.test(character)) {
-      return cluster === Cluster.regionalIndicator
-        ? pack(Cluster.text, 2, joined)
-        : pack(Cluster.regionalIndicator, 1);
-    }
-    if (!PICTOGRAPH.test(character)) return pack(Cluster.text, width);
-    if (cluster === Cluster.pictographAndJoiner) return pack(Cluster.pictograph, 2, joined);
-    return pack(Cluster.pictograph, WIDE_EMOJI.test(character) ? 2 : width);
-  },
-};
+  private extendCluster(code: number, joined: number): string {
+    this.joinedText = (joined > 1 ? this.joinedText : '') + String.fromCodePoint(code);
+    return String.fromCodePoint(this.base) + this.joinedText;
+  }
+
+  private startCell(code: number, width: number): number {
+    this.base = code;
+    return pack(width);
+  }
+}

@@ -1,13 +1,17 @@
 /** What the keeper's and the renderer's xterm must both do, so that the same output gives the same screen. */
 
-import type { IUnicodeHandling, IWindowsPty } from '@xterm/headless';
-import { characterWidths } from './character-widths';
+import type { IModes, IParser, ITerminalOptions, IUnicodeHandling, IWindowsPty } from '@xterm/headless';
+import { CharacterWidths } from './character-widths';
+import { trackCursor, type CursorBuffer } from './cursor-line';
 import { LinkTable, type Link } from './link-table';
 
 interface Emulator {
   readonly cols: number;
   readonly rows: number;
   readonly unicode: IUnicodeHandling;
+  readonly parser: Pick<IParser, 'registerCsiHandler' | 'registerEscHandler'>;
+  readonly modes: Pick<IModes, 'bracketedPasteMode' | 'wraparoundMode'>;
+  readonly options: Pick<ITerminalOptions, 'vtExtensions' | 'reflowCursorLine' | 'windowsPty'>;
 }
 
 interface Parser {
@@ -17,6 +21,11 @@ interface Parser {
 interface Core {
   /** The public parser passes copies of the parameters, so a handler cannot clamp them. */
   _inputHandler: { _parser: Parser };
+  _bufferService: {
+    buffers: { normal: CursorBuffer; active: CursorBuffer };
+    resize(cols: number, rows: number): void;
+  };
+  unicodeService: { _activeProvider: CharacterWidths };
   _oscLinkService: {
     registerLink(link: Link): number;
     getLinkData(number: number): Link | undefined;
@@ -26,6 +35,7 @@ interface Core {
 const coreOf = (terminal: Emulator): Core => (terminal as unknown as { _core: Core })._core;
 
 const MAX_REPEATED_CHARACTERS = 1000;
+export const GRAPHEME_MODE = 2027;
 
 /** ConPTY repaints after a resize. xterm reflows as well unless it is told of a build that is too old for that. */
 export function conptyOptions(windowsVersion: string): { windowsPty: IWindowsPty } {
@@ -33,10 +43,58 @@ export function conptyOptions(windowsVersion: string): { windowsPty: IWindowsPty
 }
 
 export function applySharedEmulation(terminal: Emulator): void {
-  terminal.unicode.register(characterWidths);
-  terminal.unicode.activeVersion = characterWidths.version;
+  terminal.options.vtExtensions = { kittyKeyboard: true };
+  const followsOldKeeper = enableGraphemeMode(terminal);
+  reflowCursorLine(terminal, followsOldKeeper);
   limitRepeatCounts(terminal);
   limitLinks(terminal);
+}
+
+export function joinsClusters(terminal: Emulator): boolean {
+  return coreOf(terminal).unicodeService._activeProvider.joinsClusters;
+}
+
+/**
+ * A keeper of protocol 2 or older always joins clusters, and a newer one starts each snapshot by turning the mode off.
+ * So a terminal acts as the old keeper does until it first sees the mode. Returns whether it still does.
+ */
+function enableGraphemeMode(terminal: Emulator): () => boolean {
+  const { unicode, parser } = terminal;
+  const { buffers } = coreOf(terminal)._bufferService;
+  const widths = new CharacterWidths(
+    () => buffers.active.x >= terminal.cols - 1 && !terminal.modes.wraparoundMode,
+  );
+  unicode.register(widths);
+  unicode.activeVersion = widths.version;
+  let followsOldKeeper = true;
+  for (const final of 'hl') {
+    parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
+      if (!modes.includes(GRAPHEME_MODE)) return false;
+      widths.joinsClusters = final === 'h';
+      followsOldKeeper = false;
+      return false;
+    });
+  }
+  parser.registerEscHandler({ final: 'c' }, () => {
+    widths.joinsClusters = followsOldKeeper;
+    return false;
+  });
+  return () => followsOldKeeper;
+}
+
+/** Bracketed paste shows that a line editor is waiting, which redraws its line itself. So does ConPTY. */
+function reflowCursorLine(terminal: Emulator, followsOldKeeper: () => boolean): void {
+  const service = coreOf(terminal)._bufferService;
+  const resize = service.resize.bind(service);
+  service.resize = (cols, rows) => {
+    const { normal, active } = service.buffers;
+    const isRedrawn = terminal.modes.bracketedPasteMode || terminal.options.windowsPty?.backend === 'conpty';
+    const reflows = cols !== terminal.cols && active === normal && !isRedrawn && !followsOldKeeper();
+    const restoreCursor = reflows ? trackCursor(normal, terminal.cols) : undefined;
+    terminal.options.reflowCursorLine = reflows;
+    resize(cols, rows);
+    restoreCursor?.(cols, rows);
+  };
 }
 
 function limitLinks(terminal: Emulator): void {

@@ -6,6 +6,14 @@ export interface Job {
   cwd: string;
 }
 
+/** In the order of OSC 9;4's numbers, from 1. */
+export const PROGRESS_STATES = ['normal', 'error', 'indeterminate', 'paused'] as const;
+
+export interface Progress {
+  state: (typeof PROGRESS_STATES)[number];
+  percent: number | null;
+}
+
 /** What the keeper reports about a pane to the model. */
 export interface PaneStatus {
   id: string;
@@ -34,6 +42,7 @@ export interface PaneStatus {
   exitedWithoutInput?: boolean;
   /** Rises with each bell or status in any pane. Unlike their times, it does not depend on the clock. */
   sequence?: number;
+  progress?: Progress;
   /** What its shell is running, if that can be run again. */
   job?: Job;
   /** Only in the reply to `spawn`: what the pane's last shell was running when it was interrupted. */

@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cut, newScreen } from './screens';
+import { COLOURS, cut, newScreen } from './screens';
 
 function eventsFor(output: string) {
   const { screen, received } = newScreen();
@@ -16,6 +16,21 @@ test.each([
   ['\x1b[?2004h\x1b[?2004$p', '\x1b[?2004;1$y'],
   ['\x1b[>q', '\x1bP>|Mullion\x1b\\'],
   ['\x1b[18t', '\x1b[8;6;40t'],
+  ['\x1b[14t', '\x1b[4;102;320t'],
+  ['\x1b[16t', '\x1b[6;17;8t'],
+  ['\x1b[?u', '\x1b[?0u'],
+  ['\x1b[>5u\x1b[?u', '\x1b[?5u'],
+  ['\x1b[?2027$p', '\x1b[?2027;2$y'],
+  ['\x1b[?2027h\x1b[?2027$p', '\x1b[?2027;1$y'],
+  ['\x1b[?2027h\x1bc\x1b[?2027$p', '\x1b[?2027;2$y'],
+  ['\x1b[?2031$p', '\x1b[?2031;2$y'],
+  ['\x1b[?2031h\x1b[?2031$p', '\x1b[?2031;1$y'],
+  ['\x1b[?996n', '\x1b[?997;2n'],
+  ['\x1bP$qm\x1b\\', '\x1bP1$r0m\x1b\\'],
+  ['\x1b[4:3m\x1bP$qm\x1b\\', '\x1bP1$r0;4:3m\x1b\\'],
+  ['\x1b[1;31;48;2;1;2;3m\x1bP$qm\x1b\\', '\x1bP1$r0;31;48;2;1;2;3;1m\x1b\\'],
+  ['\x1bP$q q\x1b\\', '\x1bP1$r2 q\x1b\\'],
+  ['\x1b[5 q\x1bP$q q\x1b\\', '\x1bP1$r5 q\x1b\\'],
   ['\x1b]10;?\x07', '\x1b]10;rgb:1111/2222/3333\x1b\\'],
   ['\x1b]11;?\x1b\\', '\x1b]11;rgb:abab/cdcd/efef\x1b\\'],
   ['\x1b]4;1;?\x07', '\x1b]4;1;rgb:cccc/0000/0000\x1b\\'],
@@ -48,6 +63,46 @@ test.runIf(process.platform === 'linux').each([
   ['\x1b]7;file://another-host.invalid/tmp\x07', []],
   ['\x1b]7;file:///tmp/%0Aa\x07\x1b]7;file:///%\x07\x1b]9;9;//server/share\x07\x1b]9;9;relative\x07', []],
 ])('%j reports the directories %j', (output, cwds) => expect(eventsFor(output).cwds).toEqual(cwds));
+
+test.each([
+  [`c;${btoa('one')}`, ['one']],
+  [`;${Buffer.from('é漢\n').toString('base64')}`, ['é漢\n']],
+  [`pc;${btoa('both')}`, ['both']],
+  [`p;${btoa('primary')}`, []],
+  ['c;?', []],
+  ['c;', []],
+  ['c;not base64!', []],
+])('OSC 52 with %j copies %j', (data, copies) =>
+  expect(eventsFor(`\x1b]52;${data}\x07`).copies).toEqual(copies),
+);
+
+test('a copy of one byte over the limit is refused whole', () => {
+  const { screen, received } = newScreen();
+  for (const length of [2 ** 20, 2 ** 20 + 1]) screen.write(`\x1b]52;c;${btoa('x'.repeat(length))}\x07`);
+  expect(received.copies).toEqual(['x'.repeat(2 ** 20), null]);
+});
+
+test.each([
+  ['1;42', { state: 'normal', percent: 42 }],
+  ['1;900', { state: 'normal', percent: 100 }],
+  ['1;-3', { state: 'normal', percent: 0 }],
+  ['2', { state: 'error', percent: null }],
+  ['3;50', { state: 'indeterminate', percent: null }],
+  ['4;7', { state: 'paused', percent: 7 }],
+  ['0;', undefined],
+  ['9;1', undefined],
+])('progress %j is %j', (data, progress) =>
+  expect(eventsFor(`\x1b]9;4;${data}\x07`).progress).toEqual([progress]),
+);
+
+test('a program that asked is told of each change of theme, once', () => {
+  const { screen, received } = newScreen();
+  const dark = { scrollback: 100, colours: { ...COLOURS, background: '#000000' } };
+  screen.configure(dark);
+  screen.write('\x1b[?2031h');
+  for (const options of [dark, { ...dark, colours: COLOURS }, dark, dark]) screen.configure(options);
+  expect(received.replies).toEqual(['\x1b[?997;2n', '\x1b[?997;1n']);
+});
 
 test('a huge repeat count does no more than fill the screen', () => {
   const { screen } = newScreen();

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { createEmulator } from '../../src-main/keeper/screen/emulator';
 import { coreOf } from '../../src-main/keeper/screen/internals';
 import { Screen } from '../../src-main/keeper/screen/screen';
+import { joinsClusters } from '../../src-main/shared/emulation';
 
 export const COLOURS = { foreground: '#112233', background: '#abcdef', palette: ['#000000', '#cc0000'] };
 
@@ -11,6 +12,8 @@ export function newScreen(cols = 40, rows = 6, scrollback = 100) {
     titles: [] as string[],
     cwds: [] as string[],
     marks: [] as string[],
+    progress: [] as unknown[],
+    copies: [] as unknown[],
   };
   const screen = new Screen(
     { cols, rows },
@@ -23,6 +26,9 @@ export function newScreen(cols = 40, rows = 6, scrollback = 100) {
       status() {},
       programEnded() {},
       focusReportsEnabled() {},
+      keyboardChanged() {},
+      progress: (progress) => received.progress.push(progress),
+      copy: (text) => received.copies.push(text),
     },
   );
   return { screen, received };
@@ -64,6 +70,16 @@ export function newMirror(cols: number, rows: number, scrollback: number) {
     }),
   });
 
+  function describeKeyboard() {
+    const { flags, mainFlags, altFlags, mainStack, altStack } = core.coreService.kittyKeyboard;
+    return {
+      flags,
+      mainStack,
+      altStack,
+      hidden: terminal.buffer.active.type === 'normal' ? altFlags : mainFlags,
+    };
+  }
+
   return {
     terminal,
     write: (text: string) => core._inputHandler.parse(text),
@@ -73,6 +89,8 @@ export function newMirror(cols: number, rows: number, scrollback: number) {
       shown: describeBuffer(terminal.buffer.active),
       region: [core.buffers.active.scrollTop, core.buffers.active.scrollBottom],
       modes: { ...terminal.modes, ...core.coreService.decPrivateModes },
+      joinsClusters: joinsClusters(terminal),
+      keyboard: describeKeyboard(),
       cursorHidden: core.coreService.isCursorHidden,
       mouseEncoding: core.mouseStateService.activeEncoding,
     }),
@@ -81,7 +99,18 @@ export function newMirror(cols: number, rows: number, scrollback: number) {
 
 const csi = (...bodies: string[]) => fc.constantFrom(...bodies.map((body) => `\x1b[${body}`));
 
-export const anyWord = fc.constantFrom('a', 'word ', 'a-longer-run-of-text', '漢字', '😀', 'e\u0301', '\t');
+export const anyWord = fc.constantFrom(
+  'a',
+  'word ',
+  'a-longer-run-of-text',
+  '漢字',
+  '😀',
+  'e\u0301',
+  '\t',
+  '⚠️',
+  '👩‍👧',
+  '🇳🇴',
+);
 export const anyStyle = csi(
   ...['m', '0m', '0;32m', '1m', '2m', '22m', '3m', '4m', '4:3m', '24m', '5;9;53m', '7m', '8m', '31m', '39m'],
   ...['44m', '49m', '95;103m', '38;5;0m', '38;5;200m', '48;2;1;2;3m', '38:2::9:8:0m', '4;58;5;9m', '00;1m'],
@@ -92,12 +121,12 @@ export const anyMove = fc.oneof(
 );
 export const anyMode = fc.oneof(
   csi(
-    ...[1, 6, 7, 25, 45, 66, 1000, 1002, 1003, 1004, 1006, 1016, 1049, 2004].flatMap((n) => [
+    ...[1, 6, 7, 25, 45, 66, 1000, 1002, 1003, 1004, 1006, 1016, 1049, 2004, 2027, 2031].flatMap((n) => [
       `?${n}h`,
       `?${n}l`,
     ]),
   ),
-  csi('?1049h', '2;3r', '1;3r', 'r', '5 q', '4 q', '20h'),
+  csi('?1049h', '2;3r', '1;3r', 'r', '5 q', '4 q', '20h', '>1u', '>7u', '=3u', '<u'),
   fc.constantFrom(
     '\x1b]8;;https://example.com/\x07link\x1b]8;;\x1b\\',
     '\x1b(0lqk\x1b(B',

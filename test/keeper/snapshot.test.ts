@@ -37,6 +37,8 @@ test.each([
   ['tab stops', '\x1b[3g\x1b[4G\x1bH\r', '\tx'],
   ['line drawing', '\x1b)0\x0e', 'lqk\x0fq'],
   ['insert mode', 'abc\r\x1b[4h', 'x'],
+  ['keyboard flags on each screen', '\x1b[>1u\x1b[>3u\x1b[?1049h\x1b[>7u', '\x1b[?1049l\x1b[<u'],
+  ['widths', '⚠️\x1b[?2027h⚠️🇳🇴', '👩‍👧'],
   ['open link', '\x1b]8;id=1;https://example.com/\x07a', 'b'],
 ])('what follows a snapshot finds the same %s', (_name, before, after) =>
   expectSameAfterJoining(before, after),
@@ -63,10 +65,4 @@ test('reading joins wrapped lines, keeps their spaces, and can keep only the las
   expect(screen.read()).toBe('first\n\n012345678 and 漢字漢字漢字\nlast');
   expect(screen.read(2)).toBe('012345678 and 漢字漢字漢字\nlast');
   expect(screen.read(0)).toBe('');
-});
-
-test.each(['漢', '😀', '🫠', '❤️', '👩‍👩‍👧', '🇳🇴', '👍🏽', 'e\u0301\u200bx'])('%s takes two cells', (character) => {
-  const { screen, received } = newScreen();
-  screen.write(`${character}\x1b[6n`);
-  expect(received.replies).toEqual(['\x1b[1;3R']);
 });

@@ -36,6 +36,7 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
     message(message) {
       if (message.type === 'view') viewers.get(message.viewer)?.(message.message);
       else if (message.type === 'changed') events.changed(message.report);
+      else if (message.type === 'copied') events.copied?.(message.copy);
       else if (message.type === 'problem') events.problem(message.message);
     },
     hung: (isHung) => isAttached && events.hung(isHung),

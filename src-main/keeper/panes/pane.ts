@@ -25,12 +25,14 @@ const STATUS_REPORT_MS = 40;
 const RECENT_INPUT_MS = 1000;
 /** Lets the operator select the text of a program that died with mouse reporting on. */
 const MOUSE_OFF = '\x18\x1b[?1000l';
+const KEYBOARD_OFF = '\x18\x1b[<99u';
 
 const [FOCUS_IN, FOCUS_OUT] = ['\x1b[I', '\x1b[O'];
 export const FOCUS_REPORTS = [FOCUS_IN, FOCUS_OUT];
 
 interface PaneEvents {
   changed(report: PaneReport): void;
+  copied(text: string | null): void;
   textChanged(): void;
   conversationChanged(): void;
   ended(exitCode: number): void;
@@ -47,10 +49,14 @@ export class Pane {
   private readonly state: PaneReport;
   private readonly reports = new Throttle(REPORT_MS, () => this.inspect());
   private readonly statusReports = new Throttle(STATUS_REPORT_MS, () => this.publish());
+  private readonly copies = new Throttle(REPORT_MS, () => this.events.copied(this.copiedText));
+  private copiedText: string | null = null;
   private lastReport = '';
   private readonly tracker: StatusTracker;
   /** The shell's foreground job, and whether it has been checked since the last output arrived. */
   private job = { id: null as number | null, isCurrent: false };
+  /** The job that last changed the kitty keyboard flags. */
+  private keyboardJob: number | null = null;
   private readonly lastJob: LastJob;
   private inputAt = -Infinity;
   private hasFocus = false;
@@ -97,6 +103,16 @@ export class Pane {
       status: (change) => this.trackerOfJob().record(change),
       programEnded: () => this.tracker.programEnded(),
       focusReportsEnabled: () => this.hasFocus || this.write(Buffer.from(FOCUS_OUT)),
+      keyboardChanged: () => {
+        if (!this.job.isCurrent) this.checkJob();
+        this.keyboardJob = this.job.id;
+      },
+      progress: (progress) => (this.trackerOfJob().progress = progress),
+      copy: (text) => {
+        if (!this.hasFocus) return;
+        this.copiedText = text;
+        this.copies.now();
+      },
     });
     this.prompter = new Prompter(this.screen, this.tracker, (chunks) => this.runningPty().input.send(chunks));
     if (saved) this.screen.replace(saved.text);
@@ -115,7 +131,7 @@ export class Pane {
   }
 
   start(resolved: ResolvedProgram, { memo, session, question }: SpawnSpec): PaneReport {
-    const pty = new Pty(resolved, this.screen.size, {
+    const pty = new Pty(resolved, this.screen.size, this.screen.cell, {
       output: (text) => this.receive(text),
       exit: (exitCode) => this.finish(exitCode),
       mustYield: () => this.mustYield,
@@ -160,6 +176,7 @@ export class Pane {
   inspect(): PaneReport {
     if (this.isRunning) Object.assign(this.state, this.pty?.foreground(this.state.cwd));
     this.checkJob();
+    this.releaseKeyboard();
     this.recordJob();
     return this.publish();
   }
@@ -210,7 +227,7 @@ export class Pane {
 
   resize(wanted: Size): void {
     if (!this.screen.resize(wanted)) return;
-    this.pty?.resize(this.screen.size);
+    this.pty?.resize(this.screen.size, this.screen.cell);
     this.log.append(this.screen.size);
   }
 
@@ -225,6 +242,7 @@ export class Pane {
     this.lastJob.keep();
     this.reports.cancel();
     this.statusReports.cancel();
+    this.copies.cancel();
     clearTimeout(this.activeTimer);
   }
 
@@ -244,6 +262,18 @@ export class Pane {
   private async sendInput(chunks: Chunk[]): Promise<void> {
     this.inputAt = performance.now();
     await this.runningPty().input.send(chunks);
+  }
+
+  /** A job that was killed leaves its flags set, and the shell would not understand Ctrl+C. */
+  private releaseKeyboard(): void {
+    if (this.keyboardJob === null || this.job.id !== null) return;
+    this.keyboardJob = null;
+    if (this.screen.usesKittyKeyboard) this.output(KEYBOARD_OFF);
+  }
+
+  private output(text: string): void {
+    this.screen.write(text);
+    this.log.append(text);
   }
 
   private recordJob(): void {
@@ -281,8 +311,7 @@ export class Pane {
   private receive(text: string): void {
     if (this.isDisposed) return;
     this.job.isCurrent = false;
-    this.screen.write(text);
-    this.log.append(text);
+    this.output(this.screen.promptRedraw.adjust(text));
     this.prompter.recordOutput();
     this.events.textChanged();
     this.state.active = true;
@@ -297,8 +326,7 @@ export class Pane {
 
   private finish(exitCode: number): void {
     if (this.isDisposed) return;
-    this.screen.write(MOUSE_OFF);
-    this.log.append(MOUSE_OFF);
+    this.output(MOUSE_OFF);
     Object.assign(this.state, { pid: null, exitCode, busy: false, active: false, job: undefined });
     this.state.exitedWithoutInput = !this.hasRecentInput;
     this.lastJob.keep();
@@ -308,9 +336,9 @@ export class Pane {
   }
 
   private publish(): PaneReport {
-    const { status: programStatus, conversation, hasReported } = this.tracker;
+    const { status: programStatus, conversation, hasReported, progress } = this.tracker;
     const awaitsReport = this.isRunning && !hasReported && !this.hasGoneQuiet;
-    const report = { ...this.state, programStatus, conversation, hasReported, awaitsReport };
+    const report = { ...this.state, programStatus, conversation, hasReported, awaitsReport, progress };
     const json = JSON.stringify(report);
     if (json !== this.lastReport) this.events.changed(report);
     this.lastReport = json;

@@ -1,5 +1,5 @@
 import { MullionError } from '../../shared/errors';
-import type { KeeperOptions, PaneReport, SpawnSpec } from '../port';
+import type { KeeperOptions, PaneReport, ProgramCopy, SpawnSpec } from '../port';
 import { resolveProgram } from '../pty/program';
 import { Pane } from './pane';
 import { RecentExits } from './recent-exits';
@@ -12,6 +12,7 @@ const MAX_PANES = 2000;
 interface PanesEvents {
   created(pane: Pane): void;
   changed(report: PaneReport): void;
+  copied(copy: ProgramCopy): void;
   /** A pane's exit was confirmed or found to be an interruption, or a closed pane's last process ended. */
   ended(): void;
 }
@@ -105,9 +106,9 @@ export class Panes {
     for (const pane of this.panes.values()) pane.setFocus(pane.id === id);
   }
 
-  configure(options: KeeperOptions): void {
-    this.options = options;
-    for (const pane of this.panes.values()) pane.screen.configure(options);
+  configure(changes: Partial<KeeperOptions>): void {
+    this.options = { ...this.options, ...changes };
+    for (const pane of this.panes.values()) pane.screen.configure(this.options);
   }
 
   /** Restores the panes that had ended when the last keeper exited. */
@@ -140,6 +141,7 @@ export class Panes {
     const saved = this.saved.load(spec.id);
     const pane: Pane = new Pane(spec, this.options, saved, this.typing, {
       changed: (report) => this.events.changed(report),
+      copied: (text) => this.events.copied({ pane: spec.id, text }),
       textChanged: () => this.markUnsaved(pane),
       conversationChanged: () => this.saves.saveNow(pane),
       ended: (exitCode) => this.exits.add(pane, exitCode),

@@ -10,6 +10,7 @@ import {
   workingFolderOf,
   type ProcessInfo,
 } from '../../shared/linux-processes';
+import type { CellSize, Size } from '../protocol';
 import type { Foreground } from './program';
 
 const HANG_UP_GRACE_MS = 1000;
@@ -17,7 +18,9 @@ const KILL_GRACE_MS = 1000;
 const SCAN_MS = 15;
 const F_SETFD = 2;
 const FD_CLOEXEC = 1;
+const TIOCSWINSZ = 0x5414;
 
+let ioctl: ((descriptor: number, request: number, size: Uint16Array) => unknown) | undefined;
 let fcntl: ((descriptor: number, command: number, flags: number) => unknown) | undefined;
 
 /** node-pty leaves each pty open across exec, which would let a pane read and type into the others. */
@@ -26,6 +29,17 @@ export function closeDescriptorsOnExec(): void {
     fcntl ??= koffi.load(null).func('int fcntl(int, int, int)');
     fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   }
+}
+
+/** node-pty's own resize leaves the size in pixels at zero. */
+export function setWindowSize(descriptor: number, { cols, rows }: Size, cell: CellSize): void {
+  ioctl ??= koffi.load(null).func('int ioctl(int, ulong, void *)');
+  const size = [rows, cols, cols * cell.width, rows * cell.height];
+  ioctl(
+    descriptor,
+    TIOCSWINSZ,
+    Uint16Array.from(size, (value) => Math.min(value, 0xffff)),
+  );
 }
 
 export function linuxJob(pid: number): number | null {

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { StringDecoder } from 'node:string_decoder';
 import { spawn, type IPty } from '@lydell/node-pty';
 import { MullionError, messageOf } from '../../shared/errors';
-import type { Size } from '../protocol';
+import type { CellSize, Size } from '../protocol';
 import { Throttle } from '../throttle';
 import { InputQueue } from './input-queue';
 import {
@@ -14,6 +14,7 @@ import {
   linuxJob,
   sessionMembers,
   sessionsBelow,
+  setWindowSize,
 } from './linux';
 import type { Foreground, ResolvedProgram } from './program';
 import { moveToOwnScope } from './scope';
@@ -51,7 +52,7 @@ export class Pty {
   /** Processes that outlived the program. Undefined while it runs. */
   private survivors: ReturnType<typeof sessionMembers> | undefined;
 
-  constructor(program: ResolvedProgram, size: Size, events: PtyEvents) {
+  constructor(program: ResolvedProgram, size: Size, cell: CellSize, events: PtyEvents) {
     try {
       closeDescriptorsOnExec();
       const start = (): IPty =>
@@ -62,6 +63,7 @@ export class Pty {
         cause,
       });
     }
+    if (!IS_WINDOWS) this.resize(size, cell);
     if (!IS_WINDOWS) void moveToOwnScope(this.pid);
     if (IS_WINDOWS) this.pty.onData((text) => events.output(text));
     else this.readUnix(this.pty as UnixPty, events);
@@ -78,8 +80,10 @@ export class Pty {
     return this.pty.pid;
   }
 
-  resize({ cols, rows }: Size): void {
-    if (this.isOpen) this.pty.resize(cols, rows);
+  resize(size: Size, cell: CellSize): void {
+    if (!this.isOpen) return;
+    if (IS_WINDOWS) this.pty.resize(size.cols, size.rows);
+    else setWindowSize((this.pty as UnixPty).fd, size, cell);
   }
 
   foreground(knownCwd: string): Foreground {

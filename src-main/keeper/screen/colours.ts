@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Terminal } from '@xterm/headless';
 import type { KeeperOptions } from '../port';
-import type { ColourRequest } from './internals';
+import { coreOf, type ColourRequest } from './internals';
+import { reportsTheme } from './modes';
 
 const FOREGROUND = 256;
 const BACKGROUND = 257;
+const THEME_QUERY = 996;
 const REPORT = 0;
 const SET = 1;
 const RESTORE_ALL = '\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07';
@@ -12,10 +16,41 @@ export class Colours {
   private readonly overrides = new Map<number, number[]>();
   private wasEverSet = false;
 
-  constructor(public theme: KeeperOptions['colours']) {}
+  constructor(
+    private readonly terminal: Terminal,
+    private theme: KeeperOptions['colours'],
+    private readonly reply: (text: string) => void,
+  ) {
+    coreOf(terminal)._inputHandler.onColor((requests) => {
+      const replies = requests.map((request) => this.handle(request)).join('');
+      if (replies) reply(replies);
+    });
+    terminal.parser.registerCsiHandler({ prefix: '?', final: 'n' }, ([query]) => {
+      if (query === THEME_QUERY) this.reportTheme();
+      return query === THEME_QUERY;
+    });
+  }
+
+  setTheme(theme: KeeperOptions['colours']): void {
+    if (isDeepStrictEqual(theme, this.theme)) return;
+    this.theme = theme;
+    // A window's xterm drops them with its old theme.
+    this.overrides.clear();
+    if (reportsTheme(this.terminal)) this.reportTheme();
+  }
+
+  reset(): void {
+    this.overrides.clear();
+  }
+
+  /** Empty for most panes, because any change of colour makes a viewer restyle everything. */
+  snapshot(): string {
+    if (!this.wasEverSet) return '';
+    return RESTORE_ALL + [...this.overrides].map(([index, colour]) => sequence(index, colour)).join('');
+  }
 
   /** Returns the reply, if one is due. */
-  handle(request: ColourRequest): string {
+  private handle(request: ColourRequest): string {
     if (request.type === REPORT) {
       return sequence(request.index, this.overrides.get(request.index) ?? this.themeColour(request.index));
     }
@@ -30,14 +65,9 @@ export class Colours {
     return '';
   }
 
-  reset(): void {
-    this.overrides.clear();
-  }
-
-  /** Empty for most panes, because any change of colour makes a viewer restyle everything. */
-  snapshot(): string {
-    if (!this.wasEverSet) return '';
-    return RESTORE_ALL + [...this.overrides].map(([index, colour]) => sequence(index, colour)).join('');
+  private reportTheme(): void {
+    const isDark = brightness(this.themeColour(BACKGROUND)) < brightness(this.themeColour(FOREGROUND));
+    this.reply(`\x1b[?997;${isDark ? 1 : 2}n`);
   }
 
   private themeColour(index: number): number[] {
@@ -47,6 +77,8 @@ export class Colours {
     return channels ? channels.slice(1).map((channel) => parseInt(channel, 16)) : standardColour(index);
   }
 }
+
+const brightness = ([red = 0, green = 0, blue = 0]: number[]): number => 3 * red + 6 * green + blue;
 
 function sequence(index: number, colour: number[]): string {
   const name = index < FOREGROUND ? `4;${index}` : 10 + index - FOREGROUND;

@@ -1,7 +1,8 @@
 import { release } from 'node:os';
 import { Terminal } from '@xterm/headless';
-import { applySharedEmulation, conptyOptions } from '../../shared/emulation';
+import { GRAPHEME_MODE, applySharedEmulation, conptyOptions } from '../../shared/emulation';
 import type { Size } from '../protocol';
+import { coreOf } from './internals';
 
 /** A headless xterm that treats output as the renderer's does. */
 export function createEmulator(size: Size, scrollback: number): Terminal {
@@ -10,9 +11,16 @@ export function createEmulator(size: Size, scrollback: number): Terminal {
     scrollback,
     allowProposedApi: true,
     logLevel: 'off',
-    windowOptions: { getWinSizeChars: true, pushTitle: true, popTitle: true },
+    windowOptions: {
+      getWinSizeChars: true,
+      getWinSizePixels: true,
+      getCellSizePixels: true,
+      pushTitle: true,
+      popTitle: true,
+    },
     ...(process.platform === 'win32' && conptyOptions(release())),
   });
   applySharedEmulation(terminal);
+  coreOf(terminal)._inputHandler.parse(`\x1b[?${GRAPHEME_MODE}l`);
   return terminal;
 }

@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/headless';
+import { printAsOneCell } from '../../shared/character-widths';
 import { coreOf, newCell, type Cell, type Line, type Style } from './internals';
 import { BACKGROUND, extendedBits, linkId, sgr } from './style';
 import { TextBuilder } from './text-builder';
@@ -110,7 +111,8 @@ export class LineSerializer {
     this.select(cell.fg, cell.bg, extendedBits(cell), linkId(cell));
     const code = cell.getCode();
     if (code <= 0xffff && !cell.isCombined()) this.text.addUnit(code || SPACE);
-    else this.text.add(cell.getChars());
+    else if (!cell.isCombined()) this.text.add(cell.getChars());
+    else this.text.add(printAsOneCell(cell.getChars(), cell.getWidth()));
   }
 
   private erase(background: number, count: number): void {

@@ -3,6 +3,8 @@ import { hostname } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Terminal } from '@xterm/headless';
+import { PROGRESS_STATES, type Progress } from '../../shared/pane-status';
+import { MAX_COPY_BYTES } from '../../shared/paste';
 import { SUPPORT_REPLY, parseReport, type RecordChange } from '../status/osc-7501';
 
 export interface OscHandlers {
@@ -16,6 +18,11 @@ export interface OscHandlers {
   /** A shell shows its prompt, so whatever ran before has ended. */
   programEnded(): void;
   focusReportsEnabled(): void;
+  /** The kitty keyboard flags are about to change. */
+  keyboardChanged(): void;
+  progress(progress: Progress | undefined): void;
+  /** Text for the clipboard, or null if there was too much of it. */
+  copy(text: string | null): void;
 }
 
 const MAX_TEXT_LENGTH = 500;
@@ -47,8 +54,10 @@ export function registerOscHandlers(terminal: Terminal, handlers: OscHandlers): 
   onOsc(9, (data) => {
     // ConEmu's commands share this code and start with a number: 4 is progress, 9 the directory.
     if (data.startsWith('9;')) reportCwd(data.slice(2).replace(/^"(.*)"$/, '$1'));
+    else if (data.startsWith('4;')) handlers.progress(parseProgress(data.slice(2)));
     else if (!/^([1-9]|1[0-2])(;|$)/.test(data)) handlers.attention(sanitise(data));
   });
+  onOsc(52, (data) => copyToClipboard(data, handlers));
   onOsc(777, (data) => {
     const [kind, title = '', ...body] = data.split(';');
     if (kind === 'notify') handlers.attention(joinMessage(title, body.join(';')));
@@ -65,10 +74,32 @@ export function registerOscHandlers(terminal: Terminal, handlers: OscHandlers): 
     // xterm still has to set the modes.
     return false;
   });
-  terminal.parser.registerCsiHandler({ prefix: '>', final: 'q' }, ([kind]) => {
-    if (!kind) handlers.reply('\x1bP>|Mullion\x1b\\');
-    return true;
-  });
+  for (const prefix of '>=<') {
+    terminal.parser.registerCsiHandler({ prefix, final: 'u' }, () => {
+      handlers.keyboardChanged();
+      return false;
+    });
+  }
+}
+
+/** `state;percent`, where state 0 removes it. */
+function parseProgress(data: string): Progress | undefined {
+  const [state = 0, percent] = data
+    .split(';')
+    .map((field) => (/^\d+$/.test(field) ? Number(field) : undefined));
+  const name = PROGRESS_STATES[state - 1];
+  if (!name) return undefined;
+  if (name === 'indeterminate' || (percent === undefined && name !== 'normal'))
+    return { state: name, percent: null };
+  return { state: name, percent: Math.min(100, percent ?? 0) };
+}
+
+/** OSC 52 carries `selectors;base64`. A query, and a write to the primary selection alone, are ignored. */
+function copyToClipboard(data: string, handlers: OscHandlers): void {
+  const [selectors = '', encoded = ''] = data.split(';', 2);
+  if (/^[pq]+$/.test(selectors) || /[^A-Za-z\d+/=]/.test(encoded)) return;
+  const bytes = Buffer.from(encoded, 'base64');
+  if (bytes.length > 0) handlers.copy(bytes.length > MAX_COPY_BYTES ? null : bytes.toString());
 }
 
 function localPath(address: string): string | undefined {

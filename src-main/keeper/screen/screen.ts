@@ -1,13 +1,18 @@
 import type { IModes, Terminal } from '@xterm/headless';
 import type { KeeperOptions } from '../port';
-import type { Size } from '../protocol';
+import type { CellSize, Size } from '../protocol';
 import { registerOscHandlers, type OscHandlers } from './osc-handlers';
 import { Colours } from './colours';
 import { createEmulator } from './emulator';
 import { coreOf, isInsideSequence } from './internals';
+import { usesKittyKeyboard } from './modes';
 import { PlainTextSkipper } from './plain-text';
+import { PromptRedraw } from './prompt-redraw';
+import { answerQueries } from './queries';
 import { RESET, history, snapshot } from './snapshot';
 
+/** That of the default font, until a viewer reports one. */
+const DEFAULT_CELL = { width: 8, height: 17 };
 const MIN_SIZE = 2;
 const MAX_SIZE = 1000;
 /** A snapshot this small is drawn as quickly as a preview. */
@@ -25,6 +30,8 @@ function clampSize({ cols, rows }: Size): Size {
 
 /** The authoritative state of one pane's terminal. Only it answers the program's queries. */
 export class Screen {
+  cell: CellSize;
+  readonly promptRedraw: PromptRedraw;
   private readonly terminal: Terminal;
   private readonly colours: Colours;
   private readonly skipper = new PlainTextSkipper({
@@ -36,13 +43,13 @@ export class Screen {
 
   constructor(size: Size, options: KeeperOptions, handlers: OscHandlers) {
     this.terminal = createEmulator(clampSize(size), options.scrollback);
-    this.colours = new Colours(options.colours);
+    const reply = (text: string): void => handlers.reply(text);
+    this.cell = options.cell ?? DEFAULT_CELL;
+    this.colours = new Colours(this.terminal, options.colours, reply);
+    this.promptRedraw = new PromptRedraw(this.terminal);
     registerOscHandlers(this.terminal, handlers);
-    this.terminal.onData((reply) => handlers.reply(reply));
-    coreOf(this.terminal)._inputHandler.onColor((requests) => {
-      const replies = requests.map((request) => this.colours.handle(request)).join('');
-      if (replies) handlers.reply(replies);
-    });
+    answerQueries(this.terminal, () => this.cell, reply);
+    this.terminal.onData(reply);
   }
 
   get size(): Size {
@@ -55,6 +62,10 @@ export class Screen {
 
   get showsCursor(): boolean {
     return !coreOf(this.terminal).coreService.isCursorHidden;
+  }
+
+  get usesKittyKeyboard(): boolean {
+    return usesKittyKeyboard(this.terminal);
   }
 
   get isSmall(): boolean {
@@ -76,13 +87,16 @@ export class Screen {
   resize(wanted: Size): boolean {
     const { cols, rows } = clampSize(wanted);
     if (cols === this.terminal.cols && rows === this.terminal.rows) return false;
-    this.flushed().resize(cols, rows);
+    this.skipper.flush();
+    this.promptRedraw.beforeResize();
+    this.terminal.resize(cols, rows);
     return true;
   }
 
-  configure({ scrollback, colours }: KeeperOptions): void {
+  configure({ scrollback, colours, cell = DEFAULT_CELL }: KeeperOptions): void {
     if (scrollback !== this.terminal.options.scrollback) this.flushed().options.scrollback = scrollback;
-    this.colours.theme = colours;
+    this.colours.setTheme(colours);
+    this.cell = cell;
   }
 
   snapshot(): string {

@@ -1,11 +1,11 @@
 import type { Terminal } from '@xterm/headless';
 import { coreOf, type Line, type ScreenBuffer } from './internals';
 import { LineSerializer } from './line-serializer';
-import { restoreModes } from './modes';
+import { restoreKeyboard, restoreModes } from './modes';
 import { sgr } from './style';
 
 /** Cancels any unfinished sequence, then resets the terminal. xterm's reset misses the cursor and newline mode. */
-export const RESET = '\x18\x1bc\x1b[?25h\x1b[20l';
+export const RESET = '\x18\x1bc\x1b[?25h\x1b[20l\x1b[?2027l';
 
 const TAB_WIDTH = 8;
 
@@ -27,7 +27,7 @@ export function snapshot(terminal: Terminal, extent: 'screen' | 'all'): string {
     savedCursor(buffer) +
     `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r`;
 
-  let text = RESET + draw(normal);
+  let text = RESET + restoreKeyboard(terminal) + draw(normal);
   if (active === alt) text += `${moveTo(normal.x, normal.y)}\x1b[?47h\x1b[H${draw(alt)}`;
 
   const { originMode } = terminal.modes;

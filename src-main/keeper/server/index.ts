@@ -29,6 +29,9 @@ export async function runKeeper(address: string, folder: string): Promise<void> 
     changed(report) {
       for (const client of clients) client.post({ type: 'changed', report });
     },
+    copied(copy) {
+      for (const client of clients) client.post({ type: 'copied', copy });
+    },
     created(pane) {
       for (const client of clients) client.paneCreated(pane);
     },

@@ -23,6 +23,7 @@ export class Viewer {
     const request = viewerRequest.safeParse(message).data;
     // A newer renderer may send messages that this keeper does not know.
     if (!request) return;
+    if (request.type === 'cell') return this.panes.configure({ cell: request.cell });
     const pane = this.panes.find(request.pane);
     const attachment = this.attachments.get(request.pane);
     switch (request.type) {

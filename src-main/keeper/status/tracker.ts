@@ -1,4 +1,5 @@
 import { questionOf, stateOfTitle } from '../../agents';
+import type { Progress } from '../../shared/pane-status';
 import {
   isInTurn,
   isResult,
@@ -33,6 +34,7 @@ class Sources {
 export class StatusTracker {
   /** The program has reported a status, so it did start. */
   hasReported = false;
+  progress: Progress | undefined;
   private sources = new Sources();
   private current: ProgramStatus | null = null;
   private currentKey = '';
@@ -130,6 +132,7 @@ export class StatusTracker {
 
   private reset(retainedResult: StatusReport | null = null): void {
     this.sources = new Sources();
+    this.progress = undefined;
     this.retainedResult = retainedResult;
     this.turnSession = undefined;
     this.update();
