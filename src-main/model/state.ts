@@ -1,5 +1,5 @@
 import type { Environment } from '../shared/environment';
-import type { Job } from '../shared/pane-status';
+import type { Job, Progress } from '../shared/pane-status';
 import type { ProgramStatus } from '../shared/program-status';
 import type { Incident } from './drift';
 import type { Point, Rect } from './geometry';
@@ -239,6 +239,8 @@ export interface Pane extends PaneSpec {
   /** When it last started, ended, or its output began or stopped. */
   changedAt: number;
   programStatus: ProgramStatus | null;
+  /** What its program reports with OSC 9;4. */
+  progress?: Progress;
   /** Its program may still be starting. Always false under a keeper of protocol 1. */
   awaitsReport: boolean;
   /** How many turns its program has reported. */
