@@ -19,11 +19,13 @@ import { stateCommand } from './windows/state';
 import { tabCommands } from './windows/tab';
 import { windowCommands } from './windows/window';
 import { projectCommands } from './projects';
+import { reviewCommands } from './review';
 
 const all = [
   ...lifecycleCommands,
   stateCommand,
   ...projectCommands,
+  ...reviewCommands,
   ...tabCommands,
   ...paneCommands,
   ...interruptedCommands,

@@ -137,12 +137,17 @@ export const VIEW_TITLES: Record<ViewName, string> = {
   drift: 'Drift',
   reservations: 'Reservations',
   settings: 'Settings',
+  review: 'Review',
   'quick-launcher': 'Quick launcher',
 };
 
 export function titleOf(state: SharedState, tab: Tab): string {
   if (tab.title) return tab.title;
-  if (tab.kind === 'view') return VIEW_TITLES[tab.view];
+  if (tab.kind === 'view') {
+    const task = find(state.tasks, tab.task);
+    const subject = task && (task.implicit ? lastSegment(task.cwd) : task.name);
+    return VIEW_TITLES[tab.view] + (subject ? `: ${subject}` : '');
+  }
   const pane = paneOf(state, tab.activePane);
   return pane.title || pane.program || lastSegment(pane.command?.[0] ?? 'shell');
 }

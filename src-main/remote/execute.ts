@@ -14,12 +14,15 @@ import { Ssh } from './ssh';
 
 export interface ExecuteOptions {
   /** All of its stdin. */
-  input?: string;
+  input?: string | Buffer;
   /** Added to its environment, on either kind of machine. */
   variables?: Environment;
   /** What the process on this machine starts from: the program, or ssh. By default, this process's own. */
   environment?: Environment;
-  /** Ends it and its children. The call then fails with `cancelled`, once it has exited. */
+  /**
+   * Ends it and its children, and the call then fails with `cancelled`. Without one, it runs to its end even if
+   * the connection is lost.
+   */
   signal?: AbortSignal;
   /** Gets stdout and stderr as they come. Only their ends are then kept. */
   onOutput?: (text: string) => void;
@@ -59,9 +62,12 @@ async function executeOnHost(
   { input = '', variables = {}, environment = process.env as Environment, signal, onOutput }: ExecuteOptions,
 ): Promise<Execution> {
   const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
-  const escapedInput = input.replaceAll('\\', '\\\\').replaceAll('\0', '\\0000');
+  const escapedInput = Buffer.from(input)
+    .toString('latin1')
+    .replace(/[\0\\\x80-\xff]/g, (byte) => `\\0${byte.charCodeAt(0).toString(8).padStart(3, '0')}`);
   // With no terminal nothing hangs up on the program, so a reader of stdin ends it when ssh goes.
-  const script = `{ exec 3<&0; { read -r _ <&3; kill 0; } >/dev/null 2>&1 &
+  const onHangUp = signal ? 'kill 0' : ':';
+  const script = `{ exec 3<&0; { read -r _ <&3; ${onHangUp}; } >/dev/null 2>&1 &
 printf ${quotePosix(STARTED)}
 cd ${quoteFolder(target.folder)} && printf %b ${quotePosix(escapedInput)} | env ${[...assignments, ...command].map(quotePosix).join(' ')} 3<&-
 echo "mullion:ended=$?" >&2; kill $!; exit 0; }\n`;
@@ -83,7 +89,7 @@ echo "mullion:ended=$?" >&2; kill $!; exit 0; }\n`;
 
 const withoutMarks = (text: string): string => text.replace(STARTED, '').replace(ENDED, '');
 
-function connect(target: RemoteFolder, environment: Environment): Promise<Ssh> {
+export function connect(target: RemoteFolder, environment: Environment): Promise<Ssh> {
   const socketFolder = dirname(resolvePaths().socket('app'));
   const key = [target.authority, socketFolder, environment.PATH].join('\0');
   let ssh = connections.get(key);

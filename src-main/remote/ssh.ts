@@ -63,6 +63,11 @@ export class Ssh {
     return ['ssh', ...this.argumentsFor(['-T', ...option('BatchMode=yes')], ['sh'])];
   }
 
+  /** The command line that joins its stdin and stdout to a port on the host's loopback. It never prompts. */
+  streamCommand(port: number): string[] {
+    return ['ssh', ...this.argumentsFor(['-W', `localhost:${port}`, ...option('BatchMode=yes')], [])];
+  }
+
   /** Runs a command on the host in this terminal, and forwards the socket `remote` to `local`. */
   async attach(command: string, forward: { remote: string; local: string }): Promise<number> {
     // Windows' OpenSSH reaches a named pipe by its name with forward slashes.

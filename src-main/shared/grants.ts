@@ -5,6 +5,7 @@ export const GRANTABLE = {
   start: 'start programs in other tasks',
   arrange: "move other tasks' tabs and windows",
   close: "close other tasks' panes",
+  merge: "merge and push tasks' branches",
   quit: 'quit Mullion',
 } as const;
 

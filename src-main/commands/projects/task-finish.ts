@@ -1,11 +1,11 @@
 // Finishing a task, and removing a worktree.
-import { join } from 'node:path';
 import { z } from 'zod';
 import { panesOfTask } from '../../model/task-status';
 import { conditionOf } from '../../projects/worktrees/condition';
 import { slugOf, worktreeAt, worktreesFolder, type Worktree } from '../../projects/worktrees/folders';
 import { obstacleTo, refuseUnlessRemovable, removeWorktree } from '../../projects/worktrees/remove';
 import { noUnsavedWork, unsavedWork, type UnsavedWork } from '../../projects/worktrees/unsaved';
+import { joinAt } from '../../remote/files';
 import { MullionError, errorBody } from '../../shared/errors';
 import { label } from '../../shared/text-schemas';
 import { appCommand } from '../app-context';
@@ -62,7 +62,7 @@ export const finishingCommands = [
         ...work,
         worktree,
         usedBy,
-        obstacle: obstacleTo(task.project, worktree.path)?.message ?? null,
+        obstacle: (await obstacleTo(task.project, worktree.path))?.message ?? null,
       };
     },
     print: printReport,
@@ -147,8 +147,8 @@ export const finishingCommands = [
     positional: ['name'],
     async run({ name, project, discard }, context) {
       const root = resolveRoot(context, project);
-      const path = join(worktreesFolder(context.paths, root), slugOf(name));
-      const { kind, record } = conditionOf(root, path);
+      const path = joinAt(worktreesFolder(context.paths, root), slugOf(name));
+      const { kind, record } = await conditionOf(root, path);
       if (kind === 'missing' && !record)
         throw new MullionError('unknown-worktree', `${root} has no worktree "${name}" that Mullion made.`);
       await removeWorktree(root, await worktreeAt(root, path), discard, context.signal, async () => {

@@ -5,8 +5,8 @@ import { warnOfNetworkFolder } from './network-folder';
 import { notifyOperator } from './notifications';
 import { reportPaneFocus } from './pane-focus';
 import { registerQuickLauncherShortcut } from './quick-launcher';
-import { keepHeapSmall } from './small-heap';
 import { prepareStartMenuEntry } from './start-menu-entry';
+import { trackTasks } from './task-tracking';
 import { restartAfterTrustAnswers } from './trust-answers';
 
 /** Each is started once the session is restored, and runs for as long as the app does. */
@@ -19,6 +19,6 @@ export const SERVICES: ((host: Host) => void)[] = [
   reportPaneFocus,
   restartAfterTrustAnswers,
   registerQuickLauncherShortcut,
-  keepHeapSmall,
+  trackTasks,
   warnOfNetworkFolder,
 ];
