@@ -4,6 +4,8 @@ import { messageOf } from '../../src-main/shared/errors';
 import type { RemovalReport } from '../../src-main/commands/projects/task-finish';
 import { attempt, run } from '../host/commands';
 import { showNotice } from '../host/notices';
+import { MergeDialog } from '../review/MergeDialog';
+import { useProgress } from '../review/use-progress';
 import { Dialog } from '../ui/Dialog';
 import { ChangeList } from './ChangeList';
 import './finish-dialog.css';
@@ -36,9 +38,20 @@ export function FinishDialog({
   const [unsaved, setUnsaved] = useState<RemovalReport | null>(null);
   const [problem, setProblem] = useState('');
   const [consents, setConsents] = useState(false);
+  const [isMerging, setIsMerging] = useState(false);
+  const progress = useProgress(id);
   useEffect(() => {
+    if (isMerging) return;
     run('task.unsaved', { id }).then(setUnsaved, (error: unknown) => setProblem(messageOf(error)));
-  }, [id]);
+  }, [id, isMerging]);
+  if (isMerging) {
+    const back = (): void => {
+      setUnsaved(null);
+      setConsents(false);
+      setIsMerging(false);
+    };
+    return <MergeDialog task={task} title={title} onClose={back} onFinish={back} />;
+  }
 
   // Git may know of a worktree that the task's record does not.
   const worktree = unsaved ? unsaved.worktree : task.worktree;
@@ -97,6 +110,11 @@ export function FinishDialog({
         <button type="button" className="button" onClick={onClose}>
           Cancel
         </button>
+        {worktree && progress && progress.files > 0 && (
+          <button type="button" className="button" onClick={() => setIsMerging(true)}>
+            Merge…
+          </button>
+        )}
         {worktree && (
           <button
             type="button"

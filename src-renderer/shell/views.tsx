@@ -1,19 +1,29 @@
-import { Activity, FolderLock, Monitor, Rocket, Search, Settings, type LucideIcon } from 'lucide-react';
+import {
+  Activity,
+  FileDiff,
+  FolderLock,
+  Monitor,
+  Rocket,
+  Search,
+  Settings,
+  type LucideIcon,
+} from 'lucide-react';
 import { Component, type ComponentType, type ReactNode } from 'react';
 import { VIEW_TITLES } from '../../src-main/model/queries';
-import { VIEWS, type ViewName } from '../../src-main/model/state';
+import { VIEWS, type ViewName, type ViewTab } from '../../src-main/model/state';
 import { messageOf } from '../../src-main/shared/errors';
 import type { ShortcutName } from '../../src-main/shared/shortcuts';
 import { DriftView } from '../drift/DriftView';
 import { LauncherView } from '../launcher/LauncherView';
 import { QuickLauncher } from '../palette/QuickLauncher';
 import { ReservationsView } from '../reservations/ReservationsView';
+import { ReviewTab } from '../review/ReviewTab';
 import { SettingsView } from '../settings/SettingsView';
 import { WindowsView } from '../windows/WindowsView';
 
 interface ViewDefinition {
   icon: LucideIcon;
-  component: ComponentType;
+  component: ComponentType<Pick<ViewTab, 'task'>>;
   /** The shortcut that opens it, if it has one. */
   shortcut?: ShortcutName;
 }
@@ -24,6 +34,7 @@ const DEFINITIONS: Record<ViewName, ViewDefinition> = {
   drift: { icon: Activity, component: DriftView },
   reservations: { icon: FolderLock, component: ReservationsView },
   settings: { icon: Settings, component: SettingsView, shortcut: 'settings' },
+  review: { icon: FileDiff, component: ReviewTab },
   'quick-launcher': { icon: Search, component: QuickLauncher },
 };
 
@@ -39,7 +50,7 @@ interface Failure {
 }
 
 /** Renders a view in an error boundary, so that one that throws leaves the rest of its window working. */
-export class ViewHost extends Component<{ view: ViewName }, Failure> {
+export class ViewHost extends Component<{ tab: ViewTab } | Pick<ViewTab, 'view' | 'task'>, Failure> {
   override state: Failure = { message: null };
 
   static getDerivedStateFromError(error: unknown): Failure {
@@ -47,8 +58,9 @@ export class ViewHost extends Component<{ view: ViewName }, Failure> {
   }
 
   override render(): ReactNode {
-    const Content = DEFINITIONS[this.props.view].component;
-    if (this.state.message === null) return <Content />;
+    const tab = 'tab' in this.props ? this.props.tab : this.props;
+    const Content = DEFINITIONS[tab.view].component;
+    if (this.state.message === null) return <Content task={tab.task} />;
     return (
       <div className="empty" role="alert">
         This view failed: {this.state.message}
