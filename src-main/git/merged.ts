@@ -59,7 +59,8 @@ async function possibleCopies(
   const newest = ['--no-merges', `--max-count=${MAX_SEARCHED}`];
   const theirs = await repository.output(['rev-list', ...newest, `${mergeBase}..${base}`, ...paths]);
   const last = await repository.output(['rev-list', '--no-merges', '-1', `${mergeBase}..${tip}`, ...paths]);
-  const input = `${tip} ${mergeBase}\n${last}${theirs}`;
+  // The last line gives the tip another parent, for as long as that git runs.
+  const input = `${last}${theirs}${tip} ${mergeBase}\n`;
   const patches = await repository.run(['diff-tree', '--stdin', '--patch', ...paths], { input });
   const lines = await repository.line(['patch-id', '--stable'], { input: patches.stdout });
   const ids = lines.split('\n').map((line) => line.split(' ') as [id: string, commit: string]);

@@ -1,5 +1,6 @@
 // Merging a task's branch. Commits are made among git's objects, and a checkout only ever fast-forwards to one, so
 // no step can leave a merge half done.
+import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { baseOf, type Base } from '../git/base';
 import { isCopiedInto } from '../git/merged';
@@ -17,6 +18,7 @@ import { readStatus } from './work-status';
 /** How often it starts again because the base moved during the check. */
 const MAX_ROUNDS = 3;
 const MAX_OUTPUT_LENGTH = 8000;
+const SQUASH_MARK = 'Squashed into';
 
 export type MergeStep = 'queued' | 'commit' | 'update' | 'check' | 'merge';
 
@@ -52,18 +54,25 @@ export type MergeResult = { base: string } & (
 const queues = new Map<string, Promise<unknown>>();
 
 /** A repository's merges run one at a time, in the order asked for. */
-export function merge(request: MergeRequest): Promise<MergeResult> {
+export async function merge(request: MergeRequest): Promise<MergeResult> {
   const { root, signal } = request;
   const ahead = queues.get(root);
-  if (ahead) request.onStep?.('queued');
-  const result = (ahead ?? Promise.resolve()).then(() => new Merge(request).run());
-  const tail: Promise<unknown> = result
-    .catch(() => undefined)
-    .then(() => queues.get(root) === tail && queues.delete(root));
+  const over = Promise.withResolvers<void>();
+  const tail = Promise.all([ahead, over.promise]);
   queues.set(root, tail);
-  return result.catch((error: unknown) => {
+  try {
+    if (ahead) {
+      request.onStep?.('queued');
+      signal.throwIfAborted();
+      await Promise.race([ahead, once(signal, 'abort')]);
+    }
+    return await new Merge(request).run();
+  } catch (error) {
     throw signal.aborted ? new MullionError('cancelled', 'Cancelled. Nothing was merged.') : error;
-  });
+  } finally {
+    over.resolve();
+    void tail.then(() => queues.get(root) === tail && queues.delete(root));
+  }
 }
 
 /** Only the first step of a merge. */
@@ -187,7 +196,7 @@ class Merge {
       const marker = await this.commitTree(
         tree,
         [tip, commit],
-        `Squashed into ${base.name}: ${message}`,
+        `${SQUASH_MARK} ${base.name}: ${message}`,
         this.writer,
       );
       await this.fastForward(this.writer, branch, marker);
@@ -246,8 +255,12 @@ class Merge {
 
   private async squashMessage(tip: string, base: Base): Promise<string> {
     const { message } = this.request;
+    const range = `${base.commit}..${tip}`;
+    // Commits before the mark of an earlier squash are in that one.
+    const marks = await this.reader.output(['rev-list', '--merges', `--grep=^${SQUASH_MARK}`, range, '--']);
     const flags = ['-z', '--reverse', '--no-merges', '--no-show-signature', '--format=%s'];
-    const subjects = entriesOf(await this.reader.output(['log', ...flags, `${base.commit}..${tip}`, '--']));
+    const revisions = [range, '--not', ...marks.split('\n').filter(Boolean)];
+    const subjects = entriesOf(await this.reader.output(['log', ...flags, ...revisions, '--']));
     const list = subjects.filter((subject) => subject !== message).map((subject) => `- ${subject}`);
     return [message, list.join('\n')].filter(Boolean).join('\n\n');
   }

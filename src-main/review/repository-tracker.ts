@@ -52,7 +52,7 @@ export class RepositoryTracker {
   ) {}
 
   /** Follows these checkouts, and no others. Those that map to false are measured only on request. */
-  cover(wanted: Map<string, boolean>): void {
+  async cover(wanted: Map<string, boolean>): Promise<void> {
     for (const checkout of this.checkouts.values()) if (!wanted.has(checkout.folder)) this.forget(checkout);
     for (const [folder, isWatched] of wanted) {
       const checkout: Checkout = this.checkouts.get(folder) ?? {
@@ -73,7 +73,7 @@ export class RepositoryTracker {
     this.stop.abort();
     this.stop = new AbortController();
     // What cannot be removed now, as when the host is down, is removed when the repository is next used.
-    this.enqueue(() => this.dropScratch()).catch(() => undefined);
+    await this.enqueue(() => this.dropScratch()).catch(() => undefined);
   }
 
   readingOf(folder: string): Reading | undefined {
@@ -145,7 +145,10 @@ export class RepositoryTracker {
       this.record(checkout, { measurement, conflicts });
     } catch (error) {
       this.record(checkout, { problem: errorBody(error), conflicts: new Map() });
-      if (await this.scratch?.isGone()) this.startAgain();
+      if (await this.scratch?.isGone()) {
+        this.startAgain();
+        return this.update(checkout);
+      }
     }
     const cooldown = Math.min(COOLDOWN_FACTOR * (performance.now() - startedAt), MAX_COOLDOWN_MS);
     checkout.cooldownEndsAt = performance.now() + cooldown;

@@ -141,7 +141,7 @@ export class TaskTracker {
       const folders = wanted.get(repository) ?? new Map<string, boolean>();
       wanted.set(repository, folders.set(folder, isWatched || folders.get(folder) === true));
     }
-    for (const [repository, folders] of wanted) repository.cover(folders);
+    for (const [repository, folders] of wanted) void repository.cover(folders);
   }
 
   private onTransition({ before, state }: Transition): void {
