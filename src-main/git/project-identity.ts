@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { isRemote } from '../shared/is-remote';
 
@@ -21,13 +21,21 @@ export interface Location {
   checkout?: string;
 }
 
+/** On another host a project's worktrees are in a folder beside it, so that a path alone tells whose they are. */
+export const REMOTE_WORKTREES_SUFFIX = '.mullion-worktrees';
+const REMOTE_WORKTREE = /^(.+?)\.mullion-worktrees\/[^/]+/;
+/** In a worktree's record. */
+const PROJECT_MARKER = 'mullion-project';
+
 /** The project that a directory belongs to. It reads git's own files, as starting git would slow every edit. */
 export function identifyProject(directory: string): ProjectIdentity {
   if (isRemote(directory)) {
     const [, host = '', path = ''] = /^ssh:\/\/([^/]*)(.*)$/is.exec(directory) ?? [];
     const folder = posix.resolve('/', path);
-    const root = `ssh://${host.replace(/[^@]*$/, (name) => name.toLowerCase())}${folder}`;
-    return { root, name: posix.basename(folder) || host, checkout: root, isRepository: false };
+    const address = `ssh://${host.replace(/[^@]*$/, (name) => name.toLowerCase())}`;
+    const [worktree = folder, top = folder] = REMOTE_WORKTREE.exec(folder) ?? [];
+    const name = posix.basename(top) || host;
+    return { root: address + top, name, checkout: address + worktree, isRepository: false };
   }
   const start = realPath(directory);
   for (let checkout = start; ; checkout = dirname(checkout)) {
@@ -76,7 +84,9 @@ function linkedWorktreesOf(root: string): { checkout: string; record: string }[]
 /** Makes an absolute path relative to the project's working tree that contains it. Null if none does. */
 export function pathInProject(path: string, { root, checkout }: Location): string | null {
   if (root !== null && isRemote(root)) {
-    const inside = posix.relative(root.replace(/^ssh:\/\/[^/]*/, ''), path);
+    const [host = ''] = /^ssh:\/\/[^/]*/.exec(root) ?? [];
+    const nearest = identifyProject(host + posix.resolve('/', path));
+    const inside = posix.relative((nearest.root === root ? nearest.checkout : root).slice(host.length), path);
     return inside.split('/')[0] === '..' ? null : inside;
   }
   if (!isAbsolute(path)) return null;
@@ -115,13 +125,28 @@ export function realPath(path: string): string {
 
 function repositoryRoot(checkout: string): string | undefined {
   const own = gitFolderOf(checkout);
-  if (!own) return undefined;
+  if (!own) return bareRootOf(checkout);
   const common = pathIn(join(own, 'commondir'));
   if (!common) return checkout;
   if (basename(common) === '.git') return dirname(common);
   // A submodule's git folder says where its files are. A bare repository has none, and is its own root.
   const files = pathIn(join(common, 'config'), /^\s*worktree = (.+)$/m);
-  return files ?? (gitFolderOf(dirname(common)) === common ? dirname(common) : common);
+  return files ?? pathIn(join(own, PROJECT_MARKER)) ?? rootOfGitFolder(common);
+}
+
+/** A bare repository may be reached through a `.git` file beside it, whose folder is then the root. */
+const rootOfGitFolder = (folder: string): string =>
+  gitFolderOf(dirname(folder)) === folder ? dirname(folder) : folder;
+
+function bareRootOf(folder: string): string | undefined {
+  if (!existsSync(join(folder, 'HEAD'))) return undefined;
+  const config = attempt(() => readFileSync(join(folder, 'config'), 'utf8')) ?? '';
+  return /^\s*bare\s*=\s*true/im.test(config) ? rootOfGitFolder(folder) : undefined;
+}
+
+/** A repository that was made with `--separate-git-dir` does not record where its files are, so its worktree must. */
+export function markProjectOf(worktree: string, record: string, root: string): void {
+  if (identifyProject(worktree).root !== root) writeFileSync(join(record, PROJECT_MARKER), `${root}\n`);
 }
 
 export function gitFolderOf(checkout: string): string | undefined {

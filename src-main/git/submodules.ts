@@ -1,14 +1,16 @@
-import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsAt, joinAt } from '../remote/files';
+import { entriesAt } from '../remote/shell';
 import { entriesOf, git } from './run';
 
 /** The paths of a checkout's submodules that are not checked out. */
 export async function emptySubmodulesOf(checkout: string): Promise<string[]> {
-  if (!existsSync(join(checkout, '.gitmodules'))) return [];
-  return entriesOf(await git(checkout, ['ls-files', '-z', '--stage']))
-    .flatMap((entry) => /^160000 [^\t]+\t(.+)$/s.exec(entry)?.[1] ?? [])
-    .filter((path) => !existsSync(join(checkout, path, '.git')));
+  if (!(await existsAt(joinAt(checkout, '.gitmodules')))) return [];
+  const paths = entriesOf(await git(checkout, ['ls-files', '-z', '--stage'])).flatMap(
+    (entry) => /^160000 [^\t]+\t(.+)$/s.exec(entry)?.[1] ?? [],
+  );
+  const empty: string[] = [];
+  for (const path of paths) if (!(await existsAt(joinAt(checkout, path, '.git')))) empty.push(path);
+  return empty;
 }
 
 /** The repositories of submodules at any depth that a git folder holds, whether or not they are checked out. */
@@ -18,15 +20,14 @@ export async function submoduleRepositoriesIn(
   const found: { name: string; gitFolder: string }[] = [];
   // A name may have slashes, and so be several folders deep.
   const search = async (folder: string, prefix: string): Promise<void> => {
-    if (!existsSync(folder)) return;
-    for (const entry of await readdir(folder, { withFileTypes: true })) {
-      if (!entry.isDirectory()) continue;
-      const [path, name] = [join(folder, entry.name), prefix + entry.name];
-      const isRepository = existsSync(join(path, 'HEAD'));
+    for (const entry of await entriesAt(folder)) {
+      if (!entry.isFolder) continue;
+      const [path, name] = [joinAt(folder, entry.name), prefix + entry.name];
+      const isRepository = await existsAt(joinAt(path, 'HEAD'));
       if (isRepository) found.push({ name, gitFolder: path });
-      await search(isRepository ? join(path, 'modules') : path, `${name}/`);
+      await search(isRepository ? joinAt(path, 'modules') : path, `${name}/`);
     }
   };
-  await search(join(gitFolder, 'modules'), '');
+  await search(joinAt(gitFolder, 'modules'), '');
   return found;
 }

@@ -118,7 +118,12 @@ export function namedLayoutOf(state: SharedState): NamedLayout<Slot & { pane: Pa
   const monitors = inReadingOrder(state.monitors);
   const windows = Object.values(state.windows)
     .filter((window) => !window.overlay)
-    .map((window) => {
+    .flatMap((window) => {
+      // A Review tab is of use only while its task lasts.
+      const tabs = window.tabs
+        .map((tab) => tabOf(state, tab))
+        .filter((tab) => tab.kind !== 'view' || tab.view !== 'review');
+      if (tabs.length === 0) return [];
       const { id, workArea } = monitorShowing(state, window);
       return {
         monitor: Math.max(
@@ -128,8 +133,11 @@ export function namedLayoutOf(state: SharedState): NamedLayout<Slot & { pane: Pa
         bounds: translate(window.bounds, { x: -workArea.x, y: -workArea.y }),
         maximised: window.maximised,
         pinned: window.pinned,
-        tabs: window.tabs.map((tab) => planTab(state, tabOf(state, tab))),
-        active: window.tabs.indexOf(window.activeTab),
+        tabs: tabs.map((tab) => planTab(state, tab)),
+        active: Math.max(
+          0,
+          tabs.findIndex((tab) => tab.id === window.activeTab),
+        ),
       };
     });
   return {

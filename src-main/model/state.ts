@@ -188,8 +188,8 @@ export interface PaneSpec {
   cwd: string;
   /** The root of the project that the pane started in. */
   project: string;
-  /** For one of the project's scripts. `variables` are added to its environment. */
-  script?: { name: 'setup' | 'run'; variables: Environment };
+  /** For one of the project's scripts; `preset` is a package script or a make target. `variables` are added to its environment. */
+  script?: { name: 'setup' | 'run' | 'preset'; variables: Environment };
   /** For a set-up: what takes its place in the pane once it has succeeded. */
   next?: PaneSpec;
 }

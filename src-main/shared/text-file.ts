@@ -22,6 +22,19 @@ export function readTextFile(file: string, maxBytes: number, options?: ReadOptio
   return readTextKeepingLineEnds(file, maxBytes, options).replace(/\r\n?/g, '\n');
 }
 
+/** The same for bytes that came from another host, or from git. `file` names them in errors. */
+export function textOfBytes(bytes: Uint8Array, file: string, maxBytes: number): string {
+  if (bytes.length > maxBytes) throw tooLarge(file, maxBytes);
+  try {
+    return decodeText(bytes).replace(/\r\n?/g, '\n');
+  } catch (cause) {
+    throw new MullionError('unreadable', `Cannot read ${file}: ${UNDECODABLE}`, { cause });
+  }
+}
+
+const tooLarge = (file: string, maxBytes: number): MullionError =>
+  new MullionError('too-large', `${file} is larger than the limit of ${maxBytes} bytes.`);
+
 /** Keeps the line ends, for a file that is to be written back. */
 export function readTextKeepingLineEnds(file: string, maxBytes: number, options: ReadOptions = {}): string {
   try {
@@ -43,9 +56,7 @@ function readAtMost(file: string, maxBytes: number, { awaitsWriter }: ReadOption
     let size = 0;
     for (let chunk; (chunk = nextChunk(descriptor)).length > 0; chunks.push(chunk)) {
       size += chunk.length;
-      if (size > maxBytes) {
-        throw new MullionError('too-large', `${file} is larger than the limit of ${maxBytes} bytes.`);
-      }
+      if (size > maxBytes) throw tooLarge(file, maxBytes);
     }
     return Buffer.concat(chunks);
   } finally {

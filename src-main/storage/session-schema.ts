@@ -37,7 +37,7 @@ const programSchema = z.object({
 
 const paneSpecSchema = programSchema.extend({
   script: z
-    .object({ name: z.enum(['setup', 'run']), variables: z.record(z.string(), z.string()) })
+    .object({ name: z.enum(['setup', 'run', 'preset']), variables: z.record(z.string(), z.string()) })
     .optional(),
   next: programSchema.optional(),
 });

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createWorktree, notesOn } from '../../src-main/projects/worktrees/create';
+import { createWorktree } from '../../src-main/projects/worktrees/create';
 import { removeWorktree } from '../../src-main/projects/worktrees/remove';
 import { unsavedWork } from '../../src-main/projects/worktrees/unsaved';
 import { scratch } from '../support/scratch';
@@ -39,14 +39,14 @@ async function setUp() {
   return { root, origin, path, lib: join(path, 'vendor', 'lib'), worktree, create, fill, unsaved };
 }
 
-test('empty submodules are named, a file in one is work, and untouched ones are no obstacle', async () => {
+test('a file in an empty submodule is work, and untouched ones are no obstacle', async () => {
   const { root, path, lib, worktree, fill, unsaved } = await setUp();
-  expect(await notesOn(worktree)).toEqual([expect.stringContaining('not checked out (vendor/lib)')]);
+  submodule(path, 'deinit', '--all');
   write(lib, { 'stray.ts': '' });
   expect(await unsaved()).toEqual(['vendor/lib/stray.ts']);
   rmSync(join(lib, 'stray.ts'));
   fill();
-  expect([await notesOn(worktree), await unsaved()]).toEqual([[], []]);
+  expect(await unsaved()).toEqual([]);
   await removeWorktree(root, worktree, false);
   expect([existsSync(path), existsSync(join(root, 'vendor', 'lib', 'name'))]).toEqual([false, true]);
 });

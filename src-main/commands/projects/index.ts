@@ -2,6 +2,8 @@ import { presetCommands } from './preset';
 import { openCommand, projectSubcommands } from './project';
 import { scriptCommands } from './project-scripts';
 import { taskCommands } from './task';
+import { portCommands } from './task-ports';
+import { taskScriptCommands } from './task-scripts';
 import { watchCommands } from './watch';
 
 export const projectCommands = [
@@ -9,6 +11,8 @@ export const projectCommands = [
   ...projectSubcommands,
   ...scriptCommands,
   ...taskCommands,
+  ...taskScriptCommands,
+  ...portCommands,
   ...presetCommands,
   ...watchCommands,
 ] as const;

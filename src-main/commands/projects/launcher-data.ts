@@ -1,10 +1,12 @@
-import { identifyProject } from '../../git/project-identity';
+import { isRepositoryAt } from '../../git/checkouts';
 import type { Pane, Task, TaskId } from '../../model/state';
 import { panesOfTask, statusOf } from '../../model/task-status';
 import { branchOf, changesIn, type FileChange } from '../../git/status';
 import { CheckoutWatcher } from '../../git/checkout-watcher';
 import { RecentProjects } from '../../projects/recent';
-import { onWorktreesChanged, worktreesOf } from '../../projects/worktrees/folders';
+import { addressOfRoot, onWorktreesChanged, worktreesOf } from '../../projects/worktrees/folders';
+import { isRemote } from '../../shared/is-remote';
+import type { Paths } from '../../shared/paths';
 import type { AppContext } from '../app-context';
 import { lastLineOf } from './last-line';
 import { ChangeStream } from '../change-stream';
@@ -67,6 +69,21 @@ class ProjectWatch {
   }
 }
 
+interface Repository {
+  isRepository: boolean;
+  worktrees: string[];
+}
+
+const NO_REPOSITORY: Repository = { isRepository: false, worktrees: [] };
+
+async function readRepository(paths: Paths, root: string): Promise<Repository> {
+  const [isRepository, worktrees] = await Promise.all([
+    isRepositoryAt(addressOfRoot(paths, root)),
+    worktreesOf(paths, root),
+  ]);
+  return { isRepository, worktrees };
+}
+
 /** Streams the Launcher's data. It queries git and the keeper only for tasks that are marked dirty. */
 export async function* watchLauncherData(context: AppContext): AsyncGenerator<LauncherData> {
   const { store, paths, signal } = context;
@@ -75,6 +92,8 @@ export async function* watchLauncherData(context: AppContext): AsyncGenerator<La
   const watches = new Map<string, ProjectWatch>();
   const lines = new WeakMap<Pane, string>();
   const dirty = new Set<TaskId>();
+  const remote = new Map<string, Repository>();
+  const asked = new Set<string>();
   let ticker: NodeJS.Timeout | undefined;
 
   const markDirty = (which: (task: Task) => boolean): void => {
@@ -94,26 +113,39 @@ export async function* watchLauncherData(context: AppContext): AsyncGenerator<La
     return [task.id, { checkout: watcher?.value ?? null, lastLine: (pane && lines.get(pane)) ?? '' }];
   }
 
+  /** Another host is asked in the background, and only for an open project, so that the Launcher never waits for one. */
+  async function repositoryOf({ root, state }: ProjectSummary): Promise<Repository> {
+    const reading = (): Promise<Repository> => readRepository(paths, root).catch(() => NO_REPOSITORY);
+    if (!isRemote(root)) return reading();
+    if (state === 'open' && !asked.has(root)) {
+      asked.add(root);
+      void reading().then((found) => {
+        remote.set(root, found);
+        changes.wake();
+      });
+    }
+    return remote.get(root) ?? NO_REPOSITORY;
+  }
+
   async function read(): Promise<LauncherData> {
     const projects: LauncherProject[] = [];
     const reports: ReturnType<typeof taskData>[] = [];
     for (const project of listProjects(context)) {
       const { root } = project;
+      const { isRepository, worktrees } = await repositoryOf(project);
       const tasks = tasksIn(store.state, root);
-      const { isRepository } = identifyProject(root);
+      const own = addressOfRoot(paths, root);
       const watch = watches.get(root) ?? new ProjectWatch(changes.wake);
       watches.set(root, watch);
-      watch.cover(tasks.length > 0 ? [isRepository ? root : null, ...tasks.map(checkoutOf)] : []);
+      watch.cover(tasks.length > 0 ? [isRepository ? own : null, ...tasks.map(checkoutOf)] : []);
       reports.push(...tasks.map((task) => taskData(task, watch)));
       projects.push({
         ...project,
         isRepository,
-        branch: watch.of(root)?.value?.branch ?? null,
+        branch: watch.of(own)?.value?.branch ?? null,
         preset: recent.find(root)?.preset ?? null,
         trusted: recent.find(root)?.trusted ?? false,
-        kept: worktreesOf(paths, root).filter(
-          (path) => !tasks.some((task) => worktreePathOf(context, task) === path),
-        ),
+        kept: worktrees.filter((path) => !tasks.some((task) => worktreePathOf(context, task) === path)),
       });
     }
     for (const [root, watch] of watches) {
@@ -132,7 +164,10 @@ export async function* watchLauncherData(context: AppContext): AsyncGenerator<La
 
   const stops = [
     recent.onChange(changes.wake),
-    onWorktreesChanged(changes.wake),
+    onWorktreesChanged(() => {
+      asked.clear();
+      changes.wake();
+    }),
     store.subscribe(({ before, state }) => {
       const stopped = ({ id, active, programStatus }: Pane): boolean =>
         (!active && before.panes[id]?.active === true) ||

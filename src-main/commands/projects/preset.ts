@@ -60,10 +60,13 @@ export const presetCommands = [
         cwd,
         await context.loginEnvironment(),
       );
+      const isScript = preset.kind === 'script';
       const opened = store.dispatch({
         kind: 'openTab',
-        splits: { leaf: spec },
-        title: preset.kind === 'script' ? preset.name : undefined,
+        splits: { leaf: { ...spec, ...(task && isScript && { script: { name: 'preset', variables: {} } }) } },
+        title: isScript
+          ? [preset.name, task?.implicit === false && task.name].filter(Boolean).join(': ')
+          : undefined,
         task: task?.id,
         window: window ?? thisWindow(context),
         newWindow,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { branchesOf } from '../../git/branches';
 import { isShell, lastSegment, windowOfTab } from '../../model/queries';
 import { isRemote } from '../../shared/is-remote';
 import type { PaneId, TabId, WindowId } from '../../model/state';
@@ -7,6 +8,8 @@ import { isFolder } from '../../shared/user-paths';
 import type { LocatedProject } from '../../projects/locate';
 import { RecentProjects } from '../../projects/recent';
 import { suggestFolders } from '../../projects/suggest';
+import { worktreeAt, worktreePathFor } from '../../projects/worktrees/folders';
+import { unsavedWork } from '../../projects/worktrees/unsaved';
 import { appCommand, type AppContext } from '../app-context';
 import { panesStarted, windowSettled, focusRequestOf } from '../common';
 import { internal } from '../define';
@@ -168,6 +171,25 @@ export const projectSubcommands = [
       const located = resolveProject(context, project);
       RecentProjects.of(context.paths).setTrusted(located, !revoke);
       return { project: located.root, trusted: !revoke };
+    },
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'project.branches',
+    summary: "List a project's branches, local and remote.",
+    input: z.strictObject({ project: projectArgument }),
+    run: ({ project }, context) => branchesOf(resolveProject(context, project).checkout),
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'project.unsaved',
+    summary: 'List what removing a kept worktree would lose.',
+    input: z.strictObject({ project: projectArgument, name: z.string() }),
+    async run({ project, name }, context) {
+      const root = resolveRoot(context, project);
+      return unsavedWork(root, await worktreeAt(root, worktreePathFor(context.paths, root, name)));
     },
   }),
 

@@ -1,7 +1,7 @@
 // For scripts and agents that drive other agents.
 import { z } from 'zod';
 import { wiredAgent } from '../../agents';
-import { REASONS, TASK_STATES, awaitsFirstPrompt, isWired } from '../../model/pane-state';
+import { REASONS, TASK_STATES, awaitsFirstPrompt, isSettingUp, isWired } from '../../model/pane-state';
 import { find, isShell, paneOf } from '../../model/queries';
 import { isRemote } from '../../shared/is-remote';
 import type { Pane, PaneId, State, Task } from '../../model/state';
@@ -55,8 +55,9 @@ function isIn(state: State, task: Task, wanted: string[]): boolean {
   );
 }
 
-/** A shell would run the prompt as a command. */
+/** A shell would run the prompt as a command, and a script would take it for an answer. */
 const takesPrompts = (pane: Pane): boolean =>
+  !pane.script &&
   (pane.status === 'running' || pane.status === 'starting') &&
   (!isShell(pane) || pane.busy || (isRemote(pane.cwd) && pane.programStatus !== null));
 
@@ -84,6 +85,9 @@ function hasStarted(pane: Pane | undefined): boolean {
 /** Waits until the task's agent can be typed to. What is typed into one that is still starting is lost. */
 async function readyPaneOf(context: AppContext, task: Task): Promise<Pane> {
   const { store, signal } = context;
+  const isWaiting = (pane: Pane): boolean => pane.next !== undefined && isSettingUp(pane);
+  await store.until((state) => !panesOfTask(state, task.id).some(isWaiting), Infinity, signal);
+  refuseIfCancelled(signal);
   const { id } = agentPaneOf(store.state, task);
   // A keeper of protocol 1 never reports a start, and rejects the prompt with its own message.
   if (keeperOf(context).version < 2) return paneOf(store.state, id);

@@ -1,16 +1,18 @@
-import { join } from 'node:path';
 import { z } from 'zod';
+import { isRepositoryAt } from '../../git/checkouts';
 import { isRemote } from '../../shared/is-remote';
-import type { PaneId, PaneSpec } from '../../model/state';
+import type { PaneId, PaneSpec, TabId, TaskId, WindowId } from '../../model/state';
 import { MullionError, errorBody } from '../../shared/errors';
 import { applyFileEdit } from '../../hook-setup/file-edits';
 import { planInheritedHooks } from '../../hook-setup/plan';
 import { launchOptionsOf, presetNamed } from '../../launch/presets';
 import { checkedPaneSpec } from '../../launch/programs';
 import type { LocatedProject } from '../../projects/locate';
+import { approvedCommands } from '../../projects/scripts';
+import { conditionOf } from '../../projects/worktrees/condition';
 import { label, systemText } from '../../shared/text-schemas';
-import { createWorktree, notesOn, type CreatedWorktree } from '../../projects/worktrees/create';
-import { BRANCH_PREFIX, slugOf, worktreesFolder } from '../../projects/worktrees/folders';
+import { createWorktree, type CreatedWorktree } from '../../projects/worktrees/create';
+import { BRANCH_PREFIX, rootBeside, slugOf, worktreePathFor } from '../../projects/worktrees/folders';
 import { appCommand, type AppContext } from '../app-context';
 import { commandLine, panesStarted, windowSettled, focusRequestOf } from '../common';
 import { presetArgument } from './preset';
@@ -23,6 +25,8 @@ import {
   tasksIn,
   thisWindow,
 } from './common';
+import { portPicker } from './task-ports';
+import { scriptSpecOf, setupDone, waitFlag } from './task-scripts';
 import { worktreePathOf } from './task-worktree';
 
 /** Windows allows a command line of 32,767 characters in all. */
@@ -39,6 +43,11 @@ const input = z.strictObject({
   branch: gitName.describe("The worktree's branch. By default, task/NAME."),
   base: gitName.describe('Where the branch starts. By default, HEAD.'),
   reuse: z.boolean().default(false).describe('Carry on with the branch and its worktree if they exist.'),
+  setup: z
+    .boolean()
+    .default(true)
+    .describe("With --no-setup, do not run the project's setup script in its worktree."),
+  wait: waitFlag,
   wiring: z
     .boolean()
     .default(true)
@@ -63,12 +72,13 @@ async function checkedSpec(context: AppContext, project: LocatedProject, given: 
       `${project.name} already has a task "${name}". Choose another name.`,
     );
   }
-  if (wantsWorktree(given) && !project.isRepository) {
-    const reason = isRemote(project.root) ? 'is on another host' : 'is not a git repository';
-    const advice = isRemote(project.root) ? 'Start' : 'Run "git init" there, or start';
+  if (wantsWorktree(given) && !(await isRepositoryAt(rootBeside(project.root, project.checkout)))) {
+    const problem = isRemote(project.root)
+      ? 'is not the top of a git repository. Open that'
+      : 'is not a git repository. Run "git init" there';
     throw new MullionError(
       'not-a-repository',
-      `${project.root} ${reason}. ${advice} the task without a worktree.`,
+      `${project.root} ${problem}, or start the task without a worktree.`,
     );
   }
   const launch = command
@@ -81,25 +91,87 @@ async function checkedSpec(context: AppContext, project: LocatedProject, given: 
 
 async function makeWorktree(
   context: AppContext,
-  { root, checkout }: LocatedProject,
+  project: LocatedProject,
   given: Input,
 ): Promise<CreatedWorktree> {
-  const slug = slugOf(given.name);
-  const path = join(worktreesFolder(context.paths, root), slug);
-  const user = tasksIn(context.store.state, root).find((task) => worktreePathOf(context, task) === path);
+  const { paths, store, signal } = context;
+  const root = rootBeside(project.root, project.checkout);
+  const path = worktreePathFor(paths, root, given.name);
+  const user = tasksIn(store.state, project.root).find((task) => worktreePathOf(context, task) === path);
   if (user) {
     throw new MullionError('task-exists', `The task "${user.name}" works in ${path}. Choose another name.`);
   }
+  // A script that may not run is refused before anything is made. A kept worktree is set up already.
+  if (given.setup && (await conditionOf(root, path)).kind !== 'whole')
+    await approvedCommands(paths, project.root, 'setup');
   return createWorktree({
     root,
-    checkout,
+    checkout: project.checkout,
     path,
-    branch: given.branch ?? BRANCH_PREFIX + slug,
+    branch: given.branch ?? BRANCH_PREFIX + slugOf(given.name),
     base: given.base ?? 'HEAD',
     reuse: given.reuse,
     env: await context.loginEnvironment(),
-    signal: context.signal,
+    signal,
   });
+}
+
+interface StartedTask {
+  task: TaskId;
+  name: string;
+  tab: TabId;
+  pane: PaneId;
+  window: WindowId;
+  cwd: string;
+  branch: string | null;
+  /** The first of its ten ports. */
+  port: number | null;
+  notes: string[];
+}
+
+/** Opens the task's tab, with its program or the set-up before it. A failure undoes everything. */
+async function start(context: AppContext, given: Input): Promise<StartedTask> {
+  const { store, paths, environment } = context;
+  const { name, newWindow } = given;
+  const project = await preflightProject(context, given.project);
+  const spec = await checkedSpec(context, project, given);
+  // Worktrees on another host are found by the address that this records.
+  if (isRemote(project.root)) rememberProject(context, project);
+  const made = wantsWorktree(given) ? await makeWorktree(context, project, given) : undefined;
+  const worktree = made?.worktree ?? null;
+  const cwd = worktree?.path ?? spec.cwd;
+
+  let task: TaskId | undefined;
+  try {
+    if (worktree && !isRemote(cwd))
+      (await planInheritedHooks({ paths, env: environment, folder: cwd }, project.checkout)).forEach(
+        applyFileEdit,
+      );
+    const pickPort = worktree && (await portPicker(context, cwd));
+    const owner = { project: project.root, cwd, worktree, port: pickPort?.() };
+    task = store.dispatch({ kind: 'createTask', name, ...owner });
+    const setup = made?.isNew && given.setup ? await scriptSpecOf(context, owner, 'setup') : null;
+    const program = { ...spec, cwd };
+    const { tab, window, panes } = store.dispatch({
+      kind: 'openTab',
+      splits: { leaf: setup ? { ...setup, next: program } : program },
+      title: name,
+      task,
+      window: given.window ?? thisWindow(context),
+      newWindow,
+      focusRequest: focusRequestOf(context, given.focus),
+    });
+    rememberProject(context, project, given.preset);
+    await Promise.all([panesStarted(context, panes), newWindow && windowSettled(context, window)]);
+    const facts = { branch: worktree?.branch ?? null, port: owner.port ?? null, notes: made?.notes ?? [] };
+    return { task, name, tab, pane: panes[0] as PaneId, window, cwd, ...facts };
+  } catch (error) {
+    // No rollback after a timeout: the pane may still start, and write to its worktree.
+    if (errorBody(error).code === 'timeout') throw error;
+    if (task && store.state.tasks[task]) store.dispatch({ kind: 'finishTask', task });
+    await made?.undo();
+    throw error;
+  }
 }
 
 export const newTaskCommand = appCommand({
@@ -111,50 +183,10 @@ export const newTaskCommand = appCommand({
   positional: ['name'],
   trailing: 'command',
   async run(given, context) {
-    const { store } = context;
-    const project = await preflightProject(context, given.project);
-    const spec = await checkedSpec(context, project, given);
-    const made = wantsWorktree(given) ? await makeWorktree(context, project, given) : undefined;
-    const { name, newWindow } = given;
-    const worktree = made?.worktree ?? null;
-    const cwd = worktree?.path ?? spec.cwd;
-
-    let task: string | undefined;
-    try {
-      const notes = worktree ? await notesOn(worktree) : [];
-      if (worktree) {
-        const where = { paths: context.paths, env: context.environment, folder: worktree.path };
-        (await planInheritedHooks(where, project.checkout)).forEach(applyFileEdit);
-      }
-      task = store.dispatch({ kind: 'createTask', name, project: project.root, cwd, worktree });
-      const { tab, window, panes } = store.dispatch({
-        kind: 'openTab',
-        splits: { leaf: { ...spec, cwd } },
-        title: name,
-        task,
-        window: given.window ?? thisWindow(context),
-        newWindow,
-        focusRequest: focusRequestOf(context, given.focus),
-      });
-      rememberProject(context, project, given.preset);
-      await Promise.all([panesStarted(context, panes), newWindow && windowSettled(context, window)]);
-      return {
-        task,
-        name,
-        tab,
-        pane: panes[0] as PaneId,
-        window,
-        cwd,
-        branch: worktree?.branch ?? null,
-        notes,
-      };
-    } catch (error) {
-      // No rollback after a timeout: the pane may still start, and write to its worktree.
-      if (errorBody(error).code === 'timeout') throw error;
-      if (task && store.state.tasks[task]) store.dispatch({ kind: 'finishTask', task });
-      await made?.undo();
-      throw error;
-    }
+    const started = await start(context, given);
+    const { task: id, name, pane } = started;
+    if (given.wait && context.store.state.panes[pane]?.next) await setupDone(context, { id, name }, pane);
+    return started;
   },
   print: ({ name, cwd, branch, notes }) =>
     [`Started "${name}" in ${cwd}${branch ? `, on ${branch}` : ''}.`, ...notes].join('\n'),

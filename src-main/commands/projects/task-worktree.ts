@@ -1,16 +1,9 @@
 // Which worktree is a task's own. The saved session may not say: it can be lost, and a layout holds only folders.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { identifyProject } from '../../git/project-identity';
 import type { Task } from '../../model/state';
 import { panesOfTask } from '../../model/task-status';
-import {
-  isWithin,
-  slugOf,
-  worktreeAt,
-  worktreesFolder,
-  type Worktree,
-} from '../../projects/worktrees/folders';
+import { isWithin, worktreeAt, worktreePathFor, type Worktree } from '../../projects/worktrees/folders';
 import { isRemote } from '../../shared/is-remote';
 import type { AppContext } from '../app-context';
 
@@ -20,7 +13,7 @@ type Context = Pick<AppContext, 'store' | 'paths'>;
 export function worktreePathOf({ store: { state }, paths }: Context, task: Task): string | null {
   if (task.worktree) return task.worktree.path;
   if (task.implicit || isRemote(task.project)) return null;
-  const path = join(worktreesFolder(paths, task.project), slugOf(task.name));
+  const path = worktreePathFor(paths, task.project, task.name);
   if (!existsSync(path) || Object.values(state.tasks).some(({ worktree }) => worktree?.path === path))
     return null;
   return [task, ...panesOfTask(state, task.id)].some(({ cwd }) => isWithin(path, cwd)) ? path : null;

@@ -5,6 +5,7 @@ import type { PaneId, Task } from '../../model/state';
 import { isPlainShell, mainPanesOf, statusOf } from '../../model/task-status';
 import { counted } from '../../shared/counted';
 import { MullionError } from '../../shared/errors';
+import { isRemote } from '../../shared/is-remote';
 import { existingFolder } from '../../shared/user-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { whenPlaced } from '../windows/arrange';
@@ -116,7 +117,7 @@ export const taskCommands = [
       const { store } = context;
       const task = requiredTask(context, id);
       const restart = { ...restartOf(flags), replace: true };
-      if (task.worktree) existingFolder(task.cwd, task.cwd);
+      if (task.worktree && !isRemote(task.cwd)) existingFolder(task.cwd, task.cwd);
       await store.until(
         (state) => mainPanesOf(state, task.id).every(({ status }) => status !== 'starting'),
         START_MS,

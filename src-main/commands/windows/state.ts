@@ -5,6 +5,7 @@ import { jobLine } from '../../model/job-line';
 import { needOf } from '../../model/pane-state';
 import {
   currentBoundsOf,
+  find,
   frameOf,
   needsAttention,
   ownerOf,
@@ -92,7 +93,14 @@ function summarisePane(pane: Pane, rect: Rect): PaneSummary {
 function summariseTab(state: State, tab: Tab, rect: Rect, content: Rect): TabSummary {
   const common = { id: tab.id, title: titleOf(state, tab), attention: needsAttention(state, tab), rect };
   if (tab.kind === 'view')
-    return { ...common, task: null, view: tab.view, activePane: null, zoomed: false, panes: [] };
+    return {
+      ...common,
+      task: find(state.tasks, tab.task)?.name ?? null,
+      view: tab.view,
+      activePane: null,
+      zoomed: false,
+      panes: [],
+    };
   return {
     ...common,
     task: taskOf(state, tab.task).name,

@@ -3,8 +3,10 @@ import { MullionError } from '../../shared/errors';
 import { parseJsonText } from '../../shared/json-file';
 import type { Paths } from '../../shared/paths';
 import { showInvisible } from '../../shared/show-invisible';
+import { addressOfRoot } from '../worktrees/folders';
 import { approvedScriptsOf, fingerprintOf } from './approvals';
-import { readProjectFile } from './project-file';
+import { IMPORTABLE, type Importable } from './import';
+import { projectFiles } from './project-file';
 import {
   SCRIPTS_FILE,
   SCRIPT_NAMES,
@@ -21,16 +23,21 @@ export interface ProjectScripts {
   /** The scripts that are new or changed since the operator last agreed. These do not run. */
   unapproved: ScriptName[];
   fingerprint: string;
+  /** Other tools' files, while the project has none of its own. */
+  importable: Importable[];
 }
 
 export async function readScripts(paths: Paths, root: string): Promise<ProjectScripts> {
-  const file = await readProjectFile(root, SCRIPTS_FILE);
+  const read = await projectFiles(addressOfRoot(paths, root));
+  const file = await read(SCRIPTS_FILE);
+  const importable: Importable[] = [];
+  for (const name of file ? [] : IMPORTABLE) if (await read(name).catch(() => null)) importable.push(name);
   const scripts = file ? scriptsOf(parseJsonText(file.text, scriptsSchema, file.path)) : {};
   const approved = approvedScriptsOf(paths, root);
   const unapproved = SCRIPT_NAMES.filter(
     (name) => scripts[name] && JSON.stringify(scripts[name]) !== JSON.stringify(approved[name]),
   );
-  return { file: file?.path ?? null, scripts, unapproved, fingerprint: fingerprintOf(scripts) };
+  return { file: file?.path ?? null, scripts, unapproved, fingerprint: fingerprintOf(scripts), importable };
 }
 
 export function describeScripts(scripts: Scripts): string {

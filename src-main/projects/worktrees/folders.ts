@@ -1,10 +1,14 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
 import { digest } from '../../coordination/identity/names';
-import { projectKey, realPath, worktreeRecordOf } from '../../git/project-identity';
+import { REMOTE_WORKTREES_SUFFIX, projectKey, realPath } from '../../git/project-identity';
 import { gitIn } from '../../git/run';
 import type { Task } from '../../model/state';
+import { existsAt, joinAt, onSameHost, pathOnHost } from '../../remote/files';
+import { entriesAt } from '../../remote/shell';
+import { isRemote } from '../../shared/is-remote';
 import type { Paths } from '../../shared/paths';
+import { RecentProjects } from '../recent';
+import { conditionOf } from './condition';
 
 export type Worktree = NonNullable<Task['worktree']>;
 
@@ -30,28 +34,50 @@ export function slugOf(name: string): string {
     : slug;
 }
 
+/** The root as ssh must be given it. A root has its host in lower case, and ssh's config is case-sensitive. */
+export function addressOfRoot(paths: Paths, root: string): string {
+  const typed = isRemote(root) && RecentProjects.of(paths).find(root)?.address;
+  return typed ? onSameHost(typed, pathOnHost(root)) : root;
+}
+
 /** Outside the repository, so that its tools and `git status` do not scan them. */
 export function worktreesFolder(paths: Paths, root: string): string {
-  return join(paths.data, 'worktrees', projectKey(root));
+  return isRemote(root)
+    ? addressOfRoot(paths, root) + REMOTE_WORKTREES_SUFFIX
+    : join(paths.data, 'worktrees', projectKey(root));
+}
+
+/** Where the worktree of a task with this name is made. */
+export function worktreePathFor(paths: Paths, root: string, name: string): string {
+  return joinAt(worktreesFolder(paths, root), slugOf(name));
+}
+
+/** A root with its host spelled as in the address of one of its working trees. */
+export function rootBeside(root: string, path: string): string {
+  return isRemote(path) ? onSameHost(path, pathOnHost(root)) : root;
 }
 
 /** The worktrees that were made for a project's tasks, and are still there. */
-export function worktreesOf(paths: Paths, root: string): string[] {
+export async function worktreesOf(paths: Paths, root: string): Promise<string[]> {
   const folder = worktreesFolder(paths, root);
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  const all = names.map((name) => join(folder, name));
-  return all.filter((path) => !changing.has(path) && existsSync(join(path, '.git')));
+  const found: string[] = [];
+  for (const { name } of await entriesAt(folder)) {
+    const path = joinAt(folder, name);
+    if ((await existsAt(joinAt(path, '.git'))) && !changing.has(path)) found.push(path);
+  }
+  return found;
 }
 
 /** A worktree with the branch that git says it is on, or else the one that it would have been given. */
 export async function worktreeAt(root: string, path: string): Promise<Worktree> {
-  const record = worktreeRecordOf(root, path);
+  const { record } = await conditionOf(root, path);
   const current = record && (await gitIn(record, ['branch', '--show-current']).catch(() => '')).trim();
   return { path, branch: current || BRANCH_PREFIX + basename(path) };
 }
 
-/** Whether a local folder is `top` or below it, however either is spelled. */
+/** Whether a folder is `top` or below it, however either is spelled. */
 export function isWithin(top: string, folder: string): boolean {
+  if (isRemote(top)) return `${folder}/`.toLowerCase().startsWith(`${top}/`.toLowerCase());
   if (!isAbsolute(folder)) return false;
   const inside = relative(realPath(top), realPath(folder));
   return inside.split(sep)[0] !== '..' && !isAbsolute(inside);

@@ -1,14 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, rename } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { git } from '../../git/run';
+import { existsAt, joinAt, makeFolderAt, pathOnHost, renameAt } from '../../remote/files';
 import { counted } from '../../shared/counted';
 import { MullionError, messageOf } from '../../shared/errors';
 import { conditionOf } from './condition';
 import { deleteFolder } from './delete-folder';
-import { BRANCH_PREFIX, withRepositoryLock, type Worktree } from './folders';
+import { BRANCH_PREFIX, rootBeside, withRepositoryLock, type Worktree } from './folders';
 import { unsavedWork } from './unsaved';
 
 /** Beside the worktrees, so that a move is one rename. No task's folder starts with a dot. */
@@ -18,15 +16,15 @@ const MOVE_ATTEMPTS = process.platform === 'win32' ? 30 : 1;
 const MOVE_RETRY_MS = 100;
 
 /** Why a worktree may not be removed, even with consent to lose its work. */
-export function obstacleTo(root: string, path: string): MullionError | null {
-  const { kind, record } = conditionOf(root, path);
+export async function obstacleTo(root: string, path: string): Promise<MullionError | null> {
+  const { kind, record } = await conditionOf(root, path);
   if (kind === 'foreign') {
     return new MullionError(
       'foreign-checkout',
       `${path} is no longer the worktree that Mullion made, so Mullion will not remove it.`,
     );
   }
-  if (!record || !existsSync(join(record, 'locked'))) return null;
+  if (!record || !(await existsAt(joinAt(record, 'locked')))) return null;
   return new MullionError(
     'worktree-locked',
     `${path} is locked. To remove it, first run: git worktree unlock`,
@@ -38,7 +36,7 @@ export async function refuseUnlessRemovable(
   worktree: Worktree,
   discard: boolean,
 ): Promise<void> {
-  const obstacle = obstacleTo(root, worktree.path);
+  const obstacle = await obstacleTo(root, worktree.path);
   if (obstacle) throw obstacle;
   if (discard) return;
   const { uncommitted, unmerged, unchecked } = await unsavedWork(root, worktree);
@@ -56,13 +54,14 @@ export async function refuseUnlessRemovable(
 
 /** Only `discard` lets work be deleted. `lastCheck` may throw to keep the worktree, just before deletion starts. */
 export function removeWorktree(
-  root: string,
+  project: string,
   worktree: Worktree,
   discard: boolean,
   signal?: AbortSignal,
   lastCheck?: () => Promise<void>,
 ): Promise<void> {
   const { path, branch } = worktree;
+  const root = rootBeside(project, path);
   return withRepositoryLock(root, path, async () => {
     await refuseUnlessRemovable(root, worktree, discard);
     await lastCheck?.();
@@ -78,19 +77,19 @@ export function removeWorktree(
       );
     });
     // With whatever an earlier removal left, which was reported then.
-    await deleteFolder(dirname(moved)).catch(() => undefined);
+    await deleteFolder(joinAt(moved, '..')).catch(() => undefined);
   });
 }
 
 /** Moves a worktree's files away and drops git's record of it, or does neither. Returns where the files are. */
 async function detach(root: string, path: string): Promise<string> {
-  const { kind, record } = conditionOf(root, path);
-  const moved = join(dirname(path), REMOVED_FOLDER, randomUUID());
-  await mkdir(dirname(moved), { recursive: true });
+  const { kind, record } = await conditionOf(root, path);
+  const moved = joinAt(path, '..', REMOVED_FOLDER, randomUUID());
+  await makeFolderAt(joinAt(moved, '..'));
   if (kind !== 'missing') await move(path, moved);
   try {
     // Not `prune`, which would also drop the record of any other worktree whose drive is not mounted.
-    if (record) await git(root, ['worktree', 'remove', path]);
+    if (record) await git(root, ['worktree', 'remove', pathOnHost(path)]);
   } catch (error) {
     if (kind !== 'missing') await move(moved, path);
     throw error;
@@ -101,7 +100,7 @@ async function detach(root: string, path: string): Promise<string> {
 async function move(from: string, to: string): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await rename(from, to);
+      return await renameAt(from, to);
     } catch (error) {
       if (attempt === MOVE_ATTEMPTS) throw error;
       await sleep(MOVE_RETRY_MS);
