@@ -1,14 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import {
-  addSubmodule,
-  branchesOf,
-  commit,
-  createRepository,
-  git,
-  submodule,
-  write,
-} from '../test/projects/repository';
+import { addSubmodule, branchesOf, commit, createRepository, git, write } from '../test/projects/repository';
 import { type App, type Desktop, expect, isAlive, panesOf, tabsOf, test } from './support';
 import { expectAccessible } from './support/axe';
 import { button, click, createShop } from './support/launcher';
@@ -48,9 +40,8 @@ test('removing a worktree loses no commit, no pane and nothing outside it', asyn
   const { cwd, pane, tab, notes } = await start('Cart');
   const [lib, build] = [join(cwd, 'lib'), join(app.userHome, 'build')];
 
-  await test.step('empty submodules are named, and a commit in one is unsaved until it is pushed', async () => {
-    expect(notes).toEqual([expect.stringContaining('not checked out (lib)')]);
-    submodule(cwd, 'update', '--init');
+  await test.step('submodules are filled, and a commit in one is unsaved until it is pushed', async () => {
+    expect([notes, existsSync(join(lib, 'README.md'))]).toEqual([[], true]);
     commit(lib, 'Fix lib', { 'fix.ts': '' });
     commit(cwd, 'Use the fix', {});
     git(shop, 'merge', 'task/cart');
@@ -156,8 +147,9 @@ test('a half-removed worktree is never called safe, and is cleared with or witho
   await expect(page.getByRole('radio', { name: 'Shell' })).toBeChecked();
   await click(desktop, field);
   await expect(field).toBeFocused();
+  write(shop, { '.git/hooks/post-checkout': '#!/bin/sh\nexit 1\n' }, 0o755);
   await desktop.input.type('Half\n');
-  await expect(page.getByRole('alert')).toContainText('Started Half. Its submodules are not checked out');
+  await expect(page.getByRole('alert')).toContainText("Started Half. The repository's post-checkout hook");
   await app.run('task.finish', { id: 'Left' });
   rmSync(join(shop, '.git', 'worktrees'), { recursive: true });
   await expect(app.run('task.new', { name: 'Left', project: shop, reuse: true })).rejects.toThrow(

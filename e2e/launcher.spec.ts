@@ -68,6 +68,8 @@ test('projects open one way, share nothing, and release everything on closing', 
 
   const view = await app.page(windows[0]!.id);
   await test.step('each follows its own branch', async () => {
+    await app.run('task.new', { name: 'Edit', project: blog });
+    await app.run('open', { folder: shop });
     git(blog, 'checkout', '-b', 'spring');
     await expect(view.getByRole('region', { name: 'Tasks in my blog' })).toContainText('spring');
     await expect(view.locator('.launcher-heading')).toContainText(/shop.*main/);
@@ -130,7 +132,8 @@ test('projects open one way, share nothing, and release everything on closing', 
       refusingServer.close();
     }
     expect(await made()).toEqual(before);
-    expect((await app.run('task.list', { project: shop })).length).toBe(1);
+    const listed = async (all: boolean) => (await app.run('task.list', { project: shop, all })).length;
+    expect([await listed(false), await listed(true)]).toEqual([0, 1]);
   });
 });
 

@@ -29,32 +29,32 @@ test('the Reservations view shows what agents reserve, live, and the operator ca
       web.pane,
       `echo '{"tool_input":{"file_path":"README.md"}}' | ${hooks.PreToolUse[0].hooks[0].command}`,
     );
-    await expect(row(/^README/)).toContainText(`${web.name}exclusive`);
+    await expect(row(/^README/)).toContainText('webexclusive');
     await app.run('coordination.release', { scope, owner: web.id });
   });
 
   await test.step('a reservation from a pane appears in the tree and on its tab, in the colour of its task', async () => {
     await app.send(api.pane, `mullion coordination reserve --pattern src/api/ --reason '${MARKUP}'`);
-    await expect(row(/^api/)).toHaveText(`api${MARKUP}${api.name}exclusive15 min left`);
+    await expect(row(/^api/)).toHaveText(`api${MARKUP}apiexclusive15 min left`);
     await expect(badges(api.tab)).toHaveAccessibleName('1 reservation');
     const taskColour = await page
       .locator(`[data-tab="${api.tab}"] .task-dot`)
       .evaluate((dot) => getComputedStyle(dot).backgroundColor);
-    await expect(row(/^api/).getByText(api.name)).toHaveCSS('color', taskColour);
+    await expect(row(/^api/).getByTitle(api.name)).toHaveCSS('color', taskColour);
   });
 
   await test.step('so do a shared reservation over HTTP, a conflict, a wait and a write that bypasses the hooks', async () => {
     const reservation = { agent_id: web.id, project: 'shop', path_pattern: '*.md' };
     await until('the server', () => overHttp(app)('POST /api/reservations', reservation));
-    await expect(row(/^\*\.md/)).toContainText(`${web.name}shared`);
+    await expect(row(/^\*\.md/)).toContainText('webshared');
     await expect(row(/^README/)).toContainText('under *.md');
 
     const reserve = 'mullion coordination reserve --pattern src/api/auth.ts';
     await app.send(web.pane, `${reserve} || ${reserve} --wait 60`);
     await expect(page.getByLabel('Recent conflicts')).toContainText(
-      `${web.name} wanted src/api/auth.ts, but ${api.name} had src/api/`,
+      'web wanted src/api/auth.ts, but api had src/api/',
     );
-    await expect(page.getByLabel('Waiting')).toContainText(`${web.name} waits for ${api.name}`);
+    await expect(page.getByLabel('Waiting')).toContainText('web waits for api');
     write(scope, { 'src/ui/Cart.tsx': 'changed' });
     await expect(row(/^Cart/)).toContainText('modified without a reservation');
   });
@@ -68,7 +68,7 @@ test('the Reservations view shows what agents reserve, live, and the operator ca
   });
 
   await test.step('a message stays text, and shows on the tab until it is read', async () => {
-    await button(`Message ${api.name}`).click();
+    await button(`Message api (${api.name})`).click();
     await page.keyboard.type(MARKUP);
     await expectAccessible(page);
     await page.keyboard.press('Control+Enter');
@@ -80,13 +80,13 @@ test('the Reservations view shows what agents reserve, live, and the operator ca
   });
 
   await test.step('a rename reaches the pane, and a name that is taken is refused', async () => {
-    await button(`Rename ${api.name}`).click();
+    await button(`Rename api (${api.name})`).click();
     await page.getByLabel('Name', { exact: true }).fill(web.name);
     await button('Rename').click();
     await expect(page.getByRole('dialog')).toContainText('is already named');
     await page.getByLabel('Name', { exact: true }).fill('router');
     await button('Rename').click();
-    await expect(row(/^api/)).toContainText('router');
+    await expect(page.getByRole('listitem', { name: 'api (router)' })).toBeVisible();
     await expect.poll(async () => (await app.pane(api.pane)).name).toBe('router');
   });
 
@@ -96,9 +96,9 @@ test('the Reservations view shows what agents reserve, live, and the operator ca
     await app.waitForText(web.pane, /\d+ {2}src\/api\/auth\.ts/);
     await row(/^auth.*exclusive/).click();
     await button('Transfer…').click();
-    await page.getByLabel('New holder').selectOption('router');
+    await page.getByLabel('New holder').selectOption('api (router)');
     await button('Transfer').click();
-    await expect(row(/^auth/)).toContainText('router');
+    await expect(row(/^auth/)).toContainText('apiexclusive');
     expect(await reservations()).toMatchObject([
       { owner: api.id, pattern: 'src/api/auth.ts' },
       { owner: web.id },
@@ -142,7 +142,7 @@ test("a shell's write under another task's reservation is flagged in the row, th
   await app.run('view.open', { view: 'reservations', focus: true });
   await page.getByLabel('Project').selectOption('shop');
   await expect(page.getByRole('treeitem', { name: /^cart/ })).toContainText(
-    `modified in b, but reserved by ${name}`,
+    'modified in b, but reserved by a',
   );
   await app.run('coordination.release', { scope: project, owner: name });
   await app.run('view.open', { view: 'launcher', focus: true });

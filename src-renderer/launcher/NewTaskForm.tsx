@@ -5,6 +5,7 @@ import type { Preset } from '../../src-main/launch/presets';
 import { attempt } from '../host/commands';
 import { useFrame } from '../host/frame';
 import { PRESET_ICONS } from '../palette/entries';
+import { BranchChoice } from './BranchChoice';
 import { useDraft } from './draft';
 import { startTask } from './pending-tasks';
 
@@ -16,26 +17,29 @@ export function NewTaskForm({
   project: LauncherProject;
   presets: Preset[] | undefined;
 }): ReactNode {
-  const { id: window } = useFrame();
+  const { id: window, view } = useFrame();
   const draft = useDraft();
   const group = useId();
   const nameField = useRef<HTMLInputElement>(null);
   const preset = presets?.find(({ id }) => id === (draft.preset ?? project.preset)) ?? presets?.[0];
   const hasAgents = presets?.some(({ kind }) => kind !== 'shell') ?? true;
+  const hasWorktree = draft.worktree && project.isRepository;
 
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
     nameField.current?.focus();
     if (!preset || draft.name.trim() === '') return;
-    startTask({
+    startTask(view, {
       name: draft.name.trim(),
       project: project.root,
       preset: preset.id,
       prompt: (preset.prompt && draft.prompt.trim()) || undefined,
-      worktree: draft.worktree && project.isRepository,
+      worktree: hasWorktree,
+      ...(hasWorktree && draft.branch),
       window,
     });
-    useDraft.setState({ name: '', prompt: '' });
+    // Several tasks may start from one base, but only one can be on a branch.
+    useDraft.setState({ name: '', prompt: '', branch: 'reuse' in draft.branch ? {} : draft.branch });
   };
   const submitAtEnter = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing) submit(event);
@@ -96,7 +100,8 @@ export function NewTaskForm({
             Own worktree
           </label>
         )}
-        {project.isRepository && draft.worktree && preset?.asksForTrust && (
+        {hasWorktree && <BranchChoice project={project} />}
+        {hasWorktree && preset?.asksForTrust && (
           <label
             className="launcher-check"
             title={`${preset.name} then loads this project's own settings and hooks without asking`}

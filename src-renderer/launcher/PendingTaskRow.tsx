@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useFrame } from '../host/frame';
 import { Progress } from '../palette/Progress';
 import { useDraft } from './draft';
 import { startTask, type PendingTask, type TaskRequest } from './pending-tasks';
@@ -7,10 +8,12 @@ import { startTask, type PendingTask, type TaskRequest } from './pending-tasks';
 const ALTERNATIVES: Record<string, { label: string; change: Partial<TaskRequest> }> = {
   'branch-exists': { label: 'Continue with that branch', change: { reuse: true } },
   'no-commits': { label: 'Start without a worktree', change: { worktree: false } },
+  'unapproved-scripts': { label: 'Start without set-up', change: { setup: false } },
 };
 
 /** A task that is starting, or that failed to start. */
 export function PendingTaskRow({ request, failure, dismiss }: PendingTask): ReactNode {
+  const { view } = useFrame();
   const { name, prompt = '', worktree } = request;
   if (!failure) {
     return (
@@ -37,7 +40,7 @@ export function PendingTaskRow({ request, failure, dismiss }: PendingTask): Reac
           <button
             type="button"
             className="button"
-            onClick={instead(() => startTask({ ...request, ...alternative.change }))}
+            onClick={instead(() => startTask(view, { ...request, ...alternative.change }))}
           >
             {alternative.label}
           </button>

@@ -1,99 +1,23 @@
-import { GitBranch, Play, X } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { GitBranch, X } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
-import { lastSegment } from '../../src-main/model/queries';
 import { counted } from '../../src-main/shared/counted';
-import type { Preset, Presets } from '../../src-main/launch/presets';
-import { messageOf } from '../../src-main/shared/errors';
-import { attempt, run } from '../host/commands';
-import { useSharedState, useSettings } from '../host/shared-state';
+import type { Preset } from '../../src-main/launch/presets';
+import { attempt } from '../host/commands';
+import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { setWindowState } from '../shell/window-state';
 import { IconButton } from '../ui/IconButton';
 import { NewTaskForm } from './NewTaskForm';
 import { useDraft } from './draft';
-import { startTask } from './pending-tasks';
+import { KeptWorktrees } from './KeptWorktrees';
+import { usePresets } from './presets';
+import { Scripts, ScriptsOffer } from './Scripts';
 import { shortPath } from '../ui/short-path';
 import { TaskList } from './TaskList';
 
-const SCRIPTS_SHOWN = 24;
-
 /** Only the default shell is offered here; the quick launcher lists the others. */
 const isForTasks = ({ kind, command }: Preset): boolean => kind === 'agent' || kind === 'custom' || !command;
-
-/** Reloads when the window's focus changes, as the operator may have installed an agent or added a script. */
-function usePresets(project: string): Presets | null {
-  const [found, setFound] = useState<Presets | null>(null);
-  const { id } = useFrame();
-  const own = useSettings(({ presets }) => presets);
-  const hasFocus = useSharedState(({ focus }) => focus.window === id);
-  useEffect(() => {
-    run('preset.list', { project }).then(setFound, (error: unknown) =>
-      setFound({ presets: [], problems: [messageOf(error)] }),
-    );
-  }, [project, own, hasFocus]);
-  return found;
-}
-
-function Scripts({ project, found }: { project: string; found: Presets | null }): ReactNode {
-  const { id: window } = useFrame();
-  const scripts = found?.presets.filter(({ kind }) => kind === 'script') ?? [];
-  if (scripts.length === 0) return null;
-  return (
-    <section aria-label="Scripts">
-      <h2>Scripts</h2>
-      <div className="launcher-chips">
-        {scripts.slice(0, SCRIPTS_SHOWN).map(({ id, name, detail }) => (
-          <button
-            key={id}
-            type="button"
-            className="launcher-chip launcher-script"
-            title={detail}
-            onClick={() => void attempt('preset.run', { preset: id, project, window, focus: true })}
-          >
-            <Play size={11} aria-hidden />
-            <span className="launcher-clip">{name}</span>
-          </button>
-        ))}
-        {scripts.length > SCRIPTS_SHOWN && (
-          <small>and {scripts.length - SCRIPTS_SHOWN} more in the quick launcher</small>
-        )}
-      </div>
-    </section>
-  );
-}
-
-function KeptWorktrees({ root, kept, preset }: LauncherProject): ReactNode {
-  const { id: window } = useFrame();
-  if (kept.length === 0) return null;
-  return (
-    <section aria-label="Kept worktrees">
-      <h2>Kept worktrees</h2>
-      <div className="launcher-chips">
-        {kept.map((path) => (
-          <button
-            key={path}
-            type="button"
-            className="launcher-chip"
-            title={path}
-            onClick={() =>
-              startTask({
-                name: lastSegment(path),
-                project: root,
-                preset: preset ?? undefined,
-                reuse: true,
-                window,
-              })
-            }
-          >
-            <GitBranch size={12} aria-hidden />
-            <span className="launcher-clip">Continue with {lastSegment(path)}</span>
-          </button>
-        ))}
-      </div>
-    </section>
-  );
-}
 
 export function ProjectPage({
   project,
@@ -136,13 +60,14 @@ export function ProjectPage({
           {note}
         </p>
       ))}
+      <ScriptsOffer project={root} />
       <NewTaskForm project={project} presets={found?.presets.filter(isForTasks)} />
       <TaskList project={project} isCurrent />
       {others.map((other) => (
         <TaskList key={other.root} project={other} isCurrent={false} />
       ))}
       <KeptWorktrees {...project} />
-      <Scripts project={root} found={found} />
+      <Scripts project={root} />
     </>
   );
 }

@@ -6,6 +6,7 @@ import { resumeStartOf } from '../../src-main/model/resuming';
 import { listedTasks, mainPanesOf, statusOf } from '../../src-main/model/task-status';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
+import { useReloadScripts } from '../scripts/project-scripts';
 import { PendingTaskRow } from './PendingTaskRow';
 import { usePendingTasks } from './pending-tasks';
 import { TaskRow } from './TaskRow';
@@ -35,6 +36,7 @@ export function TaskList({
       }),
     ),
   );
+  useReloadScripts(root);
   const monitors = useSharedState((state) => state.monitors.length);
   const pendingTasks = usePendingTasks().filter(
     ({ request, failure }) =>

@@ -1,4 +1,4 @@
-import { Check, FileDiff, GitBranch, Lock, Play, RotateCw, Unplug } from 'lucide-react';
+import { Check, FilePen, GitBranch, Lock, RotateCw, StepForward, Unplug } from 'lucide-react';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { describeExit } from '../../src-main/model/exit-text';
@@ -13,13 +13,18 @@ import { sharedState, useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { restartChoicesOf, resumeChoicesOf, type RestartChoice } from '../panes/restart-choices';
 import { useOverview } from '../reservations/overview';
+import { ChangeCounts, ConflictLines } from '../review/Progress';
+import { SetupButtons } from '../scripts/SetupButtons';
 import { setWindowState } from '../shell/window-state';
 import { IconButton } from '../ui/IconButton';
 import { taskColour } from '../ui/task-colour';
 import { useLauncherData } from './launcher-data';
 import { ChangeList } from './ChangeList';
 import { FinishDialog } from './FinishDialog';
+import { PortLinks } from './PortLinks';
 import { ReservationBreach } from './ReservationBreach';
+import { ReviewButton } from './ReviewButton';
+import { RunButton } from './RunButton';
 import { TaskStateLabel } from './TaskStateLabel';
 
 export function TaskRow({ task }: { task: Task }): ReactNode {
@@ -38,6 +43,7 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
   const [showsChanges, setShowsChanges] = useState(false);
   const [finishing, setFinishing] = useState(false);
 
+  const isSetup = pane?.script?.name === 'setup' && pane.exitCode !== 0;
   const resumes = pane?.status === 'waiting' && pane.resume !== null;
   const branch = checkout?.branch ?? task.worktree?.branch;
   const patterns = reservations.map(({ pattern }) => pattern).join(', ');
@@ -89,7 +95,7 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
           {title}
         </button>
         {!task.implicit && pane && (
-          <span className="launcher-detail">{lastSegment(pane.command?.[0] ?? 'shell')}</span>
+          <span className="launcher-detail">{lastSegment((pane.next ?? pane).command?.[0] ?? 'shell')}</span>
         )}
         {pane?.agent && (!pane.agent.wired || pane.agent.obstacle) && (
           <span className="launcher-detail launcher-unwired" title={pane.agent.obstacle}>
@@ -103,6 +109,7 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
             <span className="launcher-clip">{branch}</span>
           </span>
         )}
+        <ChangeCounts task={id} />
         {checkout && checkout.changeCount > 0 && (
           <button
             type="button"
@@ -110,10 +117,11 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
             aria-expanded={showsChanges}
             onClick={() => setShowsChanges(!showsChanges)}
           >
-            <FileDiff size={12} aria-hidden />
+            <FilePen size={12} aria-hidden />
             {checkout.changeCount} changed
           </button>
         )}
+        <PortLinks task={id} />
         {reservations.length > 0 && (
           <span
             className="launcher-detail launcher-shrinks"
@@ -126,12 +134,16 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
       </div>
       <TaskStateLabel {...status} />
       <div className="launcher-actions">
-        <IconButton
-          icon={resumes ? Play : RotateCw}
-          label={`${resumes ? 'Resume' : 'Restart'} ${title}`}
-          title={resumes ? 'Resume' : 'Restart'}
-          onClick={restart}
-        />
+        {!isSetup && <RunButton task={task} title={title} />}
+        <ReviewButton task={id} title={title} />
+        {!isSetup && (
+          <IconButton
+            icon={resumes ? StepForward : RotateCw}
+            label={`${resumes ? 'Resume' : 'Restart'} ${title}`}
+            title={resumes ? 'Resume' : 'Restart'}
+            onClick={restart}
+          />
+        )}
         <IconButton
           icon={Check}
           size={15}
@@ -143,6 +155,12 @@ export function TaskRow({ task }: { task: Task }): ReactNode {
       <p className="launcher-line launcher-clip" title={message ?? undefined}>
         {message ?? (pane ? lastLine : 'Its tabs are closed.')}
       </p>
+      {isSetup && (
+        <div className="launcher-setup">
+          <SetupButtons pane={pane} />
+        </div>
+      )}
+      <ConflictLines task={id} />
       {checkout && <ReservationBreach task={task} checkout={checkout} />}
       {showsChanges && checkout && checkout.changeCount > 0 && (
         <ChangeList

@@ -1,6 +1,9 @@
 import { create } from 'zustand';
 import type { LauncherProject } from '../../src-main/commands/projects/launcher-data';
 
+/** Empty for a new branch from the current one. */
+export type BranchFlags = { base?: string } | { branch: string; reuse: true };
+
 /** The Launcher's form state. It is kept outside React, so that it survives a tab switch. */
 interface Draft {
   project: string | null;
@@ -12,6 +15,7 @@ interface Draft {
   prompt: string;
   preset: string | null;
   worktree: boolean;
+  branch: BranchFlags;
 }
 
 export const useDraft = create<Draft>(() => ({
@@ -22,6 +26,7 @@ export const useDraft = create<Draft>(() => ({
   prompt: '',
   preset: null,
   worktree: true,
+  branch: {},
 }));
 
 /** The chosen project if it is still open, or else the most recent. */
@@ -34,5 +39,5 @@ export function shownProject(
 }
 
 export function showProject(project: string, notes: string[] = []): void {
-  useDraft.setState({ project, notes, opening: false, preset: null });
+  useDraft.setState({ project, notes, opening: false, preset: null, branch: {} });
 }

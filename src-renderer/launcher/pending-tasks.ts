@@ -1,9 +1,11 @@
 // Tasks that are starting. They are kept outside React, so that they survive a tab switch.
 import { create } from 'zustand';
-import type { InputOf } from '../../src-main/commands/registry';
-import { messageOf } from '../../src-main/shared/errors';
+import type { InputOf, OutputOf } from '../../src-main/commands/registry';
+import { MullionError, errorBody, messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
+import type { DomWindow } from '../host/frame';
 import { showNotice } from '../host/notices';
+import { approveScripts } from '../scripts/approve';
 
 export type TaskRequest = InputOf<'task.new'> & { project: string };
 
@@ -21,13 +23,23 @@ const change = (edit: (pendingTasks: PendingTask[]) => PendingTask[]): void =>
   usePendingTasks.setState(edit, true);
 let lastId = 0;
 
-/** Starts a task, and shows what there is to know about its worktree. */
-export async function runNewTask(request: InputOf<'task.new'>, signal: AbortSignal): Promise<void> {
-  const { name, notes } = await run('task.new', request, { signal });
+/** Starts a task, after asking about a set-up that is not approved, and shows what there is to know about its worktree. */
+export async function runNewTask(
+  view: DomWindow,
+  request: InputOf<'task.new'>,
+  signal: AbortSignal,
+): Promise<void> {
+  const start = (): Promise<OutputOf<'task.new'>> => run('task.new', { ...request, wait: false }, { signal });
+  const { name, notes } = await start().catch(async (error: unknown) => {
+    const { code } = errorBody(error);
+    if (code !== 'unapproved-scripts' || !request.project) throw error;
+    if (await approveScripts(view, request.project, 'setup')) return start();
+    throw new MullionError(code, "The project's set-up is not approved.");
+  });
   if (notes.length > 0) showNotice([`Started ${name}.`, ...notes].join(' '), 'error');
 }
 
-export function startTask(request: TaskRequest): void {
+export function startTask(view: DomWindow, request: TaskRequest): void {
   const id = ++lastId;
   const cancel = new AbortController();
   const forget = (): void => change((pendingTasks) => pendingTasks.filter((pending) => pending.id !== id));
@@ -36,7 +48,7 @@ export function startTask(request: TaskRequest): void {
     forget();
   };
   change((pendingTasks) => [...pendingTasks, { id, request, dismiss }]);
-  runNewTask(request, cancel.signal).then(forget, (error: { code?: unknown }) => {
+  runNewTask(view, request, cancel.signal).then(forget, (error: { code?: unknown }) => {
     const failure = { code: error.code, message: messageOf(error) };
     change((pendingTasks) =>
       pendingTasks.map((pending) => (pending.id === id ? { ...pending, failure } : pending)),

@@ -1,10 +1,10 @@
-import { createRoot } from 'react-dom/client';
 import type { LayoutSummary } from '../../src-main/commands/windows/layout';
 import { describeMissing } from '../../src-main/model/named-layout';
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
 import type { FrameInfo } from '../host/frame';
 import { showNotice } from '../host/notices';
+import { ask } from '../ui/ask';
 import { ConsentDialog } from './ConsentDialog';
 
 /** Applies a named layout, asking first if it is untrusted. Returns false if the operator declines. */
@@ -28,15 +28,6 @@ export function applyLayout(frame: FrameInfo, name: string): void {
   askAndApply(frame, name).catch((error: unknown) => showNotice(messageOf(error), 'error'));
 }
 
-/** Uses its own React root, so that it also works in the quick launcher, which has no `Shell`. */
-async function askConsent({ view }: FrameInfo, layout: LayoutSummary): Promise<boolean> {
-  const container = view.document.body.appendChild(view.document.createElement('section'));
-  const root = createRoot(container);
-  const agreed = await new Promise<boolean>((answer) => {
-    view.addEventListener('pagehide', () => answer(false), { once: true });
-    root.render(<ConsentDialog layout={layout} onAnswer={answer} />);
-  });
-  root.unmount();
-  container.remove();
-  return agreed;
+function askConsent({ view }: FrameInfo, layout: LayoutSummary): Promise<boolean> {
+  return ask(view, false, (answer) => <ConsentDialog layout={layout} onAnswer={answer} />);
 }

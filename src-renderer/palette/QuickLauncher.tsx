@@ -1,15 +1,14 @@
 import { FolderOpen, GitBranch } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { find, lastSegment, tabsOfTask, type SharedState } from '../../src-main/model/queries';
-import { isRemote } from '../../src-main/shared/is-remote';
 import type { Preset } from '../../src-main/launch/presets';
 import { run } from '../host/commands';
 import { sharedState, useSharedState } from '../host/shared-state';
-import { NO_WINDOW, useFrame } from '../host/frame';
+import { NO_WINDOW, useFrame, type DomWindow } from '../host/frame';
 import { runNewTask } from '../launcher/pending-tasks';
 import { askAndApply } from '../layouts/apply';
 import { Finder } from './Finder';
-import { activeContextOf } from './active-context';
+import { activeContextOf, type ActiveContext } from './active-context';
 import type { PaletteEntry, PalettePage } from './page';
 import {
   goToTab,
@@ -44,16 +43,16 @@ function sessionEntries(state: SharedState): PaletteEntry[] {
   return [...tasks, ...tabs].sort((a, b) => Number(b.needsYou) - Number(a.needsYou));
 }
 
-function taskPage({ id, name: title }: Preset, project: string | undefined): PalettePage {
+function taskPage(view: DomWindow, { id, name: title }: Preset, project: string | undefined): PalettePage {
   const folderName = project ? lastSegment(project) : 'your home folder';
   const start = (name: string, worktree: boolean): PaletteEntry => ({
     key: String(worktree),
     title: `Start ${name}`,
     detail: worktree ? `in a new worktree of ${folderName}` : `in ${folderName} itself`,
     icon: worktree ? GitBranch : FolderOpen,
-    choose: (signal) => runNewTask({ name, project, preset: id, worktree, focus: true }, signal),
+    choose: (signal) => runNewTask(view, { name, project, preset: id, worktree, focus: true }, signal),
   });
-  const worktreeOptions = project && !isRemote(project) ? [true, false] : [false];
+  const worktreeOptions = project ? [true, false] : [false];
   return {
     title,
     prompt: 'Name the task',
@@ -61,14 +60,26 @@ function taskPage({ id, name: title }: Preset, project: string | undefined): Pal
   };
 }
 
-async function launchEntries(current: string | undefined): Promise<PaletteEntry[]> {
+async function launchEntries(
+  view: DomWindow,
+  { project: current, task: active }: ActiveContext,
+): Promise<PaletteEntry[]> {
   const projects = await projectEntries(openProject);
   // Prefer a known project: the active pane may be just a shell in the home folder.
   const project = projects.some(({ key }) => key === current) ? current : (projects[0]?.key ?? current);
-  const presets = presetEntries(project, (preset, signal) =>
-    preset.kind === 'agent' || preset.kind === 'custom'
-      ? taskPage(preset, project)
-      : run('preset.run', { preset: preset.id, project, focus: true }, { signal }).then(() => undefined),
+  // A script runs in the task that the operator was looking at.
+  const task = [find(sharedState().tasks, active)].find(
+    (each) => each?.project === project && !each?.implicit,
+  );
+  const presets = presetEntries(
+    project,
+    async (preset, signal) => {
+      if (preset.kind === 'agent' || preset.kind === 'custom') return taskPage(view, preset, project);
+      const place = preset.kind === 'script' ? { project, task: task?.id } : { project };
+      await run('preset.run', { preset: preset.id, ...place, focus: true }, { signal });
+      return undefined;
+    },
+    task,
   );
   return [...projects, ...(await presets.catch(() => []))];
 }
@@ -110,7 +121,7 @@ export function QuickLauncher(): ReactNode {
           layoutEntries(async (name) => ((await askAndApply(frame, name)) ? undefined : 'stay')).catch(
             () => [],
           ),
-          launchEntries(activeContextOf(sharedState(), frame.id).project),
+          launchEntries(frame.view, activeContextOf(sharedState(), frame.id)),
         ]);
         return [...layouts, ...launchers];
       },

@@ -24,7 +24,7 @@ import {
   type SharedState,
 } from '../../src-main/model/queries';
 import { isRemote } from '../../src-main/shared/is-remote';
-import type { Tab, WindowId } from '../../src-main/model/state';
+import type { Tab, Task, WindowId } from '../../src-main/model/state';
 import { listedTasks, paneLabel, statusOf, taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import type { Preset } from '../../src-main/launch/presets';
@@ -124,16 +124,20 @@ export async function projectEntries(choose: OnChoose): Promise<PaletteEntry[]> 
     .map(({ root }) => ({ ...folderEntry(root, true, choose), kind: 'Project' }));
 }
 
+/** With a task, the scripts are those of its folder. */
 export async function presetEntries(
   project: string | undefined,
   choose: OnChoose<Preset>,
+  task?: Task,
 ): Promise<PaletteEntry[]> {
-  const { presets } = await run('preset.list', { project });
+  const { presets } = await run('preset.list', { project, task: task?.id });
   const location = project ? `in ${lastSegment(project)}` : '';
   return presets.map((preset) => ({
     key: preset.id,
     title: preset.name,
-    detail: [location, preset.detail].filter(Boolean).join(' · '),
+    detail: [task && preset.kind === 'script' ? `in ${task.name}` : location, preset.detail]
+      .filter(Boolean)
+      .join(' · '),
     kind: preset.kind === 'script' ? 'Script' : 'Preset',
     icon: PRESET_ICONS[preset.kind],
     choose: (signal) => choose(preset, signal),

@@ -5,6 +5,7 @@ import { describeExit } from '../../src-main/model/exit-text';
 import { jobLine } from '../../src-main/model/job-line';
 import type { AgentState, Pane } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
+import { SetupButtons } from '../scripts/SetupButtons';
 import { IconButton } from '../ui/IconButton';
 import { restartChoicesOf } from './restart-choices';
 
@@ -19,18 +20,34 @@ export function ExitBar({ pane }: { pane: Pane }): ReactNode {
       onMouseDown={(event) => event.preventDefault()}
     >
       <span title={text}>{text}</span>
-      {restartChoicesOf(pane).map(({ label, flags }, index) => (
-        <button
-          key={label}
-          className={index === 0 ? 'button primary' : 'button'}
-          onClick={() => void attempt('pane.restart', { id, ...flags })}
-        >
-          {index === 0 ? `${label} (Enter)` : label}
-        </button>
-      ))}
+      {pane.script?.name === 'setup' ? (
+        <SetupButtons pane={pane} retryKey="Enter" />
+      ) : (
+        restartChoicesOf(pane).map(({ label, flags }, index) => (
+          <button
+            key={label}
+            className={index === 0 ? 'button primary' : 'button'}
+            onClick={() => void attempt('pane.restart', { id, ...flags })}
+          >
+            {index === 0 ? `${label} (Enter)` : label}
+          </button>
+        ))
+      )}
       <button className="button" onClick={() => void attempt('pane.close', { id })}>
         Close
       </button>
+    </div>
+  );
+}
+
+/** The bar, if any, below a program that is running. */
+export function RunningBar({ pane }: { pane: Pane }): ReactNode {
+  if (pane.script?.name !== 'setup') return <RestartedShellBar pane={pane} />;
+  const { next } = pane;
+  return (
+    <div className="pane-bar" role="status" onMouseDown={(event) => event.preventDefault()}>
+      <span>Setting up{next && `. ${next.agent?.name ?? 'The task'} starts when that is done`}</span>
+      <SetupButtons pane={pane} />
     </div>
   );
 }

@@ -1,12 +1,18 @@
 import { useEffect, useState, type ReactNode, type SubmitEvent } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { GrantSummary } from '../../src-main/commands/app/grant';
+import { find } from '../../src-main/model/queries';
 import { paneLabel } from '../../src-main/model/task-status';
 import { GRANTABLE, type Grantable } from '../../src-main/shared/grants';
 import { attempt, follow } from '../host/commands';
-import { useSharedState } from '../host/shared-state';
+import { sharedState, useSharedState } from '../host/shared-state';
 
 const LIFETIMES = { '10m': 'for 10 minutes', '1h': 'for an hour', '8h': 'for 8 hours', '': 'until revoked' };
+
+function labelOf(holder: string): string | undefined {
+  const pane = find(sharedState().panes, holder);
+  return pane && paneLabel(sharedState(), pane);
+}
 
 export function Grants(): ReactNode {
   const [grants, setGrants] = useState<GrantSummary[]>([]);
@@ -21,10 +27,10 @@ export function Grants(): ReactNode {
           {problem}
         </div>
       )}
-      {grants.map(({ id, name, grant, expiresAt }) => (
+      {grants.map(({ id, holder, name, grant, expiresAt }) => (
         <div key={id} className="settings-row">
           <span>
-            {name} may {GRANTABLE[grant]}
+            {labelOf(holder) ?? name} may {GRANTABLE[grant]}
             <small>{expiresAt ? `Until ${new Date(expiresAt).toLocaleString()}` : 'Until revoked'}</small>
           </span>
           <button className="button" onClick={() => void attempt('grant.revoke', { id })}>

@@ -57,7 +57,7 @@ function ActiveTab(): ReactNode {
       {tab.kind === 'terminal' ? (
         <Splits tab={tab} canFocus={canFocus} />
       ) : (
-        <ViewHost key={tab.id} tab={tab} />
+        <ViewHost key={tab.id} view={tab.view} task={tab.task} />
       )}
     </div>
   );

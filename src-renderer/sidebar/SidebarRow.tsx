@@ -6,6 +6,9 @@ import { statusOf, taskTitle } from '../../src-main/model/task-status';
 import { attempt } from '../host/commands';
 import { useFrame } from '../host/frame';
 import { useSharedState } from '../host/shared-state';
+import { PortLinks } from '../launcher/PortLinks';
+import { ReviewButton } from '../launcher/ReviewButton';
+import { ChangeCounts, ConflictLines } from '../review/Progress';
 import { focusContent, openView } from '../shell/actions';
 import { Elapsed } from '../ui/Elapsed';
 import { REASON_LABELS, isTimed, stateLabelOf } from '../ui/pane-state';
@@ -54,8 +57,12 @@ export function SidebarRow({ task, showsProject }: { task: Task; showsProject: b
       </span>
       <div className="sidebar-facts">
         {showsProject && <span className="sidebar-project">{lastSegment(task.project)}</span>}
+        <ChangeCounts task={id} />
+        <PortLinks task={id} />
+        <ReviewButton task={id} title={title} />
       </div>
       {reason && message && <p className="sidebar-message">{message}</p>}
+      <ConflictLines task={id} />
     </li>
   );
 }
