@@ -73,6 +73,13 @@ export function TreeRow({ id, row, top, isSelected, now }: Props): ReactNode {
       </span>
       {isOpen === false && <FolderSummary row={row} />}
       <span className="tree-reason">{reservation?.reason}</span>
+      {row.conflicts.length > 0 && (
+        <span className="tree-breach" title={row.conflicts.join('\n')}>
+          <OctagonAlert size={12} />
+          {row.conflicts[0]}
+          {row.conflicts.length > 1 && `, and ${row.conflicts.length - 1} more`}
+        </span>
+      )}
       {reservation && <Holder reservation={reservation} now={now} />}
       {coveredBy && !breach && <span className="tree-covered">under {coveredBy.pattern}</span>}
       {breach && (
@@ -86,7 +93,7 @@ export function TreeRow({ id, row, top, isSelected, now }: Props): ReactNode {
           )}
         </span>
       )}
-      {!reservation && !breach && row.changes[0] && (
+      {!reservation && !breach && row.conflicts.length === 0 && row.changes[0] && (
         <span className="tree-unreserved">
           <TriangleAlert size={12} />
           {row.changes[0].status} without a reservation
@@ -124,6 +131,7 @@ function Holder({ reservation, now }: { reservation: Reservation; now: number })
 function FolderSummary({ row: { inside } }: { row: FileRow }): ReactNode {
   const label = [
     inside.reservations.length > 0 && counted(inside.reservations.length, 'reservation'),
+    inside.conflicts > 0 && counted(inside.conflicts, 'conflict'),
     inside.changes > 0 && counted(inside.changes, 'unreserved change'),
   ].filter(Boolean);
   if (label.length === 0) return null;
@@ -133,7 +141,7 @@ function FolderSummary({ row: { inside } }: { row: FileRow }): ReactNode {
         <ReservationMark key={id} agent={owner} exclusive={exclusive} />
       ))}
       {inside.reservations.length > MAX_MARKS && `+${inside.reservations.length - MAX_MARKS}`}
-      {inside.changes > 0 && <TriangleAlert size={12} />}
+      {inside.changes + inside.conflicts > 0 && <TriangleAlert size={12} />}
     </span>
   );
 }

@@ -1,5 +1,6 @@
 // Flattens a project's files, reservations and unreserved changes into the rows of one tree.
 import type { TreeEntry, UnreservedChange } from '../../src-main/coordination/files';
+import type { FileConflict } from '../review/file-conflicts';
 import type { Reservation } from './overview';
 
 export interface FileRow {
@@ -16,13 +17,16 @@ export interface FileRow {
   /** A broader reservation that covers this file. */
   coveredBy?: Reservation;
   changes: UnreservedChange[];
+  /** The tasks whose changes to it conflict. */
+  conflicts: string[];
   /** The totals of its descendants, shown while it is collapsed. */
-  inside: { reservations: Reservation[]; changes: number };
+  inside: { reservations: Reservation[]; changes: number; conflicts: number };
 }
 
 export interface TreeInput {
   reservations: Reservation[];
   changes: UnreservedChange[];
+  conflicts?: FileConflict[];
   entries: TreeEntry[];
   /** What the operator expanded or collapsed, by path. By default, folders with reservations or changes are open. */
   expanded: Record<string, boolean>;
@@ -31,7 +35,10 @@ export interface TreeInput {
   labelOf?: (owner: Reservation['owner']) => string;
 }
 
-interface Node extends Pick<FileRow, 'path' | 'name' | 'kind' | 'coveredBy' | 'changes' | 'inside'> {
+interface Node extends Pick<
+  FileRow,
+  'path' | 'name' | 'kind' | 'coveredBy' | 'changes' | 'conflicts' | 'inside'
+> {
   reservations: Reservation[];
   children: Map<string, Node>;
 }
@@ -44,6 +51,7 @@ const { compare } = new Intl.Collator(undefined, { numeric: true });
 export function fileRowsOf({
   reservations,
   changes,
+  conflicts = [],
   entries,
   expanded,
   search,
@@ -64,6 +72,11 @@ export function fileRowsOf({
     const nodes = nodesAlong(root, stepsTo(change.path.split('/'), 'file'));
     nodes.pop()?.changes.push(change);
     for (const folder of nodes) folder.inside.changes += 1;
+  }
+  for (const { path, text } of conflicts.filter((each) => matches(each.path, each.text))) {
+    const nodes = nodesAlong(root, stepsTo(path.split('/'), 'file'));
+    nodes.pop()?.conflicts.push(text);
+    for (const folder of nodes) folder.inside.conflicts += 1;
   }
   const byId = new Map(reservations.map((reservation) => [reservation.id, reservation]));
   for (const entry of wanted ? [] : entries) {
@@ -114,7 +127,8 @@ function nodeAt(path: string, name: string, kind: FileRow['kind']): Node {
     kind,
     reservations: [],
     changes: [],
-    inside: { reservations: [], changes: 0 },
+    conflicts: [],
+    inside: { reservations: [], changes: 0, conflicts: 0 },
     children: new Map(),
   };
 }
@@ -127,7 +141,7 @@ function flatten(parent: Node, depth: number, expanded: TreeInput['expanded']): 
     const { reservations, children, ...details } = node;
     const [reservation, ...further] = reservations.toReversed();
     const chosen = Object.hasOwn(expanded, node.path) ? expanded[node.path] : undefined;
-    const hasActivity = node.inside.reservations.length + node.inside.changes > 0;
+    const hasActivity = node.inside.reservations.length + node.inside.changes + node.inside.conflicts > 0;
     const isOpen = node.kind === 'folder' || node.kind === 'locks' ? (chosen ?? hasActivity) : undefined;
     return [
       { ...details, key: `${node.kind} ${node.path}`, depth, reservation, isOpen },

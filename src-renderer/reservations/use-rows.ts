@@ -3,6 +3,7 @@ import type { TreeEntry, UnreservedChange } from '../../src-main/coordination/fi
 import { messageOf } from '../../src-main/shared/errors';
 import { run } from '../host/commands';
 import { sharedState } from '../host/shared-state';
+import { useFileConflicts } from '../review/file-conflicts';
 import { useViewState } from './view-state';
 import type { AgentRef, ProjectOverview } from './overview';
 import { agentLabel } from './Owner';
@@ -24,11 +25,20 @@ export function useRows(project: ProjectOverview): Files & { rows: FileRow[] } {
   const reservations = project.reservations;
   const { expanded, search, onlyReserved } = useViewState();
   const [files, setFiles] = useState<Files>({ entries: [], changes: [] });
+  const conflicts = useFileConflicts(project.root);
   const rows = useMemo(() => {
     const entries = files.entries.filter((entry) => !onlyReserved || entry.reservationIds.length > 0);
     const labelOf = (owner: AgentRef): string => agentLabel(sharedState(), owner);
-    return fileRowsOf({ reservations, changes: files.changes, entries, expanded, search, labelOf });
-  }, [reservations, files, expanded, search, onlyReserved]);
+    return fileRowsOf({
+      reservations,
+      changes: files.changes,
+      conflicts,
+      entries,
+      expanded,
+      search,
+      labelOf,
+    });
+  }, [reservations, files, conflicts, expanded, search, onlyReserved]);
 
   const folders = expandedFolders(rows).join('\0');
   const reservationIds = reservations.map((reservation) => reservation.id).join();
