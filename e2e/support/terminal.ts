@@ -3,6 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
 import { type App, type Desktop, expect, until } from './index';
+import { RENDERER } from './instance';
+import { WEBGL_ROWS, copyWebglRows } from './webgl-rows';
 
 /** A pane's rows, as drawn in whichever window holds it. */
 export async function rowsOf(app: App, pane: string): Promise<Locator> {
@@ -11,7 +13,9 @@ export async function rowsOf(app: App, pane: string): Promise<Locator> {
       ({ painted, tabs }) => painted && tabs.some(({ panes }) => panes.some(({ id }) => id === pane)),
     ),
   );
-  return (await app.page(window.id)).locator(`[data-terminal="${pane}"] .xterm-rows`);
+  const page = await app.page(window.id);
+  if (RENDERER === 'webgl') await copyWebglRows(page);
+  return page.locator(`[data-terminal="${pane}"] ${RENDERER === 'webgl' ? WEBGL_ROWS : '.xterm-rows'}`);
 }
 
 /** The first pane, once its prompt is drawn. */

@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/xterm';
 import type { Size } from '../../src-main/keeper/protocol';
-import { cellSize, onCellSizeChange } from './internals';
+import { cellSize, measureWholeCells } from './cells';
 
 const SCROLLBAR_WIDTH = 14;
 /** Resizes are throttled, because a new width reflows the whole scrollback, here and in the keeper. */
@@ -17,7 +17,8 @@ export class Fitter {
     private readonly element: HTMLElement,
     private readonly onSize: (size: Size) => void,
   ) {
-    onCellSizeChange(xterm, () => this.fitSoon());
+    measureWholeCells(xterm);
+    xterm.onDimensionsChange(() => this.fitSoon());
   }
 
   /** Forces a synchronous DOM layout, so use it only for a new terminal. */

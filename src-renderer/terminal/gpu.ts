@@ -1,70 +1,117 @@
-import type { WebglAddon } from '@xterm/addon-webgl';
-import type { Terminal } from '@xterm/xterm';
-import { useAppearance } from '../host/shared-state';
+/** Shares out WebGL contexts among the terminals that are shown. The others keep xterm's DOM renderer. */
+import type { IDisposable, Terminal } from '@xterm/xterm';
+import type { DomReason } from '../../src-main/shared/rendering';
+import { sendToMain } from '../host/port';
+import { sharedState, useAppearance } from '../host/shared-state';
+import { loadWebgl, probeDevice, type Device, type StartWebgl } from './webgl';
 
-/** Chromium allows a renderer 16 WebGL contexts, and then evicts the oldest. */
-const MAX_CONTEXTS = 12;
-const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|software|basic render/i;
+/** Chromium allows a renderer 16, and then evicts the oldest. One is left for the probe. */
+const MAX_CONTEXTS = 15;
+/** Setting up a context takes several frames, which must not delay a first paint, or be spent on a tab passed over. */
+const START_DELAY_MS = 400;
+/** Contexts are set up one at a time, with input and output in between. */
+const NEXT_DELAY_MS = 30;
+/** After a loss WebGL is tried again, ever later while losses follow each other. */
+const RETRY = { firstMs: 2000, factor: 4, forgetAfterMs: 10 * 60_000 };
 
-interface Lease {
-  addon: WebglAddon;
-  contexts: WebGL2RenderingContext[];
-  view: WeakRef<Window>;
+/** Each terminal that is shown, with its WebGL renderer if it has one. */
+const shown = new Map<Terminal, IDisposable | null>();
+/** Undefined until it has been probed. */
+let device: Device | null | undefined;
+let startWebgl: StartWebgl | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+let loss = { isWaiting: false, at: -Infinity, waitMs: 0 };
+
+/** Call whenever a terminal is shown, or has moved to another window. */
+export function acquireGpu(xterm: Terminal): void {
+  // A canvas that has moved shows nothing until it is drawn again.
+  if (shown.get(xterm)) return xterm.refresh(0, xterm.rows - 1);
+  shown.set(xterm, null);
+  updateAfter(START_DELAY_MS);
 }
 
-const leases = new Map<Terminal, Lease>();
-let loading: Promise<typeof WebglAddon | undefined> | undefined;
-
-function isAccelerated(): boolean {
-  const gl = new OffscreenCanvas(1, 1).getContext('webgl2', { failIfMajorPerformanceCaveat: true });
-  if (!gl) return false;
-  const info = gl.getExtension('WEBGL_debug_renderer_info');
-  const name = String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
-  freeContext(gl);
-  return !SOFTWARE_RENDERERS.test(name);
-}
-
-function freeContext(gl: WebGL2RenderingContext): void {
-  gl.getExtension('WEBGL_lose_context')?.loseContext();
-}
-
-const isShown = (xterm: Terminal): boolean => xterm.element?.isConnected ?? false;
-
-/** Renders a visible terminal with WebGL if there is a GPU and a free context. The fallback is the DOM renderer. */
-export async function acquireGpu(xterm: Terminal): Promise<void> {
-  const { renderer } = useAppearance.getState().settings;
-  if (renderer === 'dom') return releaseGpu(xterm);
-  loading ??=
-    renderer === 'webgl' || isAccelerated()
-      ? import('@xterm/addon-webgl').then((it) => it.WebglAddon)
-      : Promise.resolve(undefined);
-  const Addon = await loading.catch(() => undefined);
-  const view = xterm.element?.ownerDocument.defaultView;
-  if (!Addon || !view || !isShown(xterm) || leases.get(xterm)?.view.deref() === view) return;
-
-  // A context made in another window may not outlive that window.
-  releaseGpu(xterm);
-  if (leases.size >= MAX_CONTEXTS) {
-    const hidden = [...leases.keys()].find((other) => !isShown(other));
-    if (!hidden) return;
-    releaseGpu(hidden);
-  }
-  try {
-    const addon = new Addon();
-    xterm.loadAddon(addon);
-    addon.onContextLoss(() => releaseGpu(xterm));
-    const canvases = [...(xterm.element?.querySelectorAll('canvas') ?? [])];
-    const contexts = canvases.flatMap((canvas) => canvas.getContext('webgl2') ?? []);
-    leases.set(xterm, { addon, contexts, view: new WeakRef(view) });
-  } catch (error) {
-    console.warn('WebGL is not available to this terminal.', error);
-  }
-}
-
+/** Call when it is hidden, and before it is disposed. */
 export function releaseGpu(xterm: Terminal): void {
-  const lease = leases.get(xterm);
-  leases.delete(xterm);
-  lease?.addon.dispose();
-  // Disposing alone leaves the context counted until it is garbage collected.
-  lease?.contexts.forEach(freeContext);
+  shown.get(xterm)?.dispose();
+  if (shown.delete(xterm)) updateAfter(START_DELAY_MS);
+}
+
+useAppearance.subscribe(({ settings, hasGpu }, before) => {
+  if (hasGpu !== before.hasGpu) device = undefined;
+  else if (settings.renderer === before.settings.renderer) return;
+  updateAfter(START_DELAY_MS);
+});
+
+function updateAfter(delayMs: number): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => void update(), delayMs);
+}
+
+async function update(): Promise<void> {
+  if (sharedState().drag) return updateAfter(START_DELAY_MS);
+  const { settings, hasGpu } = useAppearance.getState();
+  const isWanted = settings.renderer !== 'dom';
+  if (isWanted && hasGpu && !loss.isWaiting) device ??= probeDevice();
+
+  if (!isWanted || domReason()) stopAll();
+  else if (startWebgl) startNext(startWebgl);
+  else {
+    startWebgl = await loadWebgl();
+    return updateAfter(0);
+  }
+  report();
+}
+
+function domReason(): DomReason | null {
+  if (loss.isWaiting) return 'lost';
+  if (!device) return 'unavailable';
+  return device.isSoftware && useAppearance.getState().settings.renderer !== 'webgl' ? 'software' : null;
+}
+
+/** The largest terminal gains the most. */
+function startNext(start: StartWebgl): void {
+  const waiting = [...shown.keys()].filter((xterm) => !shown.get(xterm));
+  const [next] = waiting.sort((a, b) => b.cols * b.rows - a.cols * a.rows);
+  if (!next || shown.size - waiting.length >= MAX_CONTEXTS) return;
+  try {
+    shown.set(next, start(next, onLost));
+    updateAfter(NEXT_DELAY_MS);
+  } catch (error) {
+    console.warn('A terminal got no WebGL context.', error);
+    onLost();
+  }
+}
+
+function stopAll(): void {
+  for (const [xterm, webgl] of shown) {
+    webgl?.dispose();
+    shown.set(xterm, null);
+  }
+}
+
+/** A reset of the GPU takes every context, and may leave Chromium with another device. */
+function onLost(): void {
+  const at = performance.now();
+  const isRepeat = at - loss.at < loss.waitMs + RETRY.forgetAfterMs;
+  loss = { isWaiting: true, at, waitMs: isRepeat ? loss.waitMs * RETRY.factor : RETRY.firstMs };
+  device = undefined;
+  stopAll();
+  report();
+  setTimeout(() => {
+    loss.isWaiting = false;
+    updateAfter(0);
+  }, loss.waitMs);
+}
+
+function report(): void {
+  const webgl = [...shown].flatMap(([xterm, renderer]) => (renderer && paneOf(xterm)) ?? []);
+  const overLimit = Math.max(0, shown.size - MAX_CONTEXTS);
+  sendToMain({
+    type: 'rendering',
+    report: { domReason: domReason(), device: device?.name ?? null, webgl, overLimit },
+  });
+}
+
+function paneOf({ element }: Terminal): string | undefined {
+  return element?.closest<HTMLElement>('[data-terminal]')?.dataset.terminal;
 }

@@ -10,6 +10,7 @@ import { appCommand, type AppContext } from '../app-context';
 import { anywhereCommand, type Context } from '../define';
 import { checkAgents, type Check } from './doctor-agents';
 import { checkScopes } from './doctor-scopes';
+import { checkRenderer } from './rendering';
 
 const BLIND_SPOTS =
   'a window hidden or destroyed by another program, virtual desktops, the stacking order, or whether a move took effect';
@@ -98,6 +99,7 @@ export const checkCommand = appCommand({
       { name: 'app', status: 'ok', detail: `pid ${process.pid}, Electron ${process.versions.electron}` },
       keeperCheck,
       checkProbe(context),
+      checkRenderer(context.electron.rendering(), context.settings.current.renderer),
       ...checkKeeperVersion(keeper),
       ...(keeper ? checkScopes(keeper.pid, running) : []),
       { name: 'monitors', status: 'ok', detail: sizes.join(', ') },

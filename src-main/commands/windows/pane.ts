@@ -5,6 +5,7 @@ import type { Pane } from '../../model/state';
 import { MullionError } from '../../shared/errors';
 import { checkedPaneSpec } from '../../launch/programs';
 import { isFolder } from '../../shared/user-paths';
+import { rendererOf } from '../app/rendering';
 import { appCommand, type AppContext } from '../app-context';
 import {
   commandLine,
@@ -150,6 +151,7 @@ export const paneCommands = [
               obstacle: agent.obstacle ?? null,
             }
           : null,
+        renderer: rendererOf(context, pane.id),
         /** Closing it would end something other than an idle shell. */
         busy: report !== null && (report.busy || !isShell(pane) || isRemote(pane.cwd)),
       };

@@ -5,6 +5,8 @@ import type { Settings } from '../../settings/schema';
 export function chooseRendering(renderer: Settings['renderer']): void {
   // By default a window that has moved draws nothing until its page has made a new frame. Now it draws the last one.
   app.commandLine.appendSwitch('deadline-to-synchronize-surfaces', '0');
+  // Or a reset of the GPU would cost the page WebGL until the app restarts.
+  app.disableDomainBlockingFor3DAPIs();
   if (renderer !== 'webgl') return;
   // A GPU is still preferred. Without one these allow the system's software driver, or else Chromium's own.
   app.commandLine.appendSwitch('ignore-gpu-blocklist');

@@ -1,0 +1,39 @@
+// Which renderer draws the terminals, for `doctor` and `pane inspect`.
+import { paneOf, windowOfTab } from '../../model/queries';
+import type { PaneId } from '../../model/state';
+import type { Settings } from '../../settings/schema';
+import { counted } from '../../shared/counted';
+import type { RenderingReport } from '../../shared/rendering';
+import type { App } from '../app-context';
+import type { Check } from './doctor-agents';
+
+/** Null for a pane in a tab that is not selected, which nothing draws. */
+export function rendererOf({ electron, store }: App, pane: PaneId): 'webgl' | 'dom' | null {
+  const { tab } = paneOf(store.state, pane);
+  if (windowOfTab(store.state, tab).activeTab !== tab) return null;
+  return electron.rendering().webgl.includes(pane) ? 'webgl' : 'dom';
+}
+
+export function checkRenderer(report: RenderingReport, setting: Settings['renderer']): Check {
+  const { domReason, device, overLimit } = report;
+  const check = (status: Check['status'], detail: string): Check => ({ name: 'renderer', status, detail });
+  if (setting === 'dom') return check('ok', 'dom, because the setting "renderer" says so');
+  switch (domReason) {
+    case null: {
+      const why = setting === 'webgl' ? 'the setting "renderer" says so' : 'there is a GPU';
+      const rest = overLimit > 0 ? `; dom in ${counted(overLimit, 'pane')} past the limit of contexts` : '';
+      return check('ok', `webgl, because ${why}: ${device}${rest}`);
+    }
+    case 'software':
+      return check('ok', `dom, because WebGL would run in software here: ${device}`);
+    case 'lost':
+      return check('limited', 'dom for now, because a WebGL context was lost. It will be tried again.');
+    default:
+      return setting === 'auto'
+        ? check('ok', 'dom, because Chromium found no GPU that it can use')
+        : check(
+            'limited',
+            'dom, because Chromium offers no WebGL. In software, it needs a restart after the setting changed, and an official Electron.',
+          );
+  }
+}
