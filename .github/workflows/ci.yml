@@ -17,12 +17,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        os: [ubuntu-latest, windows-latest]
+        node: [24]
+        electron: [tested, newest]
         include:
-          - { os: ubuntu-latest, node: 20 }
-          - { os: ubuntu-latest, node: 24 }
-          - { os: windows-latest, node: 24 }
+          - { os: ubuntu-latest, node: 20, electron: tested }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
+    env:
+      MULLION_ELECTRON: ${{ matrix.electron }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -30,15 +33,17 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       # Root lets `npm test` install its system packages and start Xorg. The runner has no micromamba,
-      # so this is always the official build of the current Electron.
+      # so this is always an official build of Electron.
       - if: runner.os == 'Linux'
-        run: sudo env "PATH=$PATH" CI=true npm test
+        run: |
+          sudo --preserve-env=CI,MULLION_ELECTRON env "PATH=$PATH" npm test
+          sudo --preserve-env=CI,MULLION_ELECTRON env "PATH=$PATH" npm run test:gpu
       - if: runner.os == 'Windows'
         run: npm test
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: test-results-${{ matrix.os }}-${{ matrix.node }}
+          name: test-results-${{ matrix.os }}-${{ matrix.node }}-${{ matrix.electron }}
           path: test-results
           if-no-files-found: ignore
 

@@ -5,6 +5,7 @@ import { outputOf } from '../../src-main/runtime/programs';
 import { logProgress } from '../../src-main/runtime/progress';
 import { APP_PACKAGES, VIRTUAL_DISPLAY_PACKAGES } from '../../src-main/runtime/system-packages';
 import { run } from '../support/tools';
+import { glibcNeededBy } from './glibc';
 
 // electron-builder's own tar.gz and deb targets download helpers; tar and dpkg-deb work offline.
 
@@ -46,7 +47,8 @@ export async function makeDeb(folder: string): Promise<string> {
   for (const [shell, path] of Object.entries(COMPLETIONS)) {
     writeFileSync(place(path), outputOf(join(folder, 'bin/mullion'), ['completions', shell]));
   }
-  writeFileSync(place('DEBIAN/control'), control(architecture, parseInt(outputOf('du', ['-sk', root]))));
+  const kibibytes = parseInt(outputOf('du', ['-sk', root]));
+  writeFileSync(place('DEBIAN/control'), control(architecture, kibibytes, glibcNeededBy(folder)));
 
   outputOf('chmod', ['-R', 'u=rwX,go=rX', root]);
   // Chromium falls back on this helper where user namespaces are restricted, as on Ubuntu 24.04.
@@ -71,7 +73,7 @@ function addSharedFiles(share: string): void {
   }
 }
 
-function control(architecture: string, kibibytes: number): string {
+function control(architecture: string, kibibytes: number, glibc: string): string {
   const fields = {
     Package: 'mullion',
     // To dpkg a tilde marks a pre-release.
@@ -79,8 +81,8 @@ function control(architecture: string, kibibytes: number): string {
     Architecture: architecture,
     Maintainer: 'The Mullion project',
     'Installed-Size': kibibytes,
-    Depends: Object.keys(APP_PACKAGES).join(', '),
-    Recommends: 'fonts-noto-color-emoji, libnotify4, xdg-utils',
+    Depends: [`libc6 (>= ${glibc})`, ...Object.keys(APP_PACKAGES)].join(', '),
+    Recommends: 'fonts-noto-color-emoji, libnotify4, libnotify-bin, xdg-utils',
     Suggests: Object.keys(VIRTUAL_DISPLAY_PACKAGES).join(', '),
     Section: 'x11',
     Priority: 'optional',

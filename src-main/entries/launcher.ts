@@ -1,7 +1,6 @@
 // Runs the CLI on a Node that can load SQLite: this one when it is new enough, otherwise Electron's.
-import { runBundle } from '../runtime/code-cache';
+import { runEntry } from '../runtime/compile-cache';
 import { errorBody } from '../shared/errors';
-import { entryFile } from '../shared/install';
 
 /** better-sqlite3 needs this Node-API version (Node 22.14), and crashes the process without it. */
 const SQLITE_NODE_API = 10;
@@ -16,7 +15,7 @@ const noun = words.find((word) => !word.startsWith('-')) ?? 'help';
 if (Number(process.versions.napi) >= SQLITE_NODE_API || WITHOUT_SQLITE.includes(noun)) {
   // Nothing that a command starts may inherit this: it turns any Electron app into plain Node.
   delete process.env.ELECTRON_RUN_AS_NODE;
-  runBundle(entryFile('cli'));
+  runEntry('cli');
 } else {
   rerunOnElectron().catch((thrown: unknown) => {
     const error = errorBody(thrown);

@@ -1,5 +1,4 @@
-// What Electron runs. It starts the main process proper from cached bytecode.
-import { runBundle } from '../runtime/code-cache';
-import { entryFile } from '../shared/install';
+// What Electron runs. The main process proper is another bundle, so that it can come from the compile cache.
+import { runEntry } from '../runtime/compile-cache';
 
-runBundle(entryFile('desktop'));
+runEntry('desktop');

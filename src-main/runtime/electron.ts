@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { devDependencies } from '../../package.json';
 import { MullionError, messageOf } from '../shared/errors';
 import { cacheRoot } from '../shared/paths';
 import { logProgress } from './progress';
 import { letSandboxRead } from './sandbox';
 import { CONDA_COPY, fetchCondaCopy, fetchOfficial } from './sources';
 import { APP_PACKAGES, ensureSystemPackages } from './system-packages';
+import { TESTED_ELECTRON, wantedElectron } from './version';
 
 export interface Electron {
   folder: string;
@@ -17,7 +17,6 @@ export interface Electron {
   description: string;
 }
 
-const OFFICIAL_VERSION = devDependencies.electron;
 const EXECUTABLE = process.platform === 'win32' ? 'electron.exe' : 'electron';
 /** Beside the conda-forge copy: why the official download failed. */
 const REASON_FILE = 'reason.txt';
@@ -42,17 +41,19 @@ export function obtainElectron(): Electron {
   if (present) return present;
 
   ensureSystemPackages(APP_PACKAGES);
+  const version = wantedElectron();
   try {
-    logProgress(`Downloading Electron ${OFFICIAL_VERSION}`);
-    return cached(cacheFolder('official'), 'official', (scratch) => fetchOfficial(OFFICIAL_VERSION, scratch));
+    logProgress(`Downloading Electron ${version}`);
+    return cached(cacheFolder('official'), 'official', (scratch) => fetchOfficial(version, scratch));
   } catch (cause) {
-    return fallBack(`the official download of Electron ${OFFICIAL_VERSION} failed (${messageOf(cause)})`);
+    return fallBack(`the official download of Electron ${version} failed (${messageOf(cause)})`);
   }
 }
 
 function fallBack(reason: string): Electron {
   const advice = 'Set ELECTRON_MIRROR to a mirror, or ELECTRON_OVERRIDE_DIST_PATH to an unpacked Electron.';
-  if (process.platform !== 'linux' || process.arch !== 'x64') {
+  // The copy is of the tested major version, so it cannot stand in for the newest.
+  if (process.platform !== 'linux' || process.arch !== 'x64' || wantedElectron() !== TESTED_ELECTRON) {
     throw new MullionError('no-runtime', `Cannot get Electron: ${reason}. ${advice}`);
   }
   logProgress(`Downloading Electron ${CONDA_COPY.electron} from conda-forge, because ${reason}`);
@@ -113,5 +114,5 @@ function inspect(folder: string, source: Electron['source']): Electron | undefin
 
 /** Both names hold the wanted version, so each new one tries the official download afresh. */
 function cacheFolder(source: 'official' | 'conda-forge'): string {
-  return join(cacheRoot(), `electron-${OFFICIAL_VERSION}-${process.arch}-${source}`);
+  return join(cacheRoot(), `electron-${wantedElectron()}-${process.arch}-${source}`);
 }

@@ -3,9 +3,11 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MullionError } from '../shared/errors';
 import { quotePosix } from '../shared/shell-words';
+import { installProfileCommand, restrictsUserNamespaces } from './apparmor';
 import { isRoot, outputOrEmpty } from './programs';
 
 const SETUID = 0o4000;
+const UNSHARE = ['--user', '--map-root-user', 'true'];
 
 /** Chromium refuses to sandbox root. Everyone else runs sandboxed, or is told why they cannot. */
 export function sandboxFlags(executable: string): string[] {
@@ -13,11 +15,16 @@ export function sandboxFlags(executable: string): string[] {
   if (isRoot()) return ['--no-sandbox'];
   const helper = join(dirname(executable), 'chrome-sandbox');
   if (isSetuidRoot(helper) || allowsUserNamespaces()) return [];
+  const isAppArmor = restrictsUserNamespaces();
+  if (isAppArmor && profileAllowsUserNamespaces(executable)) return [];
+  const remedy = isAppArmor
+    ? `allow them for Mullion, once for this and later versions:\n  ${installProfileCommand(executable)}`
+    : 'let the sandbox helper run as root:\n' +
+      `  sudo chown root: ${quotePosix(helper)} && sudo chmod 4755 ${quotePosix(helper)}`;
   throw new MullionError(
     'no-sandbox',
-    "Chromium's sandbox cannot start: this system gives ordinary users no user namespaces. " +
-      'Install the .deb, or let the sandbox helper run as root:\n' +
-      `  sudo chown root: ${quotePosix(helper)} && sudo chmod 4755 ${quotePosix(helper)}`,
+    "Chromium's sandbox cannot start: this system gives ordinary users no user namespaces.\n" +
+      `Install the .deb, or ${remedy}`,
   );
 }
 
@@ -37,6 +44,13 @@ function isSetuidRoot(file: string): boolean {
 
 /** Sysctls, AppArmor and seccomp can each forbid them, so the only sure way to know is to try. */
 function allowsUserNamespaces(): boolean {
-  const { error, status } = spawnSync('unshare', ['--user', '--map-root-user', 'true'], { stdio: 'ignore' });
+  const { error, status } = spawnSync('unshare', UNSHARE, { stdio: 'ignore' });
   return error !== undefined || status === 0;
+}
+
+/** A profile covers its program and what that starts, so the same trial is made from inside Electron. */
+function profileAllowsUserNamespaces(executable: string): boolean {
+  const trial = `require('child_process').execFileSync('unshare', ${JSON.stringify(UNSHARE)})`;
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+  return spawnSync(executable, ['-e', trial], { env, stdio: 'ignore' }).status === 0;
 }

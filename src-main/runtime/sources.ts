@@ -35,8 +35,23 @@ export function fetchOfficial(version: string, scratch: string): string {
     },
   );
   const electron = join(scratch, 'node_modules', 'electron');
-  outputOf(process.execPath, [join(electron, 'install.js')], { timeout: DOWNLOAD_TIMEOUT_MS });
+  outputOf(process.execPath, [join(electron, 'install.js')], {
+    env: { ...withProxies(process.env), ELECTRON_SKIP_BINARY_DOWNLOAD: undefined },
+    timeout: DOWNLOAD_TIMEOUT_MS,
+  });
   return join(electron, 'dist');
+}
+
+/** The installer ignores proxies unless it is asked not to, and never reads those that npm is configured with. */
+function withProxies(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const plain = env.http_proxy || env.HTTP_PROXY || env.npm_config_proxy;
+  return {
+    ...env,
+    ELECTRON_GET_USE_PROXY: '1',
+    HTTP_PROXY: plain,
+    HTTPS_PROXY: env.https_proxy || env.HTTPS_PROXY || env.npm_config_https_proxy || plain,
+    NO_PROXY: env.no_proxy || env.NO_PROXY || env.npm_config_noproxy,
+  };
 }
 
 /** Returns the folder inside `scratch` that holds the runtime. */

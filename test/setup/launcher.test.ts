@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync, cpSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync, cpSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
 import which from 'which';
@@ -34,9 +34,9 @@ function installation(cli: string, nodeApi?: number) {
     XDG_CACHE_HOME: root,
     LOCALAPPDATA: root,
   };
-  const run = (...args: string[]) =>
-    exec(which.sync('node'), ['--require', pretend, launcher, ...args], { env });
-  return { root, write, run };
+  const runOn = (node: string, ...args: string[]) =>
+    exec(node, ['--require', pretend, launcher, ...args], { env });
+  return { root, write, runOn, run: (...args: string[]) => runOn(which.sync('node'), ...args) };
 }
 
 describe('on a Node too old for SQLite', () => {
@@ -58,16 +58,16 @@ describe('on a Node too old for SQLite', () => {
   });
 });
 
-test('cached bytecode never outlives its source, and damage to it is harmless', async () => {
-  const { root, write, run } = installation('console.log("one")');
-  expect((await run('help')).stdout).toBe('one');
-  write('console.log("two")');
-  expect((await run('help')).stdout).toBe('two');
-
+test('the compile cache is filled, and never outlives its source', async () => {
+  const { root, write, runOn } = installation('console.log("one")');
+  // The tests run on Electron's Node, which has the cache.
+  expect((await runOn(process.execPath, 'help')).stdout).toBe('one');
   const folder = join(root, onLinux ? 'mullion/code' : 'Mullion/cache/code');
-  const cache = join(folder, readdirSync(folder)[0]);
-  writeFileSync(cache, readFileSync(cache).fill(0xff, 60));
-  expect((await run('help')).stdout).toBe('two');
+  expect(readdirSync(folder, { recursive: true, withFileTypes: true }).some((entry) => entry.isFile())).toBe(
+    true,
+  );
+  write('console.log("two")');
+  expect((await runOn(process.execPath, 'help')).stdout).toBe('two');
 });
 
 test('a build step is repeated only after a change, or after it failed', async () => {

@@ -1,5 +1,5 @@
 // Starting the app from the CLI.
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -16,6 +16,7 @@ import type { readyCommand } from './ready';
 
 const START_MS = 60_000;
 const POLL_MS = 20;
+const NOTIFY_MS = 5000;
 
 interface Ready {
   pid: number;
@@ -39,6 +40,29 @@ async function askIfReady(focus: boolean, context: ClientContext): Promise<Ready
 }
 
 export async function startApp(focus: boolean, context: ClientContext): Promise<Started> {
+  try {
+    return await findOrStart(focus, context);
+  } catch (error) {
+    // As from the desktop's menu, where nobody sees stderr.
+    if (focus && process.platform === 'linux' && !process.stderr.isTTY) notifyOfFailure(messageOf(error));
+    throw error;
+  }
+}
+
+/** A notification is cut short and cannot be copied from, so it has the first line and says where the rest is. */
+function notifyOfFailure(message: string): void {
+  const cause = message.replace(/\n.*/s, '');
+  const text = `${cause}\nTo see more, run "mullion start" in a terminal.`;
+  // notify-send reads backslash escapes in the body, and the desktop reads markup.
+  const body = text.replaceAll('\\', '\\\\').replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+  const options = ['--app-name=Mullion', '--icon=mullion', '--urgency=critical'];
+  spawnSync('notify-send', [...options, '--', 'Mullion cannot start', body], {
+    stdio: 'ignore',
+    timeout: NOTIFY_MS,
+  });
+}
+
+async function findOrStart(focus: boolean, context: ClientContext): Promise<Started> {
   const running = await askIfReady(focus, context);
   if (running) return { ...running, started: false, virtualDisplay: null };
 

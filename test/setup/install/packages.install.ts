@@ -94,6 +94,7 @@ describe('with no Node on the machine', () => {
       expect(existsSync('/opt/Mullion'), 'this would replace the installed Mullion').toBe(false);
       onTestFinished(async () => void (await sh('dpkg', ['--purge', 'mullion'])));
       await sh('dpkg', ['--install', released('.', '.deb')]);
+      expect(await sh('dpkg', ['--status', 'mullion'])).toMatch(/^Depends: libc6 \(>= 2\.34\), /m);
     }
 
     test('runs the main job, upgrades under live panes, and leaves the data when removed', async () => {
