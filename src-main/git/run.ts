@@ -4,7 +4,7 @@ import { MullionError, systemCode } from '../shared/errors';
 import { isRemote } from '../shared/is-remote';
 
 /** Git for Windows otherwise fails on any path of more than 260 characters. */
-export const PLATFORM_OPTIONS = process.platform === 'win32' ? ['-c', 'core.longpaths=true'] : [];
+const PLATFORM_OPTIONS = process.platform === 'win32' ? ['-c', 'core.longpaths=true'] : [];
 
 export interface GitOptions extends ExecuteOptions {
   /** Git's own options, which go before the subcommand. */

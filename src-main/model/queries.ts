@@ -146,7 +146,8 @@ export function titleOf(state: SharedState, tab: Tab): string {
   if (tab.kind === 'view') {
     const task = find(state.tasks, tab.task);
     const subject = task && (task.implicit ? lastSegment(task.cwd) : task.name);
-    return VIEW_TITLES[tab.view] + (subject ? `: ${subject}` : '');
+    // A narrow tab shows only the start.
+    return (subject ? `${subject} – ` : '') + VIEW_TITLES[tab.view];
   }
   const pane = paneOf(state, tab.activePane);
   return pane.title || pane.program || lastSegment(pane.command?.[0] ?? 'shell');

@@ -4,6 +4,7 @@ import { identifyProject } from '../git/project-identity';
 import type { Pane, State, Task, TaskId } from '../model/state';
 import type { Store, Transition } from '../model/store';
 import { panesOfTask } from '../model/task-status';
+import { rootBeside } from '../projects/worktrees/folders';
 import { MullionError } from '../shared/errors';
 import { isRemote } from '../shared/is-remote';
 import type { Paths } from '../shared/paths';
@@ -135,7 +136,7 @@ export class TaskTracker {
       if (!folder) continue;
       const repository =
         this.repositories.get(task.project) ??
-        new RepositoryTracker(task.project, this.instance, this.notify);
+        new RepositoryTracker(rootBeside(task.project, folder), this.instance, this.notify);
       this.repositories.set(task.project, repository);
       this.places.set(task.id, { repository, folder });
       const folders = wanted.get(repository) ?? new Map<string, boolean>();

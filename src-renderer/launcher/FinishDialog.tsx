@@ -3,9 +3,11 @@ import type { Task } from '../../src-main/model/state';
 import { messageOf } from '../../src-main/shared/errors';
 import type { RemovalReport } from '../../src-main/commands/projects/task-finish';
 import { attempt, run } from '../host/commands';
+import { useFrame } from '../host/frame';
 import { showNotice } from '../host/notices';
 import { MergeDialog } from '../review/MergeDialog';
 import { useProgress } from '../review/use-progress';
+import { approveScripts } from '../scripts/approve';
 import { Dialog } from '../ui/Dialog';
 import { ChangeList } from './ChangeList';
 import './finish-dialog.css';
@@ -39,6 +41,8 @@ export function FinishDialog({
   const [problem, setProblem] = useState('');
   const [consents, setConsents] = useState(false);
   const [isMerging, setIsMerging] = useState(false);
+  const [tearsDown, setTearsDown] = useState(true);
+  const { view } = useFrame();
   const progress = useProgress(id);
   useEffect(() => {
     if (isMerging) return;
@@ -55,19 +59,21 @@ export function FinishDialog({
 
   // Git may know of a worktree that the task's record does not.
   const worktree = unsaved ? unsaved.worktree : task.worktree;
-  const { unchecked = [], usedBy = [], obstacle = null } = unsaved ?? {};
+  const { hasTeardown = false, unchecked = [], usedBy = [], obstacle = null } = unsaved ?? {};
   const work = [
     ...(unsaved?.unmerged.map((path) => ({ path, status: 'unmerged' as const })) ?? []),
     ...(unsaved?.uncommitted ?? []),
   ];
   const needsConsent = work.length > 0 || unchecked.length > 0;
   const isBlocked = usedBy.length > 0 || obstacle !== null;
-  const finish = (removeWorktree: boolean) => (): void => {
+  const finish = async (removeWorktree: boolean): Promise<void> => {
+    const teardown = removeWorktree && hasTeardown && tearsDown;
+    if (teardown && !(await approveScripts(view, task.project, 'teardown'))) return;
     onClose();
     if (removeWorktree) showNotice(`Removing the worktree of ${title}…`);
-    void attempt('task.finish', { id, removeWorktree, discard: removeWorktree && consents }).then(
-      (finished) => finished?.removed && showNotice(`Removed the worktree of ${title}.`),
-    );
+    const discard = removeWorktree && consents;
+    const finished = await attempt('task.finish', { id, removeWorktree, discard, teardown });
+    if (finished?.removed) showNotice(`Removed the worktree of ${title}.`);
   };
 
   return (
@@ -101,6 +107,16 @@ export function FinishDialog({
           Delete this work for good
         </label>
       )}
+      {hasTeardown && !isBlocked && (
+        <label className="launcher-check">
+          <input
+            type="checkbox"
+            checked={tearsDown}
+            onChange={({ target }) => setTearsDown(target.checked)}
+          />
+          Run the project’s teardown script before a removal
+        </label>
+      )}
       {unsaved && unsaved.ignored.length > 0 && (
         <p className="launcher-ignored">
           Ignored files go with the worktree: {unsaved.ignored.slice(0, MAX_LISTED).join(', ')}
@@ -120,12 +136,12 @@ export function FinishDialog({
             type="button"
             className={`button ${needsConsent ? 'danger' : ''}`}
             disabled={!unsaved || isBlocked || (needsConsent && !consents)}
-            onClick={finish(true)}
+            onClick={() => void finish(true)}
           >
             Finish and remove worktree
           </button>
         )}
-        <button type="button" className="button primary" data-autofocus onClick={finish(false)}>
+        <button type="button" className="button primary" data-autofocus onClick={() => void finish(false)}>
           {worktree ? 'Finish and keep it' : 'Finish'}
         </button>
       </div>

@@ -26,7 +26,9 @@ export function CommentBox({ session, row: { comment, anchor }, onDone }: Props)
   }, [session, id]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Escape' || (event.key === 'Enter' && event.ctrlKey)) onDone();
+    if (event.key !== 'Escape' && !(event.key === 'Enter' && event.ctrlKey)) return;
+    if (!isWritten(comment)) session.removeComment(id);
+    onDone();
   };
   const place = placeOf({ ...comment, line: anchor ? lineOf(anchor) : comment.line });
   return (
@@ -42,7 +44,7 @@ export function CommentBox({ session, row: { comment, anchor }, onDone }: Props)
           size={13}
           label="Delete this comment"
           onClick={() => {
-            session.removeComments([id]);
+            session.removeComment(id);
             onDone();
           }}
         />
@@ -61,10 +63,6 @@ export function CommentBox({ session, row: { comment, anchor }, onDone }: Props)
           }))
         }
         onKeyDown={onKeyDown}
-        // It is also blurred when its window is, and must then wait for the operator's return.
-        onBlur={({ target }) =>
-          !isWritten(comment) && target.ownerDocument.activeElement !== target && session.removeComments([id])
-        }
       />
     </div>
   );

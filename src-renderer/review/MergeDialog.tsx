@@ -8,10 +8,11 @@ import { messageOf } from '../../src-main/shared/errors';
 import { attempt, run } from '../host/commands';
 import { useFrame } from '../host/frame';
 import { showNotice } from '../host/notices';
+import { approveScripts } from '../scripts/approve';
 import { Dialog } from '../ui/Dialog';
 import './merge-dialog.css';
 import { forgetMerge, isRunning, startMerge, useMerges, watched } from './merges';
-import { ConflictLines } from './Progress';
+import { ChangeCounts, ConflictLines } from './Progress';
 import { useProgress } from './use-progress';
 
 const STEPS: Record<MergeStep, string> = {
@@ -96,6 +97,7 @@ function MergeForm({ task, title, onClose }: Props): ReactNode {
   const isReady = options && message.trim() !== '' && (uncommitted === 0 || commit);
   const merge = async (): Promise<void> => {
     prefersSquash = squash;
+    if (!(await approveScripts(view, task.project, 'check'))) return;
     // Not files that appear after the operator was told of none.
     startMerge(title, { id: task.id, squash, commit: commit && uncommitted > 0, message });
   };
@@ -123,13 +125,18 @@ function MergeForm({ task, title, onClose }: Props): ReactNode {
         if (isReady) void merge();
       }}
     >
-      {progress && (
-        <p>
-          {counted(progress.files, 'changed file')}, in {counted(progress.ahead, 'commit')}
-          {uncommitted > 0 && ' and uncommitted work'}. The branch is brought up to date, and the project’s
-          check must pass.
-        </p>
-      )}
+      <p className="merge-summary">
+        {progress && counted(progress.files, 'changed file')} <ChangeCounts task={task.id} />
+      </p>
+      <p className="merge-summary">
+        {options?.check ? (
+          <span>
+            It is merged if this passes: <code>{options.check}</code>
+          </span>
+        ) : (
+          options && 'The project names no check to run first.'
+        )}
+      </p>
       <ConflictLines task={task.id} />
       <label className="merge-message">
         Commit message

@@ -38,11 +38,13 @@ export function parsePatch(text: string): Patch {
   const [file] = text ? parseDiff(`diff --git a/f b/f\n--- a/f\n+++ b/f\n${text}\n`) : [];
   const changes = file?.hunks.flatMap((hunk) => hunk.changes) ?? [];
   // A carriage return is shown only where line endings differ, as it may then be all that changed.
-  const endings = changes.filter(({ content }) => content.endsWith('\r')).length;
-  const unended = text.split('\n\\ ').length - 1;
-  const isCrlf = endings > 0 && endings >= changes.length - unended;
+  const lines = text.split('\n');
+  const isUnended = (index: number): boolean => lines[index + 1]?.startsWith('\\') === true;
+  const endsAlike = lines.every(
+    (line, index) => !/^[-+ ]/.test(line) || line.endsWith('\r') || isUnended(index),
+  );
   for (const change of changes) {
-    const line = isCrlf ? change.content.replace(/\r$/, '') : change.content;
+    const line = endsAlike ? change.content.replace(/\r$/, '') : change.content;
     const more = line.length - MAX_LINE_LENGTH;
     change.content = showHidden(
       more > 0 ? `${line.slice(0, MAX_LINE_LENGTH)}… (${more} more characters)` : line,

@@ -3,7 +3,7 @@ import type { ChangeData } from 'react-diff-view';
 import type { WindowId } from '../../src-main/model/state';
 import type { ChangedFile } from '../../src-main/review/diff';
 import { attempt } from '../host/commands';
-import { commentOn } from './comments';
+import { commentOn, isWritten } from './comments';
 import { lineOf } from './patch';
 import type { ReviewSession, ReviewState } from './session';
 
@@ -38,7 +38,7 @@ export function commentOnSelection(session: ReviewSession): void {
   if (!selection || lines.length === 0) return;
   const comment = commentOn(selection.path, lines as [ChangeData], crypto.randomUUID());
   session.store.setState({ editing: comment.id });
-  session.changeNotes(({ comments }) => ({ comments: [...comments, comment] }));
+  session.changeNotes(({ comments }) => ({ comments: [...comments.filter(isWritten), comment] }));
 }
 
 /** At the selected line if that is in the file, or else at its first change. */

@@ -155,8 +155,8 @@ export class ReviewSession {
     if (!this.isSaving) void this.save();
   }
 
-  removeComments(ids: string[]): void {
-    this.changeNotes(({ comments }) => ({ comments: comments.filter(({ id }) => !ids.includes(id)) }));
+  removeComment(id: string): void {
+    this.changeNotes(({ comments }) => ({ comments: comments.filter((comment) => comment.id !== id) }));
   }
 
   prompt(): string {

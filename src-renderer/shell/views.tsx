@@ -50,7 +50,7 @@ interface Failure {
 }
 
 /** Renders a view in an error boundary, so that one that throws leaves the rest of its window working. */
-export class ViewHost extends Component<{ tab: ViewTab } | Pick<ViewTab, 'view' | 'task'>, Failure> {
+export class ViewHost extends Component<Pick<ViewTab, 'view' | 'task'>, Failure> {
   override state: Failure = { message: null };
 
   static getDerivedStateFromError(error: unknown): Failure {
@@ -58,9 +58,9 @@ export class ViewHost extends Component<{ tab: ViewTab } | Pick<ViewTab, 'view' 
   }
 
   override render(): ReactNode {
-    const tab = 'tab' in this.props ? this.props.tab : this.props;
-    const Content = DEFINITIONS[tab.view].component;
-    if (this.state.message === null) return <Content task={tab.task} />;
+    const { view, task } = this.props;
+    const Content = DEFINITIONS[view].component;
+    if (this.state.message === null) return <Content task={task} />;
     return (
       <div className="empty" role="alert">
         This view failed: {this.state.message}

@@ -1,17 +1,18 @@
 // Finishing a task, and removing a worktree.
 import { z } from 'zod';
 import { panesOfTask } from '../../model/task-status';
+import { readScripts } from '../../projects/scripts';
 import { conditionOf } from '../../projects/worktrees/condition';
-import { slugOf, worktreeAt, worktreesFolder, type Worktree } from '../../projects/worktrees/folders';
+import { worktreeAt, worktreePathFor, type Worktree } from '../../projects/worktrees/folders';
 import { obstacleTo, refuseUnlessRemovable, removeWorktree } from '../../projects/worktrees/remove';
 import { noUnsavedWork, unsavedWork, type UnsavedWork } from '../../projects/worktrees/unsaved';
-import { joinAt } from '../../remote/files';
 import { MullionError, errorBody } from '../../shared/errors';
 import { label } from '../../shared/text-schemas';
 import { appCommand } from '../app-context';
 import { processEnded } from '../process-ended';
 import { endTasks, projectArgument, requiredTask, resolveRoot, taskArgument, tasksIn } from './common';
 import { noWorktreeNote, worktreeOf, worktreePathOf } from './task-worktree';
+import { prepareTeardown, teardownFlag } from './teardown';
 import { describeUser, refuseIfInUse, usersOf, type WorktreeUser } from './worktree-users';
 
 export interface RemovalReport extends UnsavedWork {
@@ -21,6 +22,8 @@ export interface RemovalReport extends UnsavedWork {
   usedBy: WorktreeUser[];
   /** Any other reason why it would not be removed. */
   obstacle: string | null;
+  /** The project has a script to run before a removal. */
+  hasTeardown?: boolean;
 }
 
 function printReport({
@@ -54,15 +57,18 @@ export const finishingCommands = [
       const task = requiredTask(context, id);
       const worktree = await worktreeOf(context, task);
       if (!worktree) return { ...noUnsavedWork(), worktree, usedBy: [], obstacle: null };
-      const [work, usedBy] = await Promise.all([
+      const [work, usedBy, project] = await Promise.all([
         unsavedWork(task.project, worktree),
         usersOf(context, worktree.path, task.id),
+        // A file that cannot be read may name one.
+        readScripts(context.paths, task.project).catch(() => null),
       ]);
       return {
         ...work,
         worktree,
         usedBy,
         obstacle: (await obstacleTo(task.project, worktree.path))?.message ?? null,
+        hasTeardown: !project || 'teardown' in project.scripts,
       };
     },
     print: printReport,
@@ -84,6 +90,7 @@ export const finishingCommands = [
         .default(false)
         .describe('Remove its worktree and its branch, if no work would be lost.'),
       discard: z.boolean().default(false).describe('Remove them even with uncommitted or unmerged work.'),
+      teardown: teardownFlag,
     }),
     positional: ['id'],
     async run({ id, discard, ...input }, context) {
@@ -94,6 +101,10 @@ export const finishingCommands = [
         await refuseUnlessRemovable(task.project, worktree, discard);
         await refuseIfInUse(context, worktree.path, task.id);
       }
+      const teardown =
+        worktree && wantsRemoval && input.teardown
+          ? await prepareTeardown(context, { ...task, worktree })
+          : null;
       if (context.signal.aborted) throw new MullionError('cancelled', 'Cancelled. Nothing was changed.');
       // A caller inside the task disconnects as its pane ends, which is no cancellation.
       const endsCaller = panesOfTask(context.store.state, task.id).some((pane) => pane.id === context.pane);
@@ -112,6 +123,7 @@ export const finishingCommands = [
       try {
         await ended;
         const signal = endsCaller ? undefined : context.signal;
+        await teardown?.(signal);
         await removeWorktree(task.project, worktree, discard, signal, () =>
           refuseIfInUse(context, worktree.path),
         );
@@ -143,15 +155,17 @@ export const finishingCommands = [
       name: label.describe('The name of its task, or of its folder.'),
       project: projectArgument,
       discard: z.boolean().default(false).describe('Remove it even with uncommitted or unmerged work.'),
+      teardown: teardownFlag,
     }),
     positional: ['name'],
-    async run({ name, project, discard }, context) {
+    async run({ name, project, discard, ...input }, context) {
       const root = resolveRoot(context, project);
-      const path = joinAt(worktreesFolder(context.paths, root), slugOf(name));
+      const path = worktreePathFor(context.paths, root, name);
       const { kind, record } = await conditionOf(root, path);
       if (kind === 'missing' && !record)
         throw new MullionError('unknown-worktree', `${root} has no worktree "${name}" that Mullion made.`);
-      await removeWorktree(root, await worktreeAt(root, path), discard, context.signal, async () => {
+      const worktree = await worktreeAt(root, path);
+      const refuseIfUsed = async (): Promise<void> => {
         const owner = tasksIn(context.store.state, root).find(
           (task) => worktreePathOf(context, task) === path,
         );
@@ -160,7 +174,15 @@ export const finishingCommands = [
           throw new MullionError('worktree-in-use', `The task "${owner.name}" works in ${path}. ${advice}`);
         }
         await refuseIfInUse(context, path);
-      });
+      };
+      await refuseIfUsed();
+      const teardown =
+        input.teardown && (await prepareTeardown(context, { project: root, cwd: path, worktree }));
+      if (teardown) {
+        await refuseUnlessRemovable(root, worktree, discard);
+        await teardown(context.signal);
+      }
+      await removeWorktree(root, worktree, discard, context.signal, refuseIfUsed);
       return { removed: path };
     },
     print: ({ removed }) => `Removed ${removed}`,

@@ -7,6 +7,8 @@ import { searchPath } from '../../launch/environment';
 import { taskOf } from '../../model/queries';
 import type { Task } from '../../model/state';
 import { mainPanesOf, taskTitle } from '../../model/task-status';
+import { readScripts } from '../../projects/scripts';
+import { rootBeside } from '../../projects/worktrees/folders';
 import { handOverPrompt } from '../../review/hand-over';
 import { commitWork, merge, type MergeRequest, type MergeResult, type MergeStep } from '../../review/merge';
 import { findGh, openPullRequest, push, pushRemoteOf } from '../../review/publish';
@@ -58,7 +60,7 @@ async function requestFor(
   const httpSocket = paths.socket('http');
   return {
     ...options,
-    root: task.project,
+    root: rootBeside(task.project, top),
     checkout: top,
     message: message ?? taskTitle(store.state, task),
     environment: await context.loginEnvironment(),
@@ -193,15 +195,15 @@ export const mergeCommands = [
   appCommand({
     ...internal,
     name: 'review.merge-options',
-    summary: 'Say what a task has yet to commit, and where it can be pushed.',
+    summary: 'Say what a task has yet to commit, how it is checked, and where it can be pushed.',
     input: z.strictObject({ task: z.string() }),
-    async run({ task }, context) {
-      const { top, branch, uncommitted } = await trackerOf(context).measure(
-        taskOf(context.store.state, task),
-      );
+    async run(input, context) {
+      const task = taskOf(context.store.state, input.task);
+      const { top, branch, uncommitted } = await trackerOf(context).measure(task);
       const remote = branch && (await pushRemoteOf(new Repository(top), branch));
       const gh = remote && (await findGh(top, searchPath(await context.loginEnvironment())));
-      return { uncommitted, remote, hasGh: Boolean(gh) };
+      const { scripts } = await readScripts(context.paths, task.project);
+      return { uncommitted, remote, hasGh: Boolean(gh), check: scripts.check?.join(' && ') ?? null };
     },
   }),
 ] as const;

@@ -6,6 +6,7 @@ import { notifyOperator } from './notifications';
 import { reportPaneFocus } from './pane-focus';
 import { registerQuickLauncherShortcut } from './quick-launcher';
 import { prepareStartMenuEntry } from './start-menu-entry';
+import { assignMissingPorts } from './task-ports';
 import { trackTasks } from './task-tracking';
 import { restartAfterTrustAnswers } from './trust-answers';
 
@@ -19,6 +20,7 @@ export const SERVICES: ((host: Host) => void)[] = [
   reportPaneFocus,
   restartAfterTrustAnswers,
   registerQuickLauncherShortcut,
+  assignMissingPorts,
   trackTasks,
   warnOfNetworkFolder,
 ];
