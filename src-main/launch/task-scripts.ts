@@ -15,20 +15,22 @@ export function scriptCommand(commands: string[], cwd: string, env: Environment)
   const bash = process.platform === 'win32' && !isRemote(cwd) ? gitBashOf(env) : 'bash';
   if (!bash) throw new MullionError('no-such-program', "Scripts need Git for Windows' bash. Install Git.");
   // The line ends let a command end in a comment or an ampersand.
-  const groups = commands.length > 1 ? commands.map((command) => `{ ${command}\n}`) : commands;
-  return [bash, '-c', groups.join(' && ')];
+  const groups = commands.map((command) => `{ ${command}\n}`);
+  // Without `exit` bash would exec the last command, and one that closes its terminal before it ends is hung up on.
+  return [bash, '-c', `${groups.join(' && ')}; exit`];
 }
 
 /** What every pane of a task gets. */
-export function portVariables({ port }: Pick<Task, 'port'>): Environment {
-  return port === undefined ? {} : { PORT: String(port), MULLION_PORT: String(port) };
+export function portVariables({ port }: Pick<Task, 'port'>, isScript: boolean): Environment {
+  const names = ['PORT', 'MULLION_PORT', ...(isScript ? ['CONDUCTOR_PORT', 'EMDASH_PORT'] : [])];
+  return port === undefined ? {} : Object.fromEntries(names.map((name) => [name, String(port)]));
 }
 
 /** Scripts that were written for Conductor or Emdash, and the files that they call, find those tools' names too. */
 export function scriptVariables(owner: ScriptOwner, base: string | undefined): Environment {
-  const { project, cwd, worktree, port } = owner;
+  const { project, cwd, worktree } = owner;
   const path = pathOnHost(worktree?.path ?? cwd);
-  const values: [names: string[], value: string | number | undefined][] = [
+  const values: [names: string[], value: string | undefined][] = [
     [['MULLION_ROOT_PATH', 'CONDUCTOR_ROOT_PATH', 'EMDASH_ROOT_PATH'], pathOnHost(project)],
     [['MULLION_TASK_PATH', 'CONDUCTOR_WORKSPACE_PATH', 'EMDASH_TASK_PATH'], path],
     [
@@ -36,10 +38,9 @@ export function scriptVariables(owner: ScriptOwner, base: string | undefined): E
       lastSegment(path),
     ],
     [['MULLION_BASE_BRANCH', 'CONDUCTOR_DEFAULT_BRANCH', 'EMDASH_DEFAULT_BRANCH'], base],
-    [['CONDUCTOR_PORT', 'EMDASH_PORT'], port],
   ];
   const entries = values.flatMap(([names, value]) =>
-    value === undefined ? [] : names.map((name) => [name, String(value)] as const),
+    value === undefined ? [] : names.map((name) => [name, value] as const),
   );
-  return { ...portVariables(owner), ...Object.fromEntries(entries) };
+  return { ...portVariables(owner, true), ...Object.fromEntries(entries) };
 }

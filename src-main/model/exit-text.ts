@@ -14,7 +14,8 @@ export function describeExit(pane: Pane): string {
   if (status === 'waiting') {
     if (agent && !resumeStartOf(pane))
       return `No session id was recorded for this ${agent.name} conversation`;
-    return `${agent?.name ?? command?.join(' ') ?? 'The shell'} is not running, and waits for you`;
+    const program = script?.name === 'run' ? 'The run script' : command?.join(' ');
+    return `${agent?.name ?? program ?? 'The shell'} is not running, and waits for you`;
   }
   if (error) return `Could not start: ${error}`;
   if (exitCode === 0) return 'Finished';

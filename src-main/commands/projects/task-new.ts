@@ -147,10 +147,11 @@ async function start(context: AppContext, given: Input): Promise<StartedTask> {
       (await planInheritedHooks({ paths, env: environment, folder: cwd }, project.checkout)).forEach(
         applyFileEdit,
       );
-    const pickPort = worktree && (await portPicker(context, cwd));
-    const owner = { project: project.root, cwd, worktree, port: pickPort?.() };
-    task = store.dispatch({ kind: 'createTask', name, ...owner });
+    const owner = { project: project.root, cwd, worktree };
     const setup = made?.isNew && given.setup ? await scriptSpecOf(context, owner, 'setup') : null;
+    const pickPort = worktree && (await portPicker(context, cwd));
+    const port = pickPort?.();
+    task = store.dispatch({ kind: 'createTask', name, ...owner, port });
     const program = { ...spec, cwd };
     const { tab, window, panes } = store.dispatch({
       kind: 'openTab',
@@ -163,7 +164,7 @@ async function start(context: AppContext, given: Input): Promise<StartedTask> {
     });
     rememberProject(context, project, given.preset);
     await Promise.all([panesStarted(context, panes), newWindow && windowSettled(context, window)]);
-    const facts = { branch: worktree?.branch ?? null, port: owner.port ?? null, notes: made?.notes ?? [] };
+    const facts = { branch: worktree?.branch ?? null, port: port ?? null, notes: made?.notes ?? [] };
     return { task, name, tab, pane: panes[0] as PaneId, window, cwd, ...facts };
   } catch (error) {
     // No rollback after a timeout: the pane may still start, and write to its worktree.

@@ -127,7 +127,7 @@ function spawnSpec(
     port: task.port,
   };
   const identity = {
-    ...portVariables(task),
+    ...portVariables(task, pane.script !== undefined),
     ...pane.script?.variables,
     ...identityVariables(paths, pane, tokens.tokenFor(pane.id)),
   };
