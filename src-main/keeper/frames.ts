@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { MullionError } from '../shared/errors';
 
 export const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
@@ -12,6 +13,15 @@ export function encodeFrame(message: unknown, maxBytes: number): Buffer {
   frame.writeUInt32BE(length);
   frame.write(json, HEADER_BYTES);
   return frame;
+}
+
+/** The frames of one callback share a system call, and so wake the other process once. */
+export function writeSoon(socket: Socket, frame: Buffer): void {
+  if (!socket.writableCorked) {
+    socket.cork();
+    process.nextTick(() => socket.uncork());
+  }
+  socket.write(frame);
 }
 
 function checkedLength(length: number, maxBytes: number): number {

@@ -1,5 +1,6 @@
 import type { PaneStatus } from '../shared/pane-status';
 import type { ReadySignal } from '../shared/program-status';
+import type { LineMatch, TextQuery } from '../shared/text-search';
 
 /** What the app needs from the process that owns the ptys. Pane ids are chosen by the app. */
 export interface Keeper {
@@ -24,6 +25,7 @@ export interface Keeper {
   press(pane: string, key: string): Promise<void>;
   /** Plain text, scrollback included, with wrapped lines joined; `lines` keeps only the last ones. */
   read(pane: string, lines?: number): Promise<string>;
+  search(pane: string, query: TextQuery): Promise<LineMatch[]>;
   /** Re-reads the pane's foreground program and working directory. */
   inspect(pane: string): Promise<PaneReport>;
   clearAttention(pane: string): void;

@@ -5,6 +5,7 @@
 import * as z from 'zod/mini';
 import type { ErrorBody } from '../shared/errors';
 import { BLOCKED_KINDS, PROGRAM_STATES, READY_SIGNALS, SESSION_ID } from '../shared/program-status';
+import type { LineMatch } from '../shared/text-search';
 import type { PaneReport, ProgramCopy } from './port';
 
 export const PROTOCOL_VERSION = 3;
@@ -47,6 +48,8 @@ export const viewerRequest = z.discriminatedUnion('type', [
   z.object({ type: z.literal('cell'), cell }),
   // `binary` text holds one byte in each character, as the oldest mouse encoding needs.
   z.object({ type: z.literal('input'), pane: paneId, text: z.string(), binary: z.optional(z.boolean()) }),
+  // Asks for a `history` event.
+  z.object({ type: z.literal('history'), pane: paneId }),
   // Acknowledges an event, by its `receipt`, once it is parsed.
   z.object({ type: z.literal('ack'), pane: paneId, receipt: count }),
 ]);
@@ -67,6 +70,12 @@ export const methodParams = {
   submit: z.object({ pane: z.string(), text: z.string() }),
   press: z.object({ pane: z.string(), key: z.string() }),
   read: z.object({ pane: z.string(), lines: z.optional(count) }),
+  search: z.object({
+    pane: z.string(),
+    text: z.string().check(z.regex(/^[^\n]+$/)),
+    matchCase: z.boolean(),
+    limit: count,
+  }),
   inspect: z.object({ pane: z.string() }),
   notify: z.object({ pane: z.string(), message: z.string() }),
   signal: z.object({
@@ -99,6 +108,7 @@ interface Results {
   spawn: PaneReport;
   revive: PaneReport;
   read: string;
+  search: LineMatch[];
   settle: boolean;
   inspect: PaneReport;
 }
@@ -120,12 +130,17 @@ export type Position = z.infer<typeof position>;
 export type Output = string | Size;
 export type ViewerRequest = z.infer<typeof viewerRequest>;
 
-/** Applying `parts` brings a viewer to `position`, which is null for a preview that cannot be resumed from. */
+/**
+ * Applying `parts` brings a viewer to `position`, which is null for a preview that cannot be resumed from.
+ * Those of `history` are instead every line above the screen at that position.
+ */
 export interface ViewerEvent {
-  type: 'output' | 'snapshot';
+  type: 'output' | 'snapshot' | 'history';
   pane: string;
   ticket: number;
   parts: Output[];
   position: Position | null;
   receipt: number;
+  /** Whether there are older lines than this snapshot has. Before version 3 it is absent, and a snapshot has them all. */
+  hasHistory?: boolean;
 }

@@ -1,8 +1,13 @@
 import '@xterm/xterm/css/xterm.css';
+import { ArrowDown } from 'lucide-react';
 import { useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { frameOf, isOutOfView, windowOf } from '../../src-main/model/queries';
+import { useFrame } from '../host/frame';
+import { useSharedState } from '../host/shared-state';
 import { terminalFor } from './registry';
 import { SearchBar } from './SearchBar';
+import './new-output.css';
 import './terminal.css';
 
 interface Props {
@@ -18,8 +23,12 @@ export function TerminalView({ pane, isRunning, active }: Props): ReactNode {
   const terminal = useMemo(() => terminalFor(pane), [pane]);
   const slot = useRef<HTMLDivElement>(null);
   const isSearching = useStore(terminal.search.store, (search) => search.openRequests > 0);
+  const isPaused = useStore(terminal.stream.store, (stream) => stream.isPaused);
+  const { id: window } = useFrame();
+  const isVisible = useSharedState((state) => !isOutOfView(frameOf(state, windowOf(state, window))));
 
   useLayoutEffect(() => (slot.current ? terminal.mount(slot.current) : undefined), [terminal]);
+  useLayoutEffect(() => terminal.setVisible(isVisible), [terminal, isVisible]);
   useLayoutEffect(() => terminal.stream.setRunning(isRunning), [terminal, isRunning]);
   useLayoutEffect(() => {
     if (active) terminal.xterm.focus();
@@ -29,6 +38,15 @@ export function TerminalView({ pane, isRunning, active }: Props): ReactNode {
     <div className="terminal-view" data-terminal={pane}>
       <div className="terminal-slot" ref={slot} />
       {isSearching && <SearchBar search={terminal.search} />}
+      {isPaused && (
+        <button
+          className="button terminal-new-output"
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={() => terminal.xterm.scrollToBottom()}
+        >
+          <ArrowDown size={14} aria-hidden /> New output
+        </button>
+      )}
     </div>
   );
 }

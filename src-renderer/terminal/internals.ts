@@ -1,12 +1,9 @@
 /** Private xterm APIs, needed to move a terminal between windows. The tear-off tests cover each one. */
-import type { IDisposable, Terminal } from '@xterm/xterm';
+import type { Terminal } from '@xterm/xterm';
 
 interface Core {
-  _coreBrowserService: { window: Window; dpr: number };
   _writeBuffer: { handleUserInput(): void };
   _renderService: {
-    dimensions: { device: { cell: { width: number; height: number } } };
-    onDimensionsChange(listener: () => void): IDisposable;
     _renderDebouncer: { _animationFrame: number | undefined; dispose(): void };
     _syncOutputHandler: { dispose(): void };
     _observerDisposable: { clear(): void };
@@ -39,15 +36,4 @@ export function observeOnlyWhileShown(xterm: Terminal): void {
   const observe = renderer._registerIntersectionObserver.bind(renderer);
   renderer._registerIntersectionObserver = (view, screen) =>
     screen.isConnected ? observe(view, screen) : renderer._observerDisposable.clear();
-}
-
-/** In CSS pixels. xterm's own CSS figure is rounded for the present size, so fitting by it can oscillate. */
-export function cellSize(xterm: Terminal): { width: number; height: number } {
-  const { _renderService, _coreBrowserService } = coreOf(xterm);
-  const { width, height } = _renderService.dimensions.device.cell;
-  return { width: width / _coreBrowserService.dpr, height: height / _coreBrowserService.dpr };
-}
-
-export function onCellSizeChange(xterm: Terminal, listener: () => void): void {
-  coreOf(xterm)._renderService.onDimensionsChange(listener);
 }

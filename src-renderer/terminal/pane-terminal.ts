@@ -1,9 +1,9 @@
-import { Terminal } from '@xterm/xterm';
 import type { ViewerRequest } from '../../src-main/keeper/protocol';
-import { applySharedEmulation, conptyOptions } from '../../src-main/shared/emulation';
+import { createEmulator } from './emulator';
 import { TerminalFeatures } from './features';
 import { Fitter } from './fitter';
 import { acquireGpu, releaseGpu } from './gpu';
+import { TerminalHistory } from './history';
 import { rebindToDocument, observeOnlyWhileShown } from './internals';
 import { TerminalSearch } from './search';
 import type { TerminalSettings } from './settings';
@@ -12,25 +12,21 @@ import { TerminalStream } from './stream';
 /** Create elements in the hidden host page: one created in a window would keep it in memory after it closes. */
 const { document: hostDocument } = globalThis;
 
-/** The preload script sets it, on Windows only. */
-const { windowsVersion } = globalThis as { windowsVersion?: string };
-
-/** Setting up WebGL takes several frames, which would delay a new window's first paint. */
-const GPU_DELAY_MS = 400;
-
 function createElement(className: string): HTMLElement {
   return Object.assign(hostDocument.createElement('div'), { className });
 }
 
+export interface TerminalHost {
+  post(request: ViewerRequest): void;
+  /** It has been unmounted, and not mounted elsewhere. */
+  hidden(): void;
+}
+
 /** One pane's live xterm, and the container element that moves between windows. */
 export class PaneTerminal {
-  readonly xterm = new Terminal({
-    allowProposedApi: true,
-    documentOverride: hostDocument,
-    logLevel: 'off',
-    ...(windowsVersion && conptyOptions(windowsVersion)),
-  });
-  readonly search = new TerminalSearch(this.xterm);
+  readonly xterm = createEmulator({ documentOverride: hostDocument });
+  readonly history: TerminalHistory;
+  readonly search: TerminalSearch;
   readonly stream: TerminalStream;
   readonly features: TerminalFeatures;
   private readonly container = createElement('terminal-frame');
@@ -42,35 +38,50 @@ export class PaneTerminal {
 
   constructor(
     pane: string,
-    private settings: TerminalSettings,
-    post: (request: ViewerRequest) => void,
+    settings: TerminalSettings,
+    private readonly host: TerminalHost,
   ) {
     const { xterm } = this;
-    this.stream = new TerminalStream(pane, xterm, post);
-    applySharedEmulation(xterm);
+    this.history = new TerminalHistory(xterm, settings.scrollback, {
+      request: () => host.post({ type: 'history', pane }),
+      isNeeded: () => this.search.isOpen,
+    });
+    this.search = new TerminalSearch(xterm, this.history);
+    this.stream = new TerminalStream(pane, xterm, this.history, (request) => host.post(request));
     this.features = new TerminalFeatures(pane, xterm, this.container, settings);
-    xterm.options.scrollback = settings.scrollback;
+    // The scrollbar must have its true length before it is dragged.
+    this.grid.addEventListener('pointerover', ({ target }) => {
+      if ((target as Element).closest('.xterm-scrollbar')) this.history.load();
+    });
   }
 
   configure(settings: TerminalSettings): void {
-    this.settings = settings;
-    if (this.slot) this.useGpuSoon();
     this.features.configure(settings);
-    this.xterm.options.scrollback = settings.scrollback;
+    this.history.limit = settings.scrollback;
   }
 
   /** Moves the terminal into `slot`. Returns a function that unmounts it. */
   mount(slot: HTMLElement): (() => void) | undefined {
     const view = slot.ownerDocument.defaultView;
     if (!view || this.isDisposed) return undefined;
+    clearTimeout(this.timer);
     this.slot = slot;
     this.moveTo(slot);
     this.fitter ??= this.open();
     rebindToDocument(this.xterm, this.grid);
     this.fitter.observe(view);
-    this.stream.attach();
-    this.useGpuSoon();
     return () => this.unmount(slot);
+  }
+
+  /** A terminal that cannot be seen receives no output, and so draws nothing. */
+  setVisible(isVisible: boolean): void {
+    if (isVisible) {
+      this.stream.attach();
+      acquireGpu(this.xterm);
+    } else {
+      this.stream.detach();
+      releaseGpu(this.xterm);
+    }
   }
 
   dispose(): void {
@@ -78,8 +89,8 @@ export class PaneTerminal {
     this.slot = undefined;
     clearTimeout(this.timer);
     this.fitter?.stop();
-    this.stream.detach();
-    releaseGpu(this.xterm);
+    this.setVisible(false);
+    this.history.dispose();
     this.xterm.dispose();
     this.container.remove();
   }
@@ -99,9 +110,11 @@ export class PaneTerminal {
     this.slot = undefined;
     this.fitter?.stop();
     this.moveTo(hostDocument.createDocumentFragment());
-    this.schedule(0, () => {
-      this.stream.detach();
+    this.timer = setTimeout(() => {
+      this.setVisible(false);
+      this.history.release();
       rebindToDocument(this.xterm, this.grid);
+      this.host.hidden();
     });
   }
 
@@ -109,14 +122,5 @@ export class PaneTerminal {
     // Moving a focused element fires no blur event.
     this.xterm.blur();
     parent.append(this.container);
-  }
-
-  private useGpuSoon(): void {
-    this.schedule(GPU_DELAY_MS, () => this.settings.hasGpu && void acquireGpu(this.xterm));
-  }
-
-  private schedule(delayMs: number, action: () => void): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(action, delayMs);
   }
 }

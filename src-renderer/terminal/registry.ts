@@ -3,18 +3,46 @@ import type { ViewerEvent, ViewerRequest } from '../../src-main/keeper/protocol'
 import { PaneTerminal } from './pane-terminal';
 import { DEFAULT_SETTINGS, type TerminalSettings } from './settings';
 
+/** A hidden terminal takes about 2 MB, and is rebuilt from the keeper in a frame or two. */
+const MAX_HIDDEN = 8;
+
 const byPane = new Map<string, PaneTerminal>();
+/** The longest hidden first. */
+const hidden = new Set<string>();
 let settings = DEFAULT_SETTINGS;
 let keeper: MessagePort | undefined;
+let outgoing: ViewerRequest[] = [];
 
-const post = (request: ViewerRequest): void => keeper?.postMessage(request);
+/** The requests of one task go in one message. */
+function post(request: ViewerRequest): void {
+  if (outgoing.push(request) > 1) return;
+  queueMicrotask(() => {
+    keeper?.postMessage(outgoing);
+    outgoing = [];
+  });
+}
+
+function dispose(pane: string): void {
+  byPane.get(pane)?.dispose();
+  byPane.delete(pane);
+  hidden.delete(pane);
+}
+
+/** One with a reader's place, a selection or a search goes last. */
+function hide(pane: string): void {
+  hidden.add(pane);
+  if (hidden.size <= MAX_HIDDEN) return;
+  const panes = [...hidden];
+  dispose(panes.find((each) => !byPane.get(each)?.history.isInUse) ?? panes[0] ?? pane);
+}
 
 export function existingTerminal(pane: string): PaneTerminal | undefined {
   return byPane.get(pane);
 }
 
 export function terminalFor(pane: string): PaneTerminal {
-  const terminal = byPane.get(pane) ?? new PaneTerminal(pane, settings, post);
+  const terminal = byPane.get(pane) ?? new PaneTerminal(pane, settings, { post, hidden: () => hide(pane) });
+  hidden.delete(pane);
   byPane.set(pane, terminal);
   return terminal;
 }
@@ -26,7 +54,9 @@ export function connectTerminals(port: MessagePort): void {
     keeper.close();
   }
   keeper = port;
-  port.onmessage = ({ data }: MessageEvent<ViewerEvent>) => byPane.get(data.pane)?.stream.receive(data);
+  port.onmessage = ({ data }: MessageEvent<ViewerEvent[]>) => {
+    for (const event of data) byPane.get(event.pane)?.stream.receive(event);
+  };
   for (const terminal of byPane.values()) terminal.stream.reconnect();
 }
 
@@ -37,9 +67,5 @@ export function configureTerminals(next: TerminalSettings): void {
 
 export function retainTerminals(panes: string[]): void {
   const kept = new Set(panes);
-  for (const [pane, terminal] of byPane) {
-    if (kept.has(pane)) continue;
-    byPane.delete(pane);
-    terminal.dispose();
-  }
+  for (const pane of byPane.keys()) if (!kept.has(pane)) dispose(pane);
 }

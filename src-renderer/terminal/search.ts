@@ -1,6 +1,7 @@
 import { SearchAddon } from '@xterm/addon-search';
 import type { Terminal } from '@xterm/xterm';
 import { createStore } from 'zustand';
+import type { TerminalHistory } from './history';
 
 export const MAX_COUNTED_MATCHES = 1000;
 
@@ -36,8 +37,16 @@ export class TerminalSearch {
     count: 0,
   }));
   private addon: SearchAddon | undefined;
+  private changes = 0;
 
-  constructor(private readonly xterm: Terminal) {}
+  constructor(
+    private readonly xterm: Terminal,
+    private readonly history: TerminalHistory,
+  ) {}
+
+  get isOpen(): boolean {
+    return this.store.getState().openRequests > 0;
+  }
 
   open(): void {
     const { openRequests, query } = this.store.getState();
@@ -55,13 +64,21 @@ export class TerminalSearch {
 
   change(change: Partial<Pick<SearchState, 'query' | 'matchCase' | 'regex'>>): void {
     this.store.setState(change);
-    // The addon would keep its old matches when only an option has changed.
-    this.addon?.clearDecorations();
-    this.xterm.clearSelection();
-    this.find('older');
+    const searched = ++this.changes;
+    this.history.load(() => {
+      if (searched !== this.changes || !this.isOpen) return;
+      // The addon would keep its old matches when only an option has changed.
+      this.addon?.clearDecorations();
+      this.xterm.clearSelection();
+      this.findNow('older');
+    });
   }
 
   find(direction: 'older' | 'newer'): void {
+    this.history.load(() => this.isOpen && this.findNow(direction));
+  }
+
+  private findNow(direction: 'older' | 'newer'): void {
     const { query, matchCase, regex } = this.store.getState();
     const isInvalid = regex && !isPattern(query);
     this.store.setState({ isInvalid, index: -1, count: 0 });

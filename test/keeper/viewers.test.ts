@@ -15,7 +15,7 @@ function watch(keeper: Keeper, { acks = true } = {}) {
   const channel = keeper.openViewer((message) => {
     const event = message as ViewerEvent;
     events.push(event);
-    for (const part of event.parts) {
+    for (const part of event.type === 'history' ? [] : event.parts) {
       if (typeof part === 'string') mirror.write(part);
       else mirror.terminal.resize(part.cols, part.rows);
     }
@@ -27,7 +27,7 @@ function watch(keeper: Keeper, { acks = true } = {}) {
   const line = (y: number) => buffer.active.getLine(y)!.translateToString(true);
   const lines = () => Array.from({ length: buffer.active.length }, (_, y) => line(y)).filter(Boolean);
   attach();
-  return { events, post, attach, line, lines };
+  return { events, post, attach, lines };
 }
 
 describe.runIf(process.platform === 'linux')('viewers', () => {
@@ -49,7 +49,7 @@ describe.runIf(process.platform === 'linux')('viewers', () => {
     expect(viewer.events.map((event) => event.type)).not.toContain('snapshot');
   });
 
-  test('a flood is previewed, then shown whole; a viewer that has stalled is sent no backlog', async () => {
+  test('a flood is previewed, then shown, and its history sent on request; a viewer that has stalled is sent no backlog', async () => {
     const { connect, spec } = newHome();
     const { keeper } = await connect();
     const [viewer, stalled] = [watch(keeper), watch(keeper, { acks: false })];
@@ -58,8 +58,11 @@ describe.runIf(process.platform === 'linux')('viewers', () => {
       { length: 10_009 },
       (_, index) => `${389_992 + index} of a long and tedious build log`,
     );
-    await eventually(() => viewer.line(0)).toBe(expected[0]);
-    expect(viewer.lines()).toEqual(expected);
+    await eventually(() => viewer.lines().slice(-500)).toEqual(expected.slice(-500));
+    expect(viewer.lines().length).toBeLessThan(2000);
+    viewer.post('history');
+    await eventually(() => viewer.events.at(-1)?.type).toBe('history');
+    expect(viewer.events.at(-1)!.parts).toEqual([`${expected.slice(0, -9).join('\r\n')}\r\n`]);
     expect(viewer.events.some((event) => event.position === null)).toBe(true);
     expect(stalled.events.length).toBeLessThanOrEqual(128);
 

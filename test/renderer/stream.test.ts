@@ -1,13 +1,14 @@
-import { Terminal } from '@xterm/headless';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Output, Position, ViewerRequest } from '../../src-main/keeper/protocol';
+import { createEmulator } from '../../src-renderer/terminal/emulator';
+import { TerminalHistory } from '../../src-renderer/terminal/history';
 import { TerminalStream } from '../../src-renderer/terminal/stream';
 
 const pane = 'p-1';
 const at = (offset: number): Position => ({ stream: 'first', offset });
 
 function setUp() {
-  const xterm = new Terminal({ cols: 20, rows: 4, allowProposedApi: true });
+  const xterm = createEmulator({ cols: 20, rows: 4 });
   onTestFinished(() => xterm.dispose());
   const sent: ViewerRequest[] = [];
   const lines = () =>
@@ -16,12 +17,15 @@ function setUp() {
     ).filter(Boolean);
   /** The screen at the moment of each acknowledgement. */
   const screensAtAck: string[][] = [];
-  const stream = new TerminalStream(pane, xterm as never, (request) => {
-    sent.push(request);
+  const history = new TerminalHistory(xterm, 100, { request() {}, isNeeded: () => false });
+  const tickets: number[] = [];
+  const stream = new TerminalStream(pane, xterm, history, (request) => {
+    // Each stream's tickets are numbered from 1 here.
+    sent.push(request.type === 'attach' ? { ...request, ticket: tickets.push(request.ticket) } : request);
     if (request.type === 'ack') screensAtAck.push(lines());
   });
   const receive = (parts: Output[], { ticket = 1, receipt = 0, position = null as Position | null } = {}) =>
-    stream.receive({ type: 'output', pane, ticket, parts, position, receipt });
+    stream.receive({ type: 'output', pane, ticket: tickets[ticket - 1]!, parts, position, receipt });
   return { xterm, stream, lines, receive, screensAtAck, takeSent: () => sent.splice(0) };
 }
 

@@ -53,15 +53,18 @@ export class Windowing {
     if (patches.length > 0) this.page.send({ type: 'patches', patches });
   }
 
-  /** Gives the renderer a port to the keeper, replacing any earlier one. Main relays the messages unchanged. */
+  /** Gives the renderer a port to the keeper, replacing any earlier one. Main relays the messages unchanged, in batches. */
   relayTerminals(): void {
     this.stopRelay?.();
     this.stopRelay = undefined;
     const keeper = this.parts.keeper();
     if (!keeper || !this.page.isLoaded) return;
     const port = this.page.openPort('terminals');
-    const viewer = keeper.openViewer((message) => port.postMessage(message));
-    port.on('message', ({ data }) => viewer.post(data)).start();
+    const batch: unknown[] = [];
+    const viewer = keeper.openViewer((message) => {
+      if (batch.push(message) === 1) queueMicrotask(() => port.postMessage(batch.splice(0)));
+    });
+    port.on('message', ({ data }) => (data as unknown[]).forEach((message) => viewer.post(message))).start();
     this.stopRelay = () => {
       viewer.close();
       port.close();

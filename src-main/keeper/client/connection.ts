@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { MullionError } from '../../shared/errors';
-import { FrameDecoder, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, encodeFrame } from '../frames';
+import { FrameDecoder, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, encodeFrame, writeSoon } from '../frames';
 import type { KeeperMessage, Method, Params, Result } from '../protocol';
 
 /** Measured from the keeper's last message, so that a long queue of calls is not taken for a hang. */
@@ -60,7 +60,7 @@ export class Connection {
 
   /** Sends a request that has no reply. */
   post<M extends Method>(method: M, params: Params<M>): void {
-    if (this.socket.writable) this.socket.write(encodeFrame({ method, params }, MAX_REQUEST_BYTES));
+    if (this.socket.writable) writeSoon(this.socket, encodeFrame({ method, params }, MAX_REQUEST_BYTES));
   }
 
   /** Pings unless a call is pending, so that a hang is detected. The result arrives as a `hung` event. */

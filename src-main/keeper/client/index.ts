@@ -1,5 +1,6 @@
 import { MullionError, messageOf, systemCode } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
+import { searchLines } from '../../shared/text-search';
 import type { Keeper, KeeperEvents } from '../port';
 import { PROTOCOL_VERSION } from '../protocol';
 import { Connection } from './connection';
@@ -62,6 +63,10 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
     submit: (pane, text) => connection.call('submit', { pane, text }),
     press: (pane, key) => connection.call('press', { pane, key }),
     read: (pane, lines) => connection.call('read', { pane, lines }),
+    search: async (pane, query) =>
+      version >= 3
+        ? connection.call('search', { pane, ...query })
+        : searchLines([`${await connection.call('read', { pane })}\n`], query),
     inspect: (pane) => connection.call('inspect', { pane }),
     clearAttention: (pane) => connection.post('clearAttention', { pane }),
     markSeen: (pane, since) => connection.post('markSeen', { pane, since }),

@@ -122,6 +122,11 @@ export class Pane {
     return this.state.pid !== null;
   }
 
+  /** It has focus, or has just had input, as from the wheel. */
+  get isInUse(): boolean {
+    return this.hasFocus || this.typing.isTypingIn(this.id);
+  }
+
   get mustYield(): boolean {
     return this.typing.isTypingElsewhere(this.id);
   }
@@ -226,9 +231,11 @@ export class Pane {
   }
 
   resize(wanted: Size): void {
-    if (!this.screen.resize(wanted)) return;
+    const outcome = this.screen.resize(wanted);
+    if (outcome === 'unchanged') return;
     this.pty?.resize(this.screen.size, this.screen.cell);
-    this.log.append(this.screen.size);
+    if (outcome === 'rebuilt') this.log.invalidate();
+    else this.log.append(this.screen.size);
   }
 
   toSaved(): SavedPane {

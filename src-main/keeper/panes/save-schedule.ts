@@ -56,7 +56,7 @@ export class SaveSchedule {
     const { offset } = pane.log.position;
     const isFlooding = offset - change.offset > FLOOD_CHARS;
     change.offset = offset;
-    const mayWait = isFlooding || (pane.mustYield && !pane.screen.isSmall);
+    const mayWait = isFlooding || (pane.mustYield && (pane.screen.hasBacklog || pane.screen.hasHistory));
     return !mayWait || performance.now() - change.since > MAX_PAUSE_MS;
   }
 

@@ -6,12 +6,20 @@ export class TypingTracker {
   private pane = '';
   private at = -Infinity;
 
+  get isTyping(): boolean {
+    return performance.now() - this.at < TYPING_MS;
+  }
+
   recordKey(pane: string): void {
     this.pane = pane;
     this.at = performance.now();
   }
 
+  isTypingIn(pane: string): boolean {
+    return this.pane === pane && this.isTyping;
+  }
+
   isTypingElsewhere(pane: string): boolean {
-    return this.pane !== pane && performance.now() - this.at < TYPING_MS;
+    return this.pane !== pane && this.isTyping;
   }
 }

@@ -1,6 +1,8 @@
 import { release } from 'node:os';
 import { Terminal } from '@xterm/headless';
 import { GRAPHEME_MODE, applySharedEmulation, conptyOptions } from '../../shared/emulation';
+import { trackLineMarks } from '../../shared/line-marks';
+import { pinSavedCursor } from '../../shared/scrollback';
 import type { Size } from '../protocol';
 import { coreOf } from './internals';
 
@@ -21,6 +23,8 @@ export function createEmulator(size: Size, scrollback: number): Terminal {
     ...(process.platform === 'win32' && conptyOptions(release())),
   });
   applySharedEmulation(terminal);
+  trackLineMarks(terminal);
+  pinSavedCursor(terminal);
   coreOf(terminal)._inputHandler.parse(`\x1b[?${GRAPHEME_MODE}l`);
   return terminal;
 }

@@ -22,10 +22,13 @@ export interface Line {
   getWidth(x: number): number;
   /** The length without trailing cells that have neither text nor a background. */
   getNoBgTrimmedLength(): number;
+  getTrimmedLength(): number;
+  getBg(x: number): number;
+  translateToString(trimRight: boolean): string;
 }
 
 export interface ScreenBuffer {
-  lines: { length: number; get(y: number): Line };
+  lines: { length: number; isFull: boolean; get(y: number): Line };
   /** The number of lines in the scrollback. */
   ybase: number;
   x: number;
@@ -40,6 +43,7 @@ export interface ScreenBuffer {
 
 interface Core {
   buffers: { normal: ScreenBuffer; alt: ScreenBuffer; active: ScreenBuffer };
+  _bufferService: { scroll(...args: unknown[]): void };
   coreService: {
     isCursorHidden: boolean;
     decPrivateModes: { cursorStyle?: 'block' | 'underline' | 'bar'; cursorBlink?: boolean };

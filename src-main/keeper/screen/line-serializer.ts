@@ -1,12 +1,13 @@
 import type { Terminal } from '@xterm/headless';
 import { printAsOneCell } from '../../shared/character-widths';
+import { marksOf } from '../../shared/line-marks';
 import { coreOf, newCell, type Cell, type Line, type Style } from './internals';
 import { BACKGROUND, extendedBits, linkId, sgr } from './style';
 import { TextBuilder } from './text-builder';
 
 const SPACE = 0x20;
-/** In characters. Past it the oldest lines are left out, so that a snapshot always fits in a message. */
-const MAX_LENGTH = 16 * 1024 * 1024;
+/** In characters. Past it the oldest lines are left out, so that the text always fits in a message. */
+export const MAX_TEXT_LENGTH = 16 * 1024 * 1024;
 
 /**
  * Serializes lines as the output that redraws them on an empty terminal of the same width. xterm's serialize addon
@@ -16,18 +17,20 @@ export class LineSerializer {
   private readonly text = new TextBuilder();
   private selected = { fg: 0, bg: 0, extended: 0, link: 0 };
   private readonly cell: Cell;
-  private readonly cols: number;
 
   constructor(private readonly terminal: Terminal) {
     this.cell = newCell(terminal);
-    this.cols = terminal.cols;
+  }
+
+  private get cols(): number {
+    return this.terminal.cols;
   }
 
   /** Leaves the cursor on the last line, and the default style selected. */
   lines(lines: Line[]): string {
     const paragraphs: string[] = [];
     let length = 0;
-    for (let end = lines.length; end > 0 && length < MAX_LENGTH;) {
+    for (let end = lines.length; end > 0 && length < MAX_TEXT_LENGTH;) {
       let start = end - 1;
       while (start > 0 && lines[start]?.isWrapped) start--;
       const paragraph = this.paragraph(lines.slice(start, end));
@@ -36,6 +39,29 @@ export class LineSerializer {
       end = start;
     }
     return paragraphs.reverse().join('\r\n');
+  }
+
+  /** One row as output that is right at any width, since it never moves the cursor. It ends the line unless that `continues`. */
+  reflowable(line: Line, continues: boolean): string {
+    const used = Math.min(this.cols, line.getTrimmedLength());
+    const edge = continues || used === this.cols ? 0 : line.getBg(this.cols - 1) & BACKGROUND;
+    let end = continues ? used : this.cols;
+    while (end > used && (line.getBg(end - 1) & BACKGROUND) === edge) end--;
+    let backgrounds = edge;
+    for (let x = 0; x < end;) {
+      const cell = line.loadCell(x, this.cell);
+      backgrounds |= cell.bg & BACKGROUND;
+      this.print(cell);
+      x += cell.getWidth() || 1;
+    }
+    this.addMarks(line);
+    if (continues) return this.finish();
+    // Wrapping fills a new row with the background of the text that wraps.
+    if (backgrounds || line.isWrapped) {
+      this.select(0, edge, 0, 0);
+      this.text.add('\x1b[K');
+    }
+    return `${this.finish()}\r\n`;
   }
 
   /** Draws a line's last character again, which is the only way to leave the cursor waiting to wrap. */
@@ -59,10 +85,16 @@ export class LineSerializer {
       const next = lines[index + 1];
       const flowsOut = next !== undefined && this.isFull(line) && next.hasContent(0) !== 0;
       this.row(line, flowedIn);
+      this.addMarks(line);
       if (next && !flowsOut) this.forceWrap(line);
       flowedIn = flowsOut;
     });
     return this.finish();
+  }
+
+  /** After the row's text, since before it the cursor may still be waiting to wrap. */
+  private addMarks(line: Line): void {
+    for (const mark of marksOf(line)) this.text.add(`\x1b]133;${mark}\x07`);
   }
 
   private isFull(line: Line): boolean {

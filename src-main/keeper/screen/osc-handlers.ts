@@ -68,7 +68,11 @@ export function registerOscHandlers(terminal: Terminal, handlers: OscHandlers): 
     const change = parseReport(data);
     if (change) handlers.status(change);
   });
-  onOsc(133, (data) => /^A(;|$)/.test(data) && handlers.programEnded());
+  terminal.parser.registerOscHandler(133, (data) => {
+    if (/^A(;|$)/.test(data)) handlers.programEnded();
+    // The row still has to be marked.
+    return false;
+  });
   terminal.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (modes) => {
     if (modes.includes(FOCUS_MODE) && !terminal.modes.sendFocusMode) handlers.focusReportsEnabled();
     // xterm still has to set the modes.

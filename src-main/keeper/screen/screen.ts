@@ -1,23 +1,26 @@
 import type { IModes, Terminal } from '@xterm/headless';
+import { recentRows } from '../../shared/scrollback';
+import { searchLines, type LineMatch, type TextQuery } from '../../shared/text-search';
 import type { KeeperOptions } from '../port';
 import type { CellSize, Size } from '../protocol';
 import { registerOscHandlers, type OscHandlers } from './osc-handlers';
 import { Colours } from './colours';
 import { createEmulator } from './emulator';
 import { coreOf, isInsideSequence } from './internals';
+import { MAX_TEXT_LENGTH } from './line-serializer';
 import { usesKittyKeyboard } from './modes';
 import { PlainTextSkipper } from './plain-text';
 import { PromptRedraw } from './prompt-redraw';
 import { answerQueries } from './queries';
-import { RESET, history, snapshot } from './snapshot';
+import { Scrollback } from './scrollback';
+import { RESET, snapshot } from './snapshot';
 
 /** That of the default font, until a viewer reports one. */
 const DEFAULT_CELL = { width: 8, height: 17 };
 const MIN_SIZE = 2;
 const MAX_SIZE = 1000;
-/** A snapshot this small is drawn as quickly as a preview. */
-const SMALL_LINES = 500;
-const SMALL_LENGTH = 32 * 1024;
+/** This much text is parsed within a frame. */
+const BACKLOG_LENGTH = 32 * 1024;
 const MAX_UNFINISHED_LENGTH = 4096;
 const LAST_SEQUENCE = /[\x1b\x90\x98\x9b\x9d-\x9f][^\x1b\x90\x98\x9b\x9d-\x9f]*$/;
 /** Control characters are executed even in the middle of a sequence, and must not be executed twice. */
@@ -33,6 +36,7 @@ export class Screen {
   cell: CellSize;
   readonly promptRedraw: PromptRedraw;
   private readonly terminal: Terminal;
+  private readonly lines: Scrollback;
   private readonly colours: Colours;
   private readonly skipper = new PlainTextSkipper({
     parse: (text) => this.parse(text),
@@ -42,7 +46,8 @@ export class Screen {
   private unfinished = '';
 
   constructor(size: Size, options: KeeperOptions, handlers: OscHandlers) {
-    this.terminal = createEmulator(clampSize(size), options.scrollback);
+    this.terminal = createEmulator(clampSize(size), 0);
+    this.lines = new Scrollback(this.terminal, options.scrollback);
     const reply = (text: string): void => handlers.reply(text);
     this.cell = options.cell ?? DEFAULT_CELL;
     this.colours = new Colours(this.terminal, options.colours, reply);
@@ -68,8 +73,14 @@ export class Screen {
     return usesKittyKeyboard(this.terminal);
   }
 
-  get isSmall(): boolean {
-    return this.terminal.buffer.normal.baseY < SMALL_LINES && this.skipper.pendingLength < SMALL_LENGTH;
+  /** Whether much plain text has yet to be parsed. */
+  get hasBacklog(): boolean {
+    return this.skipper.pendingLength >= BACKLOG_LENGTH;
+  }
+
+  /** Whether there are older lines than a snapshot has. */
+  get hasHistory(): boolean {
+    return this.lines.hasHistory;
   }
 
   write(text: string): void {
@@ -83,24 +94,26 @@ export class Screen {
     this.write(text);
   }
 
-  /** Returns whether the size changed. */
-  resize(wanted: Size): boolean {
+  /** After `resized` a copy need only be resized too. After `rebuilt` it needs a snapshot. */
+  resize(wanted: Size): 'unchanged' | 'resized' | 'rebuilt' {
     const { cols, rows } = clampSize(wanted);
-    if (cols === this.terminal.cols && rows === this.terminal.rows) return false;
+    if (cols === this.terminal.cols && rows === this.terminal.rows) return 'unchanged';
     this.skipper.flush();
     this.promptRedraw.beforeResize();
-    this.terminal.resize(cols, rows);
-    return true;
+    this.lines.resize(cols, rows);
+    return this.lines.isExhausted ? 'rebuilt' : 'resized';
   }
 
   configure({ scrollback, colours, cell = DEFAULT_CELL }: KeeperOptions): void {
-    if (scrollback !== this.terminal.options.scrollback) this.flushed().options.scrollback = scrollback;
+    if (scrollback !== this.lines.limit) this.flushed().limit = scrollback;
     this.colours.setTheme(colours);
     this.cell = cell;
   }
 
+  /** The screen, the modes and the rows just above the screen. */
   snapshot(): string {
-    return snapshot(this.flushed(), 'all') + this.colours.snapshot() + this.unfinished;
+    this.skipper.flush();
+    return snapshot(this.terminal, 'recent') + this.colours.snapshot() + this.unfinished;
   }
 
   /** A cheap approximation of the screen, for use in a flood. Unparsed text is passed on as it is. */
@@ -111,32 +124,33 @@ export class Screen {
     );
   }
 
+  /** The text and its styles, without modes or cursor. */
   history(): string {
-    return history(this.flushed());
+    return joinNewest(this.flushed().text('styled'));
+  }
+
+  /** Like `history`, without the screens. */
+  scrollback(): string {
+    return joinNewest(this.flushed().aboveScreen());
   }
 
   /** Plain text with wrapped lines joined. The alternate screen, while it shows, follows the normal one. */
   read(lastLines = Infinity): string {
-    const { normal, alternate, active } = this.flushed().buffer;
     const lines: string[] = [];
-    for (const buffer of active.type === 'alternate' ? [alternate, normal] : [normal]) {
-      const linesBefore = lines.length;
-      let line = '';
-      for (let y = buffer.length - 1; y >= 0 && lines.length < lastLines; y--) {
-        const row = buffer.getLine(y);
-        line = (row?.translateToString(true) ?? '') + line;
-        if (row?.isWrapped && y > 0) continue;
-        line = line.trimEnd();
-        if (line || lines.length > linesBefore) lines.push(line);
-        line = '';
-      }
+    for (const piece of this.flushed().text('plain')) {
+      if (lines.length >= lastLines) break;
+      for (const line of piece.split('\n').slice(0, -1).reverse()) lines.push(line.trimEnd());
     }
-    return lines.reverse().join('\n');
+    return lines.slice(0, lastLines).reverse().join('\n');
   }
 
-  private flushed(): Terminal {
+  search(query: TextQuery): LineMatch[] {
+    return searchLines([...this.flushed().text('plain')], query);
+  }
+
+  private flushed(): Scrollback {
     this.skipper.flush();
-    return this.terminal;
+    return this.lines;
   }
 
   private parse(text: string): void {
@@ -151,9 +165,25 @@ export class Screen {
 
   /** One line to reset the column, a screenful to reach the bottom, then enough to replace every line. */
   private linesToEvict(): number | null {
-    const { rows, options } = this.terminal;
+    const { cols, rows } = this.terminal;
     const { active, normal } = coreOf(this.terminal).buffers;
     const isScrolling = active === normal && active.scrollTop === 0 && active.scrollBottom === rows - 1;
-    return isScrolling && !isInsideSequence(this.terminal) ? 1 + 2 * rows + (options.scrollback ?? 0) : null;
+    if (!isScrolling || isInsideSequence(this.terminal)) return null;
+    const { limit } = this.lines;
+    return 1 + 2 * rows + Math.min(limit, recentRows(cols)) + limit;
   }
+}
+
+function joinNewest(newestFirst: Iterable<string>): string {
+  const pieces: string[] = [];
+  let length = 0;
+  for (const piece of newestFirst) {
+    if (length >= MAX_TEXT_LENGTH) break;
+    pieces.push(piece);
+    length += piece.length;
+  }
+  return pieces
+    .reverse()
+    .join('')
+    .slice(-2 * MAX_TEXT_LENGTH);
 }

@@ -17,12 +17,12 @@ function linesOf(buffer: ScreenBuffer, start: number, rows: number): Line[] {
 }
 
 /** The text that turns any terminal of the same size into a copy of this one. */
-export function snapshot(terminal: Terminal, extent: 'screen' | 'all'): string {
+export function snapshot(terminal: Terminal, extent: 'screen' | 'recent'): string {
   const { buffers, _inputHandler } = coreOf(terminal);
   const { normal, alt, active } = buffers;
   const serializer = new LineSerializer(terminal);
   const draw = (buffer: ScreenBuffer): string =>
-    serializer.lines(linesOf(buffer, extent === 'all' ? 0 : buffer.ybase, terminal.rows)) +
+    serializer.lines(linesOf(buffer, extent === 'recent' ? 0 : buffer.ybase, terminal.rows)) +
     tabStops(buffer, terminal.cols) +
     savedCursor(buffer) +
     `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r`;
@@ -36,19 +36,6 @@ export function snapshot(terminal: Terminal, extent: 'screen' | 'all'): string {
   text += moveTo(active.x, y);
   if (active.x >= terminal.cols) text += serializer.lastCell(active.lines.get(active.ybase + active.y), y);
   return text + serializer.style(_inputHandler._curAttrData) + restoreModes(terminal);
-}
-
-/** The text and its styles, without modes or cursor. An alternate screen follows the normal one. */
-export function history(terminal: Terminal): string {
-  const { normal, alt, active } = coreOf(terminal).buffers;
-  const serializer = new LineSerializer(terminal);
-  return (active === alt ? [normal, alt] : [normal])
-    .map((buffer) => {
-      const lines = linesOf(buffer, 0, terminal.rows);
-      const used = lines.slice(0, lines.findLastIndex((line) => line.getNoBgTrimmedLength() > 0) + 1);
-      return used.length > 0 ? `${serializer.lines(used)}\r\n` : '';
-    })
-    .join('');
 }
 
 function savedCursor({ savedX, savedY, savedCurAttrData: style, ybase }: ScreenBuffer): string {

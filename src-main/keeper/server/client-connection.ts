@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type * as z from 'zod/mini';
 import { MullionError, errorBody, messageOf } from '../../shared/errors';
-import { FrameDecoder, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, encodeFrame } from '../frames';
+import { FrameDecoder, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, encodeFrame, writeSoon } from '../frames';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import { PROTOCOL_VERSION, methodParams, request } from '../protocol';
@@ -36,6 +36,7 @@ export class ClientConnection {
     submit: ({ pane, text }) => this.panes.get(pane).prompter.submit(text),
     press: ({ pane, key }) => this.panes.get(pane).press(key),
     read: ({ pane, lines }) => this.panes.get(pane).screen.read(lines),
+    search: ({ pane, ...query }) => this.panes.get(pane).screen.search(query),
     inspect: ({ pane }) => this.panes.get(pane).inspect(),
     notify: ({ pane, message }) => this.panes.get(pane).notify(message),
     signal: ({ pane, ...signal }) => this.panes.get(pane).signal(signal),
@@ -77,7 +78,7 @@ export class ClientConnection {
   post(message: KeeperMessage): void {
     // A client that has stopped reading must not fill the keeper's memory.
     if (this.socket.writableLength > MAX_REPLY_BYTES) this.socket.destroy();
-    if (this.socket.writable) this.socket.write(encodeFrame(message, MAX_REPLY_BYTES));
+    if (this.socket.writable) writeSoon(this.socket, encodeFrame(message, MAX_REPLY_BYTES));
   }
 
   paneCreated(pane: Pane): void {

@@ -1,13 +1,15 @@
 import type { Pane } from '../panes/pane';
 import type { Output, Position, ViewerEvent } from '../protocol';
 import { Throttle } from '../throttle';
+import type { Pacer } from './pacer';
 
-/** How long output is batched into one message. The first output after a pause is sent at once. */
-const NORMAL_INTERVALS = { batchMs: 4, previewMs: 80 };
-/** Drawing a screen takes most of a frame, which the echo of a key typed in another pane would wait for. */
-const YIELDING_INTERVALS = { batchMs: 100, previewMs: 300 };
+/** How long the focused pane's output is batched. The first output after a pause is sent at once. */
+const BATCH_MS = 4;
+const PREVIEW_MS = 80;
+/** A pane that has just appeared is probably being looked at. */
+const NEW_MS = 1000;
 /** One thread draws every window, so no pane may stream faster than this for longer than a burst. */
-const STREAM_CHARS_PER_MS = 2000;
+const CHARS_PER_MS = { urgent: 2000, paced: 400 };
 const BURST_CHARS = 256 * 1024;
 const MAX_UNACKED_MESSAGES = 128;
 /** A flood is over after this many previews in a row with output below half the streaming limit. */
@@ -15,68 +17,81 @@ const QUIET_PREVIEWS = 2;
 
 /**
  * Keeps one viewer's copy of one pane current. It streams output while the viewer keeps up. Otherwise it
- * sends previews of the screen alone, and a whole snapshot once the output slows down. It never queues.
+ * sends previews of the screen alone, and a snapshot once the output slows down. It never queues.
  */
 export class Feed {
   /** Where the viewer is, or null while it has only previews. */
   private position: Position | null;
+  private readonly openedAt = performance.now();
   private tokens = BURST_CHARS;
-  private refilledAt = performance.now();
+  private refilledAt = this.openedAt;
   private sent = 0;
   private acked = 0;
   private previewedOffset = -1;
   private previewedAt = 0;
   private quietPreviews = 0;
-  private readonly batches = new Throttle(
-    () => this.intervals.batchMs,
-    () => this.stream(),
-  );
-  private readonly previews = new Throttle(
-    () => this.intervals.previewMs,
-    () => this.catchUp(),
-  );
+  private wantsHistory = false;
+  private readonly update = (): void => (this.position ? this.stream() : this.catchUp());
+  private readonly updates = new Throttle(() => (this.position ? BATCH_MS : PREVIEW_MS), this.update);
   private readonly unsubscribe: () => void;
 
   constructor(
     private readonly pane: Pane,
     from: Position | null,
+    private readonly pacer: Pacer,
     private readonly post: (event: Omit<ViewerEvent, 'pane' | 'ticket'>) => void,
   ) {
     this.position = from;
-    this.unsubscribe = pane.log.subscribe(() => this.position && this.batches.now());
-    if (from) this.stream();
-    else this.startPreviews();
+    this.unsubscribe = pane.log.subscribe(() => this.position && this.schedule());
+    this.update();
   }
 
   ack(receipt: number): void {
     const wasWaiting = this.acked < this.sent;
     this.acked = Math.min(receipt, this.sent);
-    if (wasWaiting && !this.position) this.previews.now();
+    if (wasWaiting && !this.position) this.schedule();
+  }
+
+  /** It is sent in order with the output, and after the end of a flood. */
+  requestHistory(): void {
+    this.wantsHistory = true;
+    if (this.position) this.stream();
   }
 
   close(): void {
     this.unsubscribe();
-    this.batches.cancel();
-    this.previews.cancel();
+    this.updates.cancel();
+    this.pacer.cancel(this.update);
   }
 
-  private get intervals(): typeof NORMAL_INTERVALS {
-    return this.pane.mustYield ? YIELDING_INTERVALS : NORMAL_INTERVALS;
+  private get isUrgent(): boolean {
+    return this.pane.isInUse || performance.now() - this.openedAt < NEW_MS;
+  }
+
+  private get charsPerMs(): number {
+    return this.pane.isInUse ? CHARS_PER_MS.urgent : CHARS_PER_MS.paced;
+  }
+
+  private schedule(): void {
+    if (this.isUrgent) this.updates.now();
+    else this.pacer.request(this.update);
   }
 
   private stream(): void {
     if (!this.position) return;
-    const { log } = this.pane;
+    const { log, screen } = this.pane;
     const length = log.position.offset - this.position.offset;
     const keepsUp = this.sent - this.acked < MAX_UNACKED_MESSAGES && this.takeTokens(length);
     const parts = keepsUp ? log.since(this.position) : null;
-    if (!parts) this.startPreviews();
-    else if (parts.length > 0) this.send('output', parts, log.position);
+    if (!parts) return this.startPreviews();
+    if (parts.length > 0) this.send('output', parts, log.position);
+    if (this.wantsHistory) this.send('history', [screen.scrollback()], log.position);
+    this.wantsHistory = false;
   }
 
   private takeTokens(length: number): boolean {
     const now = performance.now();
-    this.tokens = Math.min(BURST_CHARS, this.tokens + (now - this.refilledAt) * STREAM_CHARS_PER_MS);
+    this.tokens = Math.min(BURST_CHARS, this.tokens + (now - this.refilledAt) * this.charsPerMs);
     this.refilledAt = now;
     if (length < 0 || length > this.tokens) return false;
     this.tokens -= length;
@@ -87,33 +102,37 @@ export class Feed {
     this.position = null;
     this.previewedOffset = -1;
     this.quietPreviews = 0;
-    this.previews.now();
+    this.catchUp();
   }
 
   private catchUp(): void {
-    if (this.position || this.acked < this.sent) return;
+    if (this.acked < this.sent) return;
     const { screen, log } = this.pane;
     const now = performance.now();
+    // An acknowledgement can arrive sooner than output, which would look like a pause.
+    if (this.previewedOffset >= 0 && now - this.previewedAt < PREVIEW_MS - BATCH_MS)
+      return this.updates.later();
     const arrived = log.position.offset - this.previewedOffset;
-    const isQuiet =
-      this.previewedOffset >= 0 && arrived < ((now - this.previewedAt) * STREAM_CHARS_PER_MS) / 2;
+    const isQuiet = this.previewedOffset >= 0 && arrived < ((now - this.previewedAt) * this.charsPerMs) / 2;
     this.quietPreviews = isQuiet ? this.quietPreviews + 1 : 0;
     this.previewedOffset = log.position.offset;
     this.previewedAt = now;
 
-    // A whole scrollback takes several frames to write and to read, so it waits for a pause in typing.
-    const isSnapshotDue = this.quietPreviews >= QUIET_PREVIEWS && (screen.isSmall || !this.pane.mustYield);
-    if (isSnapshotDue || (this.sent === 0 && screen.isSmall)) {
+    // Parsing the end of a flood takes several frames, so it waits for a pause in typing.
+    const isSnapshotDue = this.quietPreviews >= QUIET_PREVIEWS && !(screen.hasBacklog && this.pane.mustYield);
+    if (isSnapshotDue || (this.sent === 0 && !screen.hasBacklog)) {
       this.send('snapshot', [screen.size, screen.snapshot()], log.position);
+      this.stream();
     } else if (arrived > 0) {
       this.send('snapshot', [screen.size, screen.preview()], null);
     } else {
-      this.previews.later();
+      this.updates.later();
     }
   }
 
   private send(type: ViewerEvent['type'], parts: Output[], position: Position | null): void {
     this.position = position;
-    this.post({ type, parts, position, receipt: ++this.sent });
+    const hasHistory = type === 'snapshot' ? this.pane.screen.hasHistory : undefined;
+    this.post({ type, parts, position, receipt: ++this.sent, hasHistory });
   }
 }

@@ -2,6 +2,7 @@ import { FOCUS_REPORTS, type Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import { viewerRequest, type Position, type Size, type ViewerEvent } from '../protocol';
 import { Feed } from './feed';
+import { Pacer } from './pacer';
 
 interface Attachment {
   ticket: number;
@@ -13,11 +14,14 @@ interface Attachment {
 /** One renderer's attachments to panes. */
 export class Viewer {
   private readonly attachments = new Map<string, Attachment>();
+  private readonly pacer: Pacer;
 
   constructor(
     private readonly panes: Panes,
     private readonly post: (event: ViewerEvent) => void,
-  ) {}
+  ) {
+    this.pacer = new Pacer(panes.typing);
+  }
 
   receive(message: unknown): void {
     const request = viewerRequest.safeParse(message).data;
@@ -46,6 +50,9 @@ export class Viewer {
         this.panes.typing.recordKey(request.pane);
         pane?.type(Buffer.from(request.text, request.binary ? 'latin1' : 'utf8'));
         break;
+      case 'history':
+        attachment?.feed?.requestHistory();
+        break;
       case 'ack':
         attachment?.feed?.ack(request.receipt);
         break;
@@ -66,7 +73,7 @@ export class Viewer {
     if (!attachment) return;
     attachment.feed?.close();
     if (attachment.size) pane.resize(attachment.size);
-    attachment.feed = new Feed(pane, from, (event) =>
+    attachment.feed = new Feed(pane, from, this.pacer, (event) =>
       this.post({ ...event, pane: pane.id, ticket: attachment.ticket }),
     );
   }
