@@ -35,7 +35,7 @@ const rowsOf = ({ lines }: Buffer, start: number, end: number): Row[] =>
   Array.from({ length: end - start }, (_, index) => lines.get(start + index));
 
 /** xterm's own scrolling goes through the scrollbar, which has the old number of rows until the next frame. */
-function showRow(xterm: Terminal, y: number): void {
+export function showRow(xterm: Terminal, y: number): void {
   const { _bufferService: service, _viewport: viewport } = coreOf(xterm);
   const buffer = normalOf(xterm);
   buffer.ydisp = Math.max(0, Math.min(y, buffer.ybase));
