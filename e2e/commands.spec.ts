@@ -143,7 +143,7 @@ test("a pane acts on its own task, and on another's only with a grant", async ({
     ['tab.tear-off', { id: theirs.tab }, 'arrange'],
     ['app.quit', {}, 'quit'],
     ['grant.add', { grant: 'quit', pane: mine.pane }, 'operator'],
-    ['ui.read-clipboard', {}, 'operator'],
+    ['ui.paste', { window: theirs.window }, 'operator'],
   ];
   for (const [command, input, grant] of refusals)
     await expect(asPane(command, input), command).rejects.toThrow(`"${grant}" grant`);

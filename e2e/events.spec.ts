@@ -17,7 +17,7 @@ test('a reader of events that stalls blocks nothing, and is told how many it mis
 
   // A refusal is the cheapest event to cause.
   const paths = resolvePaths(app.env);
-  const refused = { v: 1, command: 'ui.read-clipboard', token: new PaneTokens(paths).tokenFor(id) };
+  const refused = { v: 1, command: 'grant.watch', token: new PaneTokens(paths).tokenFor(id) };
   const socket = connect(paths.socket('app')).end(`${JSON.stringify(refused)}\n`.repeat(FLOOD));
   await once(socket.resume(), 'close');
   const newest = (await app.cli('events', '--last', 1)).json.cursor;

@@ -1,6 +1,8 @@
 // What a program can and cannot do by printing.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { centre, expect, panesOf, pointOf, test, until } from './support';
 import { fillClipboard, firstShell, readClipboard, record, rowsOf } from './support/terminal';
 
@@ -12,6 +14,11 @@ test('hostile output stays text', async ({ stoppedApp: app, desktop }) => {
   mkdirSync(bin);
   writeFileSync(opened, '');
   writeFileSync(join(bin, 'xdg-open'), `#!/bin/sh\necho "$1" >> ${opened}\n`, { mode: 0o755 });
+  writeFileSync(join(bin, 'code'), `#!/bin/sh\necho "edit $*" >> ${opened}\n`, { mode: 0o755 });
+  const scripts = ['run.sh', '--run.sh', '$(touch ran).sh'].map((name) => join(app.userHome, name));
+  for (const script of scripts) writeFileSync(script, '#!/bin/sh\ntouch ~/ran\n', { mode: 0o755 });
+  execFileSync('mkfifo', [join(app.userHome, 'pipe.txt')]);
+  await app.cli('settings', 'set', 'editor', 'code');
   await app.start({ env: { PATH: `${bin}:${app.env.PATH}` } });
   const { pane, rows } = await firstShell(app);
   const page = rows.page();
@@ -23,17 +30,22 @@ test('hostile output stays text', async ({ stoppedApp: app, desktop }) => {
     app,
     pane.id,
     [
-      `\x1b]52;c;?\x07\x1b]52;c;${btoa('planted')}\x07`,
+      '\x1b]52;c;?\x07\x1b]52;;?\x07',
       '\x1b]0;touch ran\x07\x1b[21t\x1b[20t\x05\x1bP$q\ntouch ran\n\x1b\\\x1bP+q0a6c730a\x1b\\\x1b]50;?\x07',
       `\x1b]0;${markup}\x07\x1b]9;${markup}\x07${markup}\r\n`,
       link('file:///nowhere', 'local'),
+      link(`file://elsewhere.invalid${scripts[0]}`, 'foreign'),
+      link(`file://${app.userHome}/pipe.txt`, 'fifo'),
+      link(`file://${app.userHome}`, 'folder'),
+      link(pathToFileURL(scripts[2]!).href, 'substitution'),
+      '\x1b[1m./run.sh\x1b[m \x1b[1m--run.sh\x1b[m\r\n',
       link('javascript:void 0', 'script'),
       link('https://example.invalid/a', 'labelled'),
       'http://example.invalid/b\r\n',
     ].join(''),
   );
 
-  await test.step('it types nothing of its own, and neither reads nor sets the clipboard', async () => {
+  await test.step('it types nothing of its own, and cannot read the clipboard', async () => {
     await expect(rows).toContainText('recording');
     await input.type('.');
     await expect.poll(received).toBe('\x1bP0$r\x1b\\.');
@@ -46,20 +58,43 @@ test('hostile output stays text', async ({ stoppedApp: app, desktop }) => {
     await expect(page.locator('#planted')).toHaveCount(0);
   });
 
-  await test.step('Ctrl+click opens http links and no others', async () => {
+  await test.step('Ctrl+click opens http links in the browser, files in the editor, and nothing else', async () => {
     await input.keyDown('Control');
-    for (const text of ['local', 'script']) await input.click(await pointOf(rows.getByText(text)));
+    for (const text of ['local', 'foreign', 'fifo', 'folder', 'script'])
+      await input.click(await pointOf(rows.getByText(text)));
     for (const [text, url] of [
       ['labelled', /invalid\/a$/],
       ['invalid/b', /invalid\/b$/],
+      ['substitution', /ran\)\.sh$/],
+      ['./run.sh', /\/run\.sh$/],
+      ['--run.sh', /\/--run\.sh$/],
     ] as const) {
       const point = await pointOf(rows.getByText(text));
       await input.move(point);
-      await expect(page.locator('.terminal-grid')).toHaveAttribute('title', url);
+      await expect(page.locator('.terminal-frame')).toHaveAttribute('title', url);
       await input.click(point);
       await expect.poll(() => readFileSync(opened, 'utf8').trim()).toMatch(url);
     }
-    expect(readFileSync(opened, 'utf8')).toBe('https://example.invalid/a\nhttp://example.invalid/b\n');
+    await input.keyUp('Control');
+    const edits = [2, 0, 1].map((index) => `edit ${scripts[index]}\n`).join('');
+    expect(readFileSync(opened, 'utf8')).toBe(
+      `https://example.invalid/a\nhttp://example.invalid/b\n${edits}`,
+    );
+    expect(existsSync(join(app.userHome, 'ran'))).toBe(false);
+  });
+
+  await test.step('a pane without focus cannot set the clipboard, then or when it is shown', async () => {
+    const hidden = await app.run('tab.new');
+    await app.waitForText(hidden.pane);
+    const copy = (text: string) => String.raw`printf '\033]52;c;${btoa(text)}\a'; echo sent-$?; read`;
+    await app.send(hidden.pane, `${copy('planted')}; ${copy('a\x1b[201~\x03b')}`);
+    await app.waitForText(hidden.pane, 'sent-0');
+    await app.run('tab.select', { id: hidden.tab, focus: true });
+    await expect(await rowsOf(app, hidden.pane)).toContainText('sent-0');
+    expect(readClipboard(app)).toBe('secret');
+    // With focus it may, but without control characters.
+    await input.key('Enter');
+    await expect.poll(() => readClipboard(app)).toBe('ab');
   });
 });
 

@@ -19,16 +19,31 @@ test('true colour, wide characters and emoji are drawn where the keeper says the
   app,
   desktop,
 }) => {
-  const { pane, rows } = await firstShell(app);
-  const block = '\x1b[48;2;18;200;77m  \x1b[m';
-  const received = await record(app, pane.id, `漢😀👩‍👩‍👧🫠❤️e\u0301${block}\x1b[6n\r\n01234567890${block}\r\n`);
-  await waitForPixels(app, desktop, pane.id, '#12c84d');
+  const { pane } = await firstShell(app);
+  const block = (blue: number) => `\x1b[48;2;18;200;${blue}m  \x1b[m`;
+  const wide = '漢😀👩‍👩‍👧🫠❤️e\u0301';
+  const lines = [`${wide}${block(1)}\x1b[6n`, `${'-'.repeat(14)}${block(2)}`];
+  lines.push(`\x1b[?2027h${wide}${block(3)}\x1b[6n\x1b[?2027l`, `${'-'.repeat(11)}${block(4)}`);
+  const received = await record(app, pane.id, `${lines.join('\r\n')}\r\n`);
+  await expect.poll(received).toBe('\x1b[1;17R\x1b[3;14R');
 
-  await expect.poll(received).toBe('\x1b[1;14R');
-  const blocks = rows.locator('span[style*="background-color"]');
-  await expect(blocks).toHaveCount(2);
-  const [afterWide, afterNarrow] = [await rectOf(blocks.first()), await rectOf(blocks.last())];
-  expect(Math.abs(afterWide.x - afterNarrow.x)).toBeLessThan(2);
+  const expectAligned = async () => {
+    await waitForPixels(app, desktop, pane.id, '#12c804');
+    const picture = desktop.screen.capture((await app.pane()).rect);
+    const pixels = Array.from({ length: 100 * picture.width }, (_, at) =>
+      picture.colourAt(at % picture.width, Math.floor(at / picture.width)),
+    );
+    const [first, second, third, fourth] = [1, 2, 3, 4].map(
+      (blue) => pixels.indexOf(`#12c80${blue}`) % picture.width,
+    );
+    expect(Math.abs(first! - second!)).toBeLessThan(2);
+    expect(Math.abs(third! - fourth!)).toBeLessThan(2);
+    expect(first).toBeGreaterThan(third! + 10);
+  };
+  await expect(expectAligned).toPass({ timeout: 10_000 });
+  await app.quit();
+  await app.start();
+  await expect(expectAligned).toPass({ timeout: 10_000 });
 });
 
 test('queries are answered once, in a visible pane and in a hidden one', async ({ app, desktop }) => {
@@ -57,7 +72,6 @@ test('a selection reaches the real clipboard, and a paste cannot close its own b
   const { input } = desktop;
   const received = await record(app, pane.id, '\x1b[?2004h\x1b[1mcafé\x1b[m\r\n');
   await input.click(await pointOf(rows.getByText('café')), { count: 2 });
-  await expect(rows.page().locator('.xterm-selection div').first()).toBeAttached();
   await expect.poll(() => readClipboard(app, 'primary')).toBe('café');
   await input.key('Control+Shift+C');
   await expect.poll(() => readClipboard(app)).toBe('café');

@@ -29,6 +29,16 @@ export const DEV_PACKAGES = {
     xterm: program('xterm'),
     xclip: program('xclip'),
     vim: program('vim'),
+    neovim: program('nvim'),
+    htop: program('htop'),
+    ibus: program('ibus-daemon'),
+    'ibus-gtk3': () =>
+      [`lib/${machine()}-linux-gnu`, 'lib64', 'lib'].some((folder) =>
+        existsSync(`/usr/${folder}/gtk-3.0/3.0.0/immodules/im-ibus.so`),
+      ),
+    'ibus-hangul': () => existsSync('/usr/share/ibus/component/hangul.xml'),
+    'x11-xkb-utils': program('setxkbmap'),
+    'unicode-data': () => existsSync('/usr/share/unicode/EastAsianWidth.txt'),
     git: program('git'),
     make: program('make'),
     procps: program('top'),

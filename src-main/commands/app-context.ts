@@ -31,7 +31,8 @@ export interface ElectronServices {
   /** Resolves to the id of the chosen item. `at` is relative to the window. */
   showMenu(window: WindowId, items: MenuItem[], at?: Point): Promise<string | null>;
   choosePath(window: WindowId, kind: 'folder' | 'file' | 'save', defaultPath: string): Promise<string | null>;
-  readClipboard(): Promise<string>;
+  /** The page gets a paste event, which alone has files and images in every version of Electron. */
+  paste(window: WindowId): void;
   writeClipboard(text: string): Promise<void>;
   openLink(url: string): Promise<void>;
 }

@@ -33,6 +33,7 @@ import { keepSessionSaved } from './session-saver';
 import { readMonitors } from './observing/readings';
 import { servePages } from './windows/pages';
 import { runPaneEffect } from './panes/pane-effects';
+import { copyForProgram } from './panes/program-copy';
 import { SERVICES } from './services';
 import { createStore, setProblem } from './store';
 import { Windowing } from './windows/windowing';
@@ -145,6 +146,10 @@ export async function startApp(
   await link.attach({
     options: () => keeperOptions(appearance()),
     attached: () => windowing.relayTerminals(),
+    copied: (copy) =>
+      void copyForProgram(host.app, copy).then(
+        (text) => text && windowing.page.send({ type: 'notice', text }),
+      ),
   });
   const cwd = isFolder(request.cwd) ? request.cwd : homedir();
   store.dispatch({ kind: 'restored', shell: checkedPaneSpec({ cwd }, cwd, environment), welcome, focus });

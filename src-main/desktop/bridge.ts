@@ -24,6 +24,7 @@ export type ToRenderer =
   | { type: 'patches'; patches: Patch[] }
   | { type: 'shown' | 'attach' | 'refocus' | 'closeRequested'; frame: FrameId }
   | { type: 'scrollToEnd'; pane: PaneId }
+  | { type: 'notice'; text: string }
   | { type: 'reply'; call: number; reply: Reply };
 
 /** Pointer actions, which are too frequent to be commands. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { COLOUR_NAMES, COLOUR_SCHEMES, type ColourSchemeName } from '../shared/colour-schemes';
 import { splitWords } from '../shared/shell-words';
 import { SHORTCUT_NAMES, normaliseKey } from '../shared/shortcuts';
 
@@ -6,6 +7,16 @@ const commandLine = z.array(z.string(), 'must be a list of words, such as ["zsh"
 const choice = <const Choices extends string[]>(...choices: Choices): z.ZodType<Choices[number]> =>
   z.preprocess((given) => (typeof given === 'string' ? given.trim().toLowerCase() : given), z.enum(choices));
 const key = z.string().refine((text) => normaliseKey(text) !== null, 'is not a key, such as "Ctrl+Shift+T"');
+const colour = z
+  .string()
+  .trim()
+  .regex(/^#?([\dA-Fa-f]{3}){1,2}$/, 'must be a colour such as "#1e90ff"')
+  .overwrite((text) =>
+    text
+      .toLowerCase()
+      .replace(/^#?(\w)(\w)(\w)$/, '$1$1$2$2$3$3')
+      .replace(/^#?/, '#'),
+  );
 
 const preset = z.strictObject({
   // It is shown on one line.
@@ -24,6 +35,23 @@ export const settingsSchema = z.strictObject({
   theme: choice('system', 'dark', 'light')
     .default('system')
     .describe('The colours of windows and terminals.'),
+  colourScheme: choice(...(Object.keys(COLOUR_SCHEMES) as ColourSchemeName[]))
+    .default('mullion')
+    .describe('The colours of terminals. Most schemes have a dark and a light form, which follow the theme.'),
+  palette: z
+    .partialRecord(z.enum(COLOUR_NAMES), colour)
+    .default({})
+    .describe(
+      'Your own colours, over those of the scheme: background, foreground, red, brightRed and so on.',
+    ),
+  minimumContrast: z
+    .number()
+    .min(1)
+    .max(21)
+    .default(4.5)
+    .describe(
+      'Terminal text is lightened or darkened to this contrast with its background. 1 changes nothing.',
+    ),
   fontFamily: z.string().trim().min(1).default('JetBrains Mono').describe('The terminal font.'),
   fontSize: z.number().min(6).max(48).default(13).describe('The size of terminal text, in pixels.'),
   shell: commandLine
@@ -35,6 +63,10 @@ export const settingsSchema = z.strictObject({
     .default(null)
     .describe('Opens files. Its arguments may hold {path}, {line} and {column}. Null uses VISUAL or EDITOR.'),
   scrollback: z.int().min(0).max(100_000).default(10_000).describe('Lines kept for each pane.'),
+  programsMayCopy: z
+    .boolean()
+    .default(true)
+    .describe('Let the program in the focused pane set the clipboard. None can ever read it.'),
   screenReader: z
     .boolean()
     .default(false)

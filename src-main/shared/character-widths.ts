@@ -1,6 +1,6 @@
 import type { IUnicodeVersionProvider } from '@xterm/headless';
 import { eastAsianWidth } from 'get-east-asian-width';
-import { countGraphemes } from 'unicode-segmenter/grapheme';
+import { GraphemeCategory, countGraphemes, graphemeSegments } from 'unicode-segmenter/grapheme';
 
 type Width = 0 | 1 | 2;
 
@@ -15,12 +15,22 @@ const MAX_JOINED = 30;
 /** Each width plus one, for the first two planes. Zero until the character is first seen. */
 const knownWidths = new Uint8Array(0x20000);
 
+function hasNoWidth(character: string): boolean {
+  // The library may know of marks that are newer than this runtime.
+  if (/\p{Cn}/u.test(character))
+    return [...graphemeSegments(character)][0]?._catBegin === GraphemeCategory.Extend;
+  return ZERO_WIDTH.test(character) && !VISIBLE_FORMAT.test(character);
+}
+
+/** A joiner, half of a flag, or a skin tone. */
+const makesEmojiSequence = (code: number): boolean =>
+  code === 0x200d || (code >= 0x1f1e6 && code <= 0x1f1ff) || (code >= 0x1f3fb && code <= 0x1f3ff);
+
 /** The cells that one code point takes, as the C library's `wcwidth` counts them. */
 export function widthOf(code: number): Width {
   const known = knownWidths[code];
   if (known) return (known - 1) as Width;
-  const character = String.fromCodePoint(code);
-  const width = ZERO_WIDTH.test(character) && !VISIBLE_FORMAT.test(character) ? 0 : eastAsianWidth(code);
+  const width = hasNoWidth(String.fromCodePoint(code)) ? 0 : eastAsianWidth(code);
   knownWidths[code] = width + 1;
   return width;
 }
@@ -43,6 +53,7 @@ export class CharacterWidths implements IUnicodeVersionProvider {
   readonly wcwidth = widthOf;
   /** Mode 2027: a grapheme cluster, such as a flag or a family, takes one cell. */
   joinsClusters = true;
+  hasSeenEmojiSequence = false;
   /** The code point that began the cell being filled, and the text that has joined it. */
   private base = 0;
   private joinedText = '';
@@ -52,6 +63,7 @@ export class CharacterWidths implements IUnicodeVersionProvider {
 
   charProperties(code: number, preceding: number): number {
     if (code < 0x7f) return this.startCell(code, 1);
+    this.hasSeenEmojiSequence ||= makesEmojiSequence(code);
     const width = widthOf(code);
     const precedingWidth = (preceding >> 1) & 3;
     const joined = (preceding >> 3) + 1;

@@ -50,8 +50,19 @@ export function applySharedEmulation(terminal: Emulator): void {
   limitLinks(terminal);
 }
 
+/** The address of the OSC 8 link that a cell is part of. */
+export function hyperlinkOf(terminal: Emulator, cell: unknown): string | undefined {
+  const linked = cell as { hasExtendedAttrs(): number; extended: { urlId: number } } | undefined;
+  if (!linked?.hasExtendedAttrs()) return undefined;
+  return coreOf(terminal)._oscLinkService.getLinkData(linked.extended.urlId)?.uri;
+}
+
+export function characterWidthsOf(terminal: Emulator): CharacterWidths {
+  return coreOf(terminal).unicodeService._activeProvider;
+}
+
 export function joinsClusters(terminal: Emulator): boolean {
-  return coreOf(terminal).unicodeService._activeProvider.joinsClusters;
+  return characterWidthsOf(terminal).joinsClusters;
 }
 
 /**

@@ -7,3 +7,6 @@ export function safeToPaste(text: string): string {
 
 /** The most that a program may put on the clipboard. */
 export const MAX_COPY_BYTES = 1024 * 1024;
+
+export const IMAGE_TYPES = ['png', 'jpeg', 'gif', 'webp'] as const;
+export const MAX_IMAGE_BYTES = 32 * 1024 * 1024;

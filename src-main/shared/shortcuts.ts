@@ -53,6 +53,7 @@ const ALIASES: Record<string, string> = {
   meta: 'Super',
   win: 'Super',
   cmd: 'Super',
+  plus: '+',
   esc: 'Escape',
   return: 'Enter',
   pgup: 'PageUp',
@@ -61,14 +62,19 @@ const ALIASES: Record<string, string> = {
 
 function spell(word: string): string | undefined {
   const lower = word.trim().toLowerCase();
-  if (/^([a-z\d`\-=[\]\\;',./]|f([1-9]|1\d|2[0-4]))$/.test(lower)) return lower.toUpperCase();
+  // The capital of ß is two letters.
+  if (lower === 'ß') return lower;
+  if (/^([\p{L}\p{N}\p{P}\p{S}]|f([1-9]|1\d|2[0-4]))$/u.test(lower)) return lower.toUpperCase();
   const known = Object.hasOwn(ALIASES, lower) ? ALIASES[lower] : undefined;
   return known ?? [...MODIFIERS, ...NAMED_KEYS].find((name) => name.toLowerCase() === lower);
 }
 
 /** The one spelling of a key, so that `shift + ctrl + t` is `Ctrl+Shift+T`. Null when it is no key. */
 export function normaliseKey(text: string): string | null {
-  const words = text.split('+').map(spell);
+  const words = text
+    .trim()
+    .split(/\+(?!$)/)
+    .map(spell);
   const [key, ...surplus] = words.filter((word) => !MODIFIERS.includes(word ?? ''));
   if (!key || surplus.length > 0) return null;
   return [...MODIFIERS.filter((modifier) => words.includes(modifier)), key].join('+');

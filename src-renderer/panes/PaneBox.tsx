@@ -5,11 +5,12 @@ import type { PaneId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
+import { readLayout } from '../host/keyboard-layout';
 import { menuChoice, actionTargetIn } from '../shell/actions';
 import { TerminalView, terminals } from '../terminal';
 import { SEPARATOR, showMenu } from '../ui/menu';
-import { AgentNotice, ExitBar, RestartedShellBar } from './PaneBars';
-import { restartChoicesOf } from './restart-choices';
+import { AgentNotice, ExitBar, RunningBar } from './PaneBars';
+import { restartPane } from './restart';
 
 interface Props {
   id: PaneId;
@@ -19,14 +20,13 @@ interface Props {
 }
 
 export function PaneBox({ id, style, isActive, canFocus }: Props): ReactNode {
-  const { id: window } = useFrame();
+  const { id: window, view } = useFrame();
   const pane = useSharedState((state) => paneOf(state, id));
   const hasEnded = pane.status === 'exited' || pane.status === 'waiting';
 
   const onKeyDownCapture = ({ key, target }: KeyboardEvent): void => {
     const isInTerminal = (target as Element).closest('.xterm') !== null;
-    if (hasEnded && key === 'Enter' && isInTerminal)
-      void attempt('pane.restart', { id, ...restartChoicesOf(pane)[0].flags });
+    if (hasEnded && key === 'Enter' && isInTerminal) restartPane(view, pane);
   };
   const onContextMenu = ({ target: element, shiftKey, clientX: x, clientY: y }: MouseEvent): void => {
     // A program with mouse reporting on gets the right button too, unless Shift is down.
@@ -56,12 +56,13 @@ export function PaneBox({ id, style, isActive, canFocus }: Props): ReactNode {
       data-attention={needOf(pane) !== null}
       style={style}
       onPointerDownCapture={() => isActive || void attempt('pane.select', { id })}
+      onFocus={() => void readLayout(view)}
       {...{ onKeyDownCapture, onContextMenu }}
     >
       <div className="pane-terminal">
         <TerminalView pane={id} isRunning={!hasEnded} active={isActive && canFocus} />
       </div>
-      {hasEnded ? <ExitBar pane={pane} /> : <RestartedShellBar pane={pane} />}
+      {hasEnded ? <ExitBar pane={pane} /> : <RunningBar pane={pane} />}
       {!hasEnded && pane.agent && <AgentNotice agent={pane.agent} turns={pane.turns} />}
     </section>
   );

@@ -1,25 +1,30 @@
 // Syncs the terminals, which live outside React, with the settings and the model.
 import { clamp } from '../../src-main/model/geometry';
-import { THEMES } from '../../src-main/shared/theme';
-import { attempt } from '../host/commands';
+import { PALETTE_NAMES, terminalColours } from '../../src-main/shared/colour-schemes';
+import type { Theme } from '../../src-main/shared/theme';
+import { fontList, missingFontsMessage, onFallbackLoaded } from '../host/fonts';
+import { showNotice } from '../host/notices';
 import { useAppearance, useSharedState } from '../host/shared-state';
 import { onMessage } from '../host/port';
 import { shortcutOf } from '../shell/keys';
 import { configureTerminals, terminals, type TerminalSettings } from '../terminal';
+import { reportCellSize } from './cell-size';
+import { openLink, resolveLink } from './open-links';
+import { receiveTransfer } from './pasting';
 
-const ANSI_NAMES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
-const PALETTE_KEYS = [
-  ...ANSI_NAMES.map((name) => name.toLowerCase()),
-  ...ANSI_NAMES.map((name) => `bright${name}`),
-];
-const FALLBACK_FONTS = "'JetBrains Mono', 'DejaVu Sans Mono', 'Cascadia Mono', Consolas, monospace";
 const FONT_SIZES = { min: 6, max: 48 };
 
 /** An offset from the font size setting, in pixels. It is not saved. */
 let zoom = 0;
+let checkedFonts: string | undefined;
 
-function terminalTheme(name: keyof typeof THEMES): TerminalSettings['theme'] {
-  const { background, foreground, cursor, selection, palette } = THEMES[name];
+function terminalTheme({
+  background,
+  foreground,
+  cursor,
+  selection,
+  palette,
+}: Theme): TerminalSettings['theme'] {
   return {
     background,
     foreground,
@@ -29,27 +34,26 @@ function terminalTheme(name: keyof typeof THEMES): TerminalSettings['theme'] {
     scrollbarSliderBackground: `${foreground}30`,
     scrollbarSliderHoverBackground: `${foreground}50`,
     scrollbarSliderActiveBackground: `${foreground}70`,
-    ...Object.fromEntries(PALETTE_KEYS.map((key, index) => [key, palette[index]])),
+    ...Object.fromEntries(PALETTE_NAMES.map((key, index) => [key, palette[index]])),
   };
 }
 
 function configure(): void {
-  const { settings, theme, hasGpu } = useAppearance.getState();
+  const { settings, theme } = useAppearance.getState();
   const fontSize = clamp(settings.fontSize + zoom, FONT_SIZES.min, FONT_SIZES.max);
-  // The name goes into a style sheet, so nothing in it may end the string.
-  const families = settings.fontFamily
-    .split(',')
-    .map((name) => `'${name.replace(/['"\\\s\p{Cc}]+/gu, ' ').trim()}'`);
   zoom = fontSize - settings.fontSize;
   configureTerminals({
-    fontFamily: [...families, FALLBACK_FONTS].join(', '),
+    fontFamily: fontList(settings.fontFamily),
     fontSize,
     scrollback: settings.scrollback,
     screenReaderMode: settings.screenReader,
-    theme: terminalTheme(theme),
-    hasGpu,
+    theme: terminalTheme(terminalColours(settings, theme)),
+    minimumContrastRatio: settings.minimumContrast,
     isShortcut: (event) => shortcutOf(event) !== undefined,
-    openLink: (url) => void attempt('ui.open-link', { url }),
+    resolveLink,
+    openLink,
+    receive: receiveTransfer,
+    cellMeasured: reportCellSize,
   });
 }
 
@@ -59,7 +63,20 @@ export function zoomFont(by: number | null): void {
   configure();
 }
 
+/** Once for each value of the setting, as soon as there is a window to say it in. */
+function warnOfMissingFonts(): void {
+  const { fontFamily } = useAppearance.getState().settings;
+  if (fontFamily === checkedFonts || !useSharedState.getState().focus.recent[0]) return;
+  checkedFonts = fontFamily;
+  const message = missingFontsMessage(fontFamily);
+  if (message) showNotice(message, 'error');
+}
+
 export function syncTerminals(): void {
+  onFallbackLoaded(configure);
+  useAppearance.subscribe(warnOfMissingFonts);
+  useSharedState.subscribe(warnOfMissingFonts);
+  onMessage('notice', ({ text }) => showNotice(text));
   useAppearance.subscribe(configure);
   onMessage('scrollToEnd', ({ pane }) => terminals.scrollToEnd(pane));
   useSharedState.subscribe(({ panes }, before) => {

@@ -1,12 +1,15 @@
 // The shortcuts that act on a pane's text.
+import { paneOf, windowOfTab } from '../../src-main/model/queries';
 import type { PaneId } from '../../src-main/model/state';
 import type { ShortcutName } from '../../src-main/shared/shortcuts';
 import { attempt } from '../host/commands';
+import { sharedState } from '../host/shared-state';
 import { terminals } from '../terminal';
 
-async function paste(pane: PaneId): Promise<void> {
-  const clipboard = await attempt('ui.read-clipboard', {});
-  if (clipboard) terminals.paste(pane, clipboard.text);
+function paste(pane: PaneId): unknown {
+  const state = sharedState();
+  terminals.focus(pane);
+  return attempt('ui.paste', { window: windowOfTab(state, paneOf(state, pane).tab).id });
 }
 
 function copy(pane: PaneId): unknown {

@@ -1,6 +1,8 @@
 import { FileJson } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { COLOUR_SCHEMES } from '../../src-main/shared/colour-schemes';
 import { attempt } from '../host/commands';
+import { missingFontsMessage } from '../host/fonts';
 import { useAppearance, useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { ChoiceField, CommandField, NumberField, SettingRow, SwitchField, TextField } from './fields';
@@ -8,6 +10,10 @@ import { Grants } from './Grants';
 import { PresetSettings } from './PresetSettings';
 import './settings.css';
 import { Shortcuts } from './Shortcuts';
+
+const SCHEME_TITLES = Object.fromEntries(
+  Object.entries(COLOUR_SCHEMES).map(([name, { title }]) => [name, title]),
+);
 
 /** Every change is written to the settings file, and read back like any other edit of it. */
 export function SettingsView(): ReactNode {
@@ -34,7 +40,13 @@ export function SettingsView(): ReactNode {
               choices={{ system: 'As the system', dark: 'Dark', light: 'Light' }}
             />
           </SettingRow>
-          <SettingRow label="Font">
+          <SettingRow label="Terminal colours" hint="Change single colours with palette, in the file.">
+            <ChoiceField name="colourScheme" value={settings.colourScheme} choices={SCHEME_TITLES} />
+          </SettingRow>
+          <SettingRow label="Minimum contrast" hint="Of terminal text, from 1 (unchanged) to 21.">
+            <NumberField name="minimumContrast" value={settings.minimumContrast} />
+          </SettingRow>
+          <SettingRow label="Font" hint={missingFontsMessage(settings.fontFamily)}>
             <TextField name="fontFamily" value={settings.fontFamily} />
           </SettingRow>
           <SettingRow label="Font size" hint="In pixels.">
@@ -51,6 +63,12 @@ export function SettingsView(): ReactNode {
           </SettingRow>
           <SettingRow label="Scrollback" hint="Lines kept for each pane.">
             <NumberField name="scrollback" value={settings.scrollback} />
+          </SettingRow>
+          <SettingRow
+            label="Programs may copy"
+            hint="The focused pane may set the clipboard, but not read it."
+          >
+            <SwitchField name="programsMayCopy" value={settings.programsMayCopy} />
           </SettingRow>
           <SettingRow label="Renderer" hint="Automatic uses WebGL where there is a GPU.">
             <ChoiceField

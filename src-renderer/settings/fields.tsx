@@ -32,6 +32,7 @@ interface TextInputProps {
   text: string;
   parse(this: void, text: string): unknown;
   type?: 'number';
+  step?: 'any';
   placeholder?: string;
 }
 
@@ -60,7 +61,7 @@ export function TextField({ name, value }: FieldProps<string>): ReactNode {
 }
 
 export function NumberField({ name, value }: FieldProps<number>): ReactNode {
-  return <TextInput name={name} text={String(value)} parse={Number} type="number" />;
+  return <TextInput name={name} text={String(value)} parse={Number} type="number" step="any" />;
 }
 
 export function CommandField({

@@ -14,6 +14,7 @@ import { setWindowState } from '../shell/window-state';
 import { REASON_LABELS, STATE_LABELS } from '../ui/pane-state';
 import { taskColour } from '../ui/task-colour';
 import { closeTab } from './closing';
+import { TabProgress } from './TabProgress';
 
 interface Props {
   id: TabId;
@@ -70,6 +71,7 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
         {title}
       </span>
       <TabBadges tab={tab} />
+      {tab.kind === 'terminal' && <TabProgress tab={tab} />}
       {/* ARIA allows no control inside a tab, so keyboard users press Delete instead. */}
       <span className="tab-close" aria-hidden title="Close" onClick={() => void closeTab(window, id)}>
         <X size={13} />

@@ -1,5 +1,9 @@
 import type { Terminal } from '@xterm/xterm';
 import { safeToPaste } from '../../src-main/shared/paste';
+import { joinEmojiSequences } from './emoji';
+import './fonts.css';
+import { sendComposedText } from './input-method';
+import { correctKeys } from './keyboard';
 import { enableLinks } from './links';
 import type { TerminalSettings } from './settings';
 
@@ -14,16 +18,28 @@ export class TerminalFeatures {
     private settings: TerminalSettings,
   ) {
     this.configure(settings);
-    enableLinks(xterm, container, (url) => this.settings.openLink(url));
-    xterm.attachCustomKeyEventHandler((event) => this.shouldXtermHandle(event));
-    // A middle click pastes through the browser, and xterm's own handler would pass the text on unchecked.
-    container.addEventListener('paste', (event) => this.pasteFromBrowser(event), { capture: true });
+    // The keeper reports a change of theme, also while no window shows the pane.
+    xterm.options.vtExtensions = { ...xterm.options.vtExtensions, colorSchemeQuery: false };
+    correctKeys(xterm, (event) => this.settings.isShortcut(event));
+    sendComposedText(xterm, container);
+    joinEmojiSequences(xterm);
+    enableLinks(xterm, container, {
+      resolve: (target) => this.settings.resolveLink(pane, target),
+      open: (target) => this.settings.openLink(pane, target),
+    });
+    xterm.onDimensionsChange(({ device }) => this.settings.cellMeasured(device.cell));
+    // xterm's own handler would pass the text on unchecked.
+    container.addEventListener('paste', (event) => this.receive(event, event.clipboardData), {
+      capture: true,
+    });
+    container.addEventListener('dragover', (event) => event.preventDefault());
+    container.addEventListener('drop', (event) => this.receive(event, event.dataTransfer));
   }
 
   configure(settings: TerminalSettings): void {
     this.settings = settings;
-    const { fontFamily, fontSize, screenReaderMode, theme } = settings;
-    this.xterm.options = { fontFamily, fontSize, screenReaderMode };
+    const { fontFamily, fontSize, minimumContrastRatio, screenReaderMode, theme } = settings;
+    this.xterm.options = { fontFamily, fontSize, minimumContrastRatio, screenReaderMode };
     // Setting a theme, even an equal one, restyles the window and undoes colours that the program has set.
     if (JSON.stringify(theme) === this.appliedTheme) return;
     this.appliedTheme = JSON.stringify(theme);
@@ -36,19 +52,9 @@ export class TerminalFeatures {
     if (safe && this.xterm.element) this.xterm.paste(safe);
   }
 
-  private shouldXtermHandle(event: KeyboardEvent): boolean {
-    if (this.settings.isShortcut(event)) return false;
-    const { key, shiftKey, ctrlKey, altKey, metaKey, isComposing } = event;
-    if (key !== 'Enter' || !shiftKey || ctrlKey || altKey || metaKey || isComposing) return true;
-    // Agents treat a line feed as a new line in the prompt; shells and editors treat it as Enter.
-    if (event.type === 'keydown') this.xterm.input('\n');
-    event.preventDefault();
-    return false;
-  }
-
-  private pasteFromBrowser(event: ClipboardEvent): void {
+  private receive(event: Event, data: DataTransfer | null): void {
     event.preventDefault();
     event.stopPropagation();
-    this.paste(event.clipboardData?.getData('text/plain') ?? '');
+    if (data) this.settings.receive(this.pane, data, event.type === 'drop');
   }
 }

@@ -1,15 +1,22 @@
+import type { Terminal } from '@xterm/xterm';
 import { existingTerminal, retainTerminals } from './registry';
 
 export { configureTerminals, connectTerminals } from './registry';
+export type { LinkTarget } from './find-links';
 export type { TerminalSettings } from './settings';
 export { TerminalView } from './TerminalView';
+
+function withHistory(pane: string, use: (xterm: Terminal) => void): void {
+  const terminal = existingTerminal(pane);
+  terminal?.history.load(() => use(terminal.xterm));
+}
 
 /** What shortcuts and menus can ask of a pane's terminal. A pane that was never shown ignores them. */
 export const terminals = {
   focus: (pane: string): void => existingTerminal(pane)?.xterm.focus(),
   selection: (pane: string): string => existingTerminal(pane)?.xterm.getSelection() ?? '',
   paste: (pane: string, text: string): void => existingTerminal(pane)?.features.paste(text),
-  selectAll: (pane: string): void => existingTerminal(pane)?.xterm.selectAll(),
+  selectAll: (pane: string): void => withHistory(pane, (xterm) => xterm.selectAll()),
   openSearch: (pane: string): void => existingTerminal(pane)?.search.open(),
   scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),
   /** Disposes the terminals of all other panes. */

@@ -37,7 +37,7 @@ export const settingsCommands = [
     },
     print: ({ file, settings }) =>
       [
-        ...Object.entries(settings).map(([name, value]) => `${name.padEnd(15)}${JSON.stringify(value)}`),
+        ...Object.entries(settings).map(([name, value]) => `${name.padEnd(17)}${JSON.stringify(value)}`),
         `\nFrom ${file}`,
       ].join('\n'),
   }),

@@ -7,6 +7,7 @@ import { internal } from '../define';
 import { dialogPath } from '../projects/dialog-path';
 import { openEditorCommand } from './editor';
 import type { settingsPathCommand } from './settings';
+import { terminalFileCommands } from './terminal-files';
 
 const window = idOf('window');
 
@@ -20,6 +21,7 @@ const menuItem: z.ZodType<MenuItem, MenuItem> = z.strictObject({
 
 export const uiCommands = [
   openEditorCommand,
+  ...terminalFileCommands,
 
   appCommand({
     ...internal,
@@ -51,10 +53,13 @@ export const uiCommands = [
 
   appCommand({
     ...internal,
-    name: 'ui.read-clipboard',
-    summary: 'Read the clipboard.',
-    input: z.strictObject({}),
-    run: async (_, { electron: desktop }) => ({ text: await desktop.readClipboard() }),
+    name: 'ui.paste',
+    summary: 'Paste the clipboard into what has focus in a window.',
+    input: z.strictObject({ window }),
+    run(input, { electron: desktop }) {
+      desktop.paste(input.window);
+      return {};
+    },
   }),
 
   appCommand({

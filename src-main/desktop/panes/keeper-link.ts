@@ -1,5 +1,5 @@
 import { connectKeeper } from '../../keeper/client';
-import type { Keeper, KeeperOptions, PaneReport } from '../../keeper/port';
+import type { Keeper, KeeperOptions, PaneReport, ProgramCopy } from '../../keeper/port';
 import type { KeptPane, RecoveryInfo } from '../../model/actions/session';
 import type { PaneId } from '../../model/state';
 import type { Store } from '../../model/store';
@@ -17,6 +17,7 @@ const LOST = 'The connection to the process that runs the terminals has ended. M
 interface Attachment {
   options(): KeeperOptions;
   attached(): void;
+  copied(copy: ProgramCopy): void;
 }
 
 /** Keeps the app attached to a keeper, and the model up to date with what the keeper knows. */
@@ -40,6 +41,7 @@ export class KeeperLink {
     const { store } = this;
     this.connecting ??= connectKeeper(this.paths, {
       changed: (report) => this.changed(report),
+      copied: (copy) => this.attachment?.copied(copy),
       lost: () => this.lost(),
       hung: (isHung) => setProblem(store, 'keeper', isHung ? `${HUNG} ${this.keeper?.pid}.` : null),
       problem: (message) => setProblem(store, 'terminals', message),

@@ -8,12 +8,16 @@ import { setProblem } from '../store';
 export function registerQuickLauncherShortcut({ app }: Host): void {
   let registered: string | null = null;
   const apply = (): void => {
-    const key = keyFor('quickLauncher', app.settings.current.shortcuts);
+    const key =
+      keyFor('quickLauncher', app.settings.current.shortcuts)?.replace(/(^|\+)\+$/, '$1Plus') ?? null;
     if (registered !== null && key === registered) return;
     if (registered !== null) globalShortcut.unregister(registered);
-    registered = key !== null && globalShortcut.register(key, () => toggleQuickLauncher(app)) ? key : null;
-    const taken = `The quick launcher's shortcut, ${key}, is taken by another program. Choose another in Settings.`;
-    setProblem(app.store, 'quick-launcher', registered === key ? null : taken);
+    // Electron throws for any other character.
+    const isAscii = /^\p{ASCII}+$/u.test(key ?? '');
+    registered = key && isAscii && globalShortcut.register(key, () => toggleQuickLauncher(app)) ? key : null;
+    const cause = isAscii ? 'is taken by another program' : 'cannot be a global one';
+    const problem = `The quick launcher's shortcut, ${key}, ${cause}. Choose another in Settings.`;
+    setProblem(app.store, 'quick-launcher', registered === key ? null : problem);
   };
   apply();
   app.settings.onChange(apply);

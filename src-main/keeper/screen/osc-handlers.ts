@@ -1,8 +1,7 @@
 /** Handles the reports and queries that programs send to the terminal. All of it is untrusted input. */
-import { hostname } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Terminal } from '@xterm/headless';
+import { isNetworkPath, localPathOf } from '../../shared/local-paths';
 import { PROGRESS_STATES, type Progress } from '../../shared/pane-status';
 import { MAX_COPY_BYTES } from '../../shared/paste';
 import { SUPPORT_REPLY, parseReport, type RecordChange } from '../status/osc-7501';
@@ -43,14 +42,13 @@ export function registerOscHandlers(terminal: Terminal, handlers: OscHandlers): 
     });
   };
   const reportCwd = (path: string | undefined): void => {
-    // Opening a network path would hand the operator's Windows credentials to its host.
-    const isLocal = path && isAbsolute(path) && !/^[\\/]{2}/.test(path);
+    const isLocal = path && isAbsolute(path) && !isNetworkPath(path);
     if (isLocal && path.length <= MAX_PATH_LENGTH && !/\p{Cc}/u.test(path)) handlers.cwd(path);
   };
 
   terminal.onTitleChange((title) => handlers.title(sanitise(title)));
   terminal.onBell(() => handlers.attention(''));
-  onOsc(7, (url) => reportCwd(localPath(url)));
+  onOsc(7, (url) => reportCwd(localPathOf(url)));
   onOsc(9, (data) => {
     // ConEmu's commands share this code and start with a number: 4 is progress, 9 the directory.
     if (data.startsWith('9;')) reportCwd(data.slice(2).replace(/^"(.*)"$/, '$1'));
@@ -104,16 +102,6 @@ function copyToClipboard(data: string, handlers: OscHandlers): void {
   if (/^[pq]+$/.test(selectors) || /[^A-Za-z\d+/=]/.test(encoded)) return;
   const bytes = Buffer.from(encoded, 'base64');
   if (bytes.length > 0) handlers.copy(bytes.length > MAX_COPY_BYTES ? null : bytes.toString());
-}
-
-function localPath(address: string): string | undefined {
-  try {
-    const url = new URL(address);
-    const isHere = ['', 'localhost', hostname().toLowerCase()].includes(url.hostname.toLowerCase());
-    return isHere && url.protocol === 'file:' ? fileURLToPath(`file://${url.pathname}`) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** OSC 99 carries `key=value:…;payload`. A title and a body may come in chunks, of which the last lacks `d=0`. */

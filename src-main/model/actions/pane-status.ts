@@ -15,6 +15,10 @@ export function applyProgress(step: Step, pane: Pane, paneStatus: PaneStatus): v
   if (pid !== null && pid !== pane.pid) log(step, 'pane.started', { pane: pane.id, pid });
   if (active !== pane.active || pid !== pane.pid) pane.changedAt = step.now;
   Object.assign(pane, { pid, title, program, busy, active, awaitsReport });
+  const { progress } = paneStatus;
+  if (!progress) delete pane.progress;
+  else if (progress.state !== pane.progress?.state || progress.percent !== pane.progress.percent)
+    pane.progress = { ...progress };
   followFolder(pane, paneStatus);
   applyJob(pane, paneStatus);
   if (attention && attention.at !== pane.lastAttentionAt) {
