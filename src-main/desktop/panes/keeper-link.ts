@@ -68,14 +68,15 @@ export class KeeperLink {
   /** Dispatches the reply to a request about a pane, and then any report that was buffered meanwhile. */
   async report(pane: PaneId, reply: Promise<PaneReport>): Promise<void> {
     this.buffered.set(pane, null);
-    try {
-      this.dispatch(await reply);
-      // Skipped if the request fails, since it would describe the pane's previous program.
-      const later = this.buffered.get(pane);
-      if (later) this.dispatch(later);
-    } finally {
+    let later: PaneReport | null | undefined;
+    // The buffer ends first, since an exit may start the pane's next program, which needs its own.
+    const report = await reply.finally(() => {
+      later = this.buffered.get(pane);
       this.buffered.delete(pane);
-    }
+    });
+    this.dispatch(report);
+    // Skipped if the request fails, since it would describe the pane's previous program.
+    if (later) this.dispatch(later);
   }
 
   private lost(): void {
