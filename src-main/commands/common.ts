@@ -46,11 +46,16 @@ export function keeperOf(context: AppContext): Keeper {
 
 /** Waits until each pane has a pid, and fails with the reason if one could not start. */
 export async function panesStarted({ store }: AppContext, ids: PaneId[]): Promise<void> {
-  await store.until(({ panes }) => ids.every((id) => panes[id]?.status !== 'starting'), TIMEOUT_MS);
+  // By the time this resumes, a quick set-up may have ended, and its pane be starting again.
+  const haveStarted = await store.until(
+    ({ panes }) => ids.every((id) => panes[id]?.status !== 'starting'),
+    TIMEOUT_MS,
+  );
   for (const id of ids) {
     const pane = store.state.panes[id];
     if (pane?.error) throw new MullionError('start-failed', `Pane ${id} could not start: ${pane.error}`);
-    if (pane?.status === 'starting') throw new MullionError('timeout', `Pane ${id} has not started yet.`);
+    if (!haveStarted && pane?.status === 'starting')
+      throw new MullionError('timeout', `Pane ${id} has not started yet.`);
   }
 }
 

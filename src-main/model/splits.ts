@@ -33,9 +33,10 @@ export function splitLeaf<Leaf>(
   at: Leaf,
   direction: SplitDirection,
   added: Leaf,
+  ratio = 0.5,
 ): Tree<Leaf> {
   return flatMapLeaves<Leaf, Leaf>(tree, (leaf) =>
-    leaf === at ? { direction, ratio: 0.5, first: { leaf }, second: { leaf: added } } : { leaf },
+    leaf === at ? { direction, ratio, first: { leaf }, second: { leaf: added } } : { leaf },
   );
 }
 

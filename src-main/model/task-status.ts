@@ -79,15 +79,19 @@ export function taskTitle(state: SharedState, task: Task): string {
   return tab ? titleOf(state, tab) : task.name;
 }
 
-/** A shell that was opened without a task is not listed as one, unless a program in it reports or needs the operator. */
+const isWork = (pane: Pane): boolean =>
+  Boolean(pane.agent ?? pane.script ?? pane.programStatus ?? needOf(pane));
+
+/** Only shells, opened without a task, in which no program reports a state or needs the operator. */
 export function isPlainShell(state: SharedState, { id, implicit }: Task): boolean {
-  return (
-    implicit && panesOfTask(state, id).every((pane) => isShell(pane) && !pane.programStatus && !needOf(pane))
-  );
+  return implicit && panesOfTask(state, id).every((pane) => isShell(pane) && !isWork(pane));
 }
 
+/** What the interface lists. A shell or an editor that was opened without a task is not one. */
 export function listedTasks(state: SharedState): Task[] {
-  return Object.values(state.tasks).filter((task) => !isPlainShell(state, task));
+  return Object.values(state.tasks).filter(
+    ({ id, implicit }) => !implicit || panesOfTask(state, id).some(isWork),
+  );
 }
 
 /** The tasks that need the operator, the longest-waiting first. */

@@ -8,6 +8,7 @@ import { attempt, run } from '../host/commands';
 import { useFrame } from '../host/frame';
 import { showNotice } from '../host/notices';
 import { approveScripts } from '../scripts/approve';
+import { useProjectScripts } from '../scripts/project-scripts';
 import { Dialog } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
 import { ChangeList } from './ChangeList';
@@ -63,6 +64,8 @@ function RemoveDialog({
   const [unsaved, setUnsaved] = useState<UnsavedWork | null>(null);
   const [problem, setProblem] = useState('');
   const [consents, setConsents] = useState(false);
+  const [tearsDown, setTearsDown] = useState(true);
+  const { found, problem: unreadable } = useProjectScripts(project);
   useEffect(() => {
     run('project.unsaved', { project, name }).then(setUnsaved, (error: unknown) =>
       setProblem(messageOf(error)),
@@ -78,9 +81,9 @@ function RemoveDialog({
   ].find(Boolean);
   async function remove(): Promise<void> {
     onClose();
-    if (!(await approveScripts(view, project, 'teardown'))) return;
+    if (tearsDown && !(await approveScripts(view, project, 'teardown'))) return;
     showNotice(`Removing ${name}…`);
-    if (await attempt('project.remove-worktree', { project, name, discard: consents }))
+    if (await attempt('project.remove-worktree', { project, name, discard: consents, teardown: tearsDown }))
       showNotice(`Removed ${name}.`);
   }
 
@@ -97,6 +100,16 @@ function RemoveDialog({
         <label className="launcher-check">
           <input type="checkbox" checked={consents} onChange={({ target }) => setConsents(target.checked)} />
           Delete this work for good
+        </label>
+      )}
+      {(found?.scripts.teardown ?? unreadable) && (
+        <label className="launcher-check">
+          <input
+            type="checkbox"
+            checked={tearsDown}
+            onChange={({ target }) => setTearsDown(target.checked)}
+          />
+          Run the project’s teardown script first
         </label>
       )}
       {ignored.length > 0 && (

@@ -1,4 +1,4 @@
-import { Play, Square } from 'lucide-react';
+import { CircleStop, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Task } from '../../src-main/model/state';
 import { panesOfTask } from '../../src-main/model/task-status';
@@ -19,8 +19,8 @@ export function RunButton({ task, title }: { task: Task; title: string }): React
   if (!isRunning && (!commands || task.implicit)) return null;
   return (
     <IconButton
-      icon={isRunning ? Square : Play}
-      size={isRunning ? 12 : 14}
+      icon={isRunning ? CircleStop : Play}
+      style={isRunning ? { color: 'var(--accent)' } : undefined}
       label={`${isRunning ? 'Stop the run script of' : 'Run'} ${title}`}
       title={isRunning ? 'Stop the run script' : `Run: ${commands?.join(' && ')}`}
       onClick={() =>

@@ -25,7 +25,7 @@ import {
 } from '../../src-main/model/queries';
 import { isRemote } from '../../src-main/shared/is-remote';
 import type { Tab, Task, WindowId } from '../../src-main/model/state';
-import { listedTasks, paneLabel, statusOf, taskTitle } from '../../src-main/model/task-status';
+import { isPlainShell, paneLabel, statusOf, taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import type { Preset } from '../../src-main/launch/presets';
 import { run } from '../host/commands';
@@ -94,16 +94,18 @@ export function windowEntries(state: SharedState, choose: OnChoose): PaletteEntr
 }
 
 export function taskEntries(state: SharedState, choose: OnChoose): PaletteEntry[] {
-  return listedTasks(state).map((task) => ({
-    key: task.id,
-    title: taskTitle(state, task),
-    detail: [lastSegment(task.project), task.worktree?.branch].filter(Boolean).join(' · '),
-    kind: 'Task',
-    icon: CircleDot,
-    colour: taskColour(task),
-    needsYou: statusOf(state, task.id).state === 'needs-you',
-    choose: (signal) => choose(task.id, signal),
-  }));
+  return Object.values(state.tasks)
+    .filter((task) => !isPlainShell(state, task))
+    .map((task) => ({
+      key: task.id,
+      title: taskTitle(state, task),
+      detail: [lastSegment(task.project), task.worktree?.branch].filter(Boolean).join(' · '),
+      kind: 'Task',
+      icon: CircleDot,
+      colour: taskColour(task),
+      needsYou: statusOf(state, task.id).state === 'needs-you',
+      choose: (signal) => choose(task.id, signal),
+    }));
 }
 
 function folderEntry(path: string, isRepository: boolean, choose: OnChoose): PaletteEntry {

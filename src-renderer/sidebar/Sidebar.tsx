@@ -16,6 +16,7 @@ export function Sidebar(): ReactNode {
   const { id: window } = useFrame();
   const tasks = useSharedState(useShallow(tasksByUrgency));
   const hasSeveralProjects = new Set(tasks.map(({ project }) => project)).size > 1;
+  const showLauncher = (): void => void openView('launcher', window);
 
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
     const links = [...event.currentTarget.querySelectorAll<HTMLElement>('.sidebar-link')];
@@ -38,7 +39,7 @@ export function Sidebar(): ReactNode {
     >
       <header>
         <h2>Tasks</h2>
-        <IconButton icon={Plus} label="New task" onClick={() => void openView('launcher', window)} />
+        <IconButton icon={Plus} label="New task" onClick={showLauncher} />
         <IconButton
           icon={X}
           label="Hide the sidebar"
@@ -49,7 +50,12 @@ export function Sidebar(): ReactNode {
         />
       </header>
       {tasks.length === 0 ? (
-        <p className="empty">No task is open. Start one with + above.</p>
+        <p className="empty">
+          No task is open.
+          <button type="button" className="button" onClick={showLauncher}>
+            Start a task
+          </button>
+        </p>
       ) : (
         <ul>
           {tasks.map((task) => (

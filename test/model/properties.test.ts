@@ -17,7 +17,7 @@ import { MullionError } from '../../src-main/shared/errors';
 import { PROGRAM_STATES } from '../../src-main/shared/program-status';
 import { CheckedModel } from './support/checked-model';
 import { Clock } from './support/clock';
-import { AGENT, MONITOR_SETS, SHELL, paneStatus, rect } from './support/fixtures';
+import { AGENT, MONITOR_SETS, SETUP, SHELL, paneStatus, rect } from './support/fixtures';
 
 const RUNS = Number(process.env.MULLION_SIM_RUNS ?? 100);
 const SEED = Number(process.env.MULLION_SIM_SEED ?? 1);
@@ -35,7 +35,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
     return { x: x + dice.between(0, 500), y: y + dice.pick([10, 10, 300]) };
   };
   const focusRequest = () => dice.pick([null, 'operator' as const, { pane: pane() }]);
-  const spec = () => dice.pick([SHELL, AGENT]);
+  const spec = () => dice.pick([SHELL, AGENT, SETUP]);
   const destination = () => dice.pick([{}, { window: window() }, { newWindow: true }]);
   const anyPaneStatus = (id = pane()) =>
     paneStatus(
@@ -131,6 +131,8 @@ const makers: Makers = {
     name: any.dice.pick(['a', 'b']),
     project: any.dice.pick(['/project', '/other']),
   }),
+  assignPorts: (any) => ({ task: any.task(), port: 20_000 }),
+  repeatSetup: (any) => ({ pane: any.pane(), setup: any.flag() ? SETUP : undefined }),
   finishTask: (any) => ({ task: any.task() }),
 
   arrange: (any) => ({
@@ -177,6 +179,7 @@ const makers: Makers = {
   minimiseWindow: (any) => ({ window: any.window() }),
   raiseWindow: (any) => ({ window: any.window() }),
   pinWindow: (any) => ({ window: any.window(), pinned: any.flag() }),
+  showSidebar: (any) => ({ window: any.window(), shown: any.flag() }),
   closeWindow: (any) => ({ window: any.window(), moveTabsTo: any.flag() ? any.window() : undefined }),
   stripScrolled: (any) => ({ window: any.window(), by: any.dice.between(-2, 2) }),
   openOverlay: (any) => ({ near: any.point() }),

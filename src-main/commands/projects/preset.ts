@@ -63,10 +63,8 @@ export const presetCommands = [
       const isScript = preset.kind === 'script';
       const opened = store.dispatch({
         kind: 'openTab',
-        splits: { leaf: { ...spec, ...(task && isScript && { script: { name: 'preset', variables: {} } }) } },
-        title: isScript
-          ? [preset.name, task?.implicit === false && task.name].filter(Boolean).join(': ')
-          : undefined,
+        splits: { leaf: isScript ? { ...spec, script: { name: 'preset', variables: {} } } : spec },
+        title: isScript ? preset.name : undefined,
         task: task?.id,
         window: window ?? thisWindow(context),
         newWindow,

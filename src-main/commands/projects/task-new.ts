@@ -186,7 +186,7 @@ export const newTaskCommand = appCommand({
   async run(given, context) {
     const started = await start(context, given);
     const { task: id, name, pane } = started;
-    if (given.wait && context.store.state.panes[pane]?.next) await setupDone(context, { id, name }, pane);
+    if (given.wait) await setupDone(context, { id, name }, pane);
     return started;
   },
   print: ({ name, cwd, branch, notes }) =>

@@ -14,6 +14,7 @@ import { requiredTask, taskArgument } from './common';
 
 /** No event reports a new listener. One usually comes with output, so the checks thin out after the last. */
 const RECHECK_MS = { soonest: 500, latest: 8000 };
+const FIRST_EPHEMERAL_PORT = 32_768;
 
 export type ListeningPorts = Record<TaskId, number[]>;
 
@@ -32,6 +33,10 @@ const machineOf = ({ cwd }: Pane): string => (isRemote(cwd) ? onSameHost(cwd, '/
 const runningPanesOf = (state: State, tasks: Task[]): Pane[] =>
   tasks.flatMap(({ id }) => panesOfTask(state, id)).filter(({ pid }) => pid !== null);
 
+/** An agent such as Codex listens, for its own use, on a port that the system picks. */
+const isAgentsOwn = ({ agent }: Pane, port: number): boolean =>
+  agent !== undefined && port >= FIRST_EPHEMERAL_PORT;
+
 /** A host that cannot be reached has no ports to link to. */
 export async function listeningOf(state: State, tasks: Task[]): Promise<ListeningPorts> {
   const running = runningPanesOf(state, tasks);
@@ -41,7 +46,9 @@ export async function listeningOf(state: State, tasks: Task[]): Promise<Listenin
     const own = panesOfTask(state, id);
     const ports = machines.flatMap((machine, index) =>
       (found[index] ?? []).flatMap(({ port, pane }) =>
-        own.some((each) => each.id === pane && machineOf(each) === machine) ? port : [],
+        own.some((each) => each.id === pane && machineOf(each) === machine && !isAgentsOwn(each, port))
+          ? port
+          : [],
       ),
     );
     return [id, [...new Set(ports)].sort((a, b) => a - b)] as const;

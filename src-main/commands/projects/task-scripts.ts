@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import { describeExit } from '../../model/exit-text';
 import { isSettingUp } from '../../model/pane-state';
-import { find, tabsOfTask, windowOfTab } from '../../model/queries';
+import { find, paneOf } from '../../model/queries';
 import type { Pane, PaneId, PaneSpec, Task } from '../../model/state';
-import { panesOfTask } from '../../model/task-status';
+import { mainPanesOf, panesOfTask } from '../../model/task-status';
 import type { ScriptOwner } from '../../launch/task-scripts';
 import { SCRIPTS_FILE } from '../../projects/scripts/schema';
 import { MullionError } from '../../shared/errors';
@@ -17,6 +17,7 @@ type PaneScript = 'setup' | 'run';
 
 const CTRL_C = '\x03';
 const FAILURE_LINES = 20;
+const MAIN_PANE_SHARE = 0.75;
 
 export const waitFlag = z
   .boolean()
@@ -34,13 +35,14 @@ export async function scriptSpecOf(
   return { command, resume: null, cwd, project: owner.project, script: { name, variables } };
 }
 
-/** Resolves once the pane's set-up has succeeded, and what waited for it has started. */
+/** Resolves once the pane's set-up, if it has one, has succeeded, and what waited for it has started. */
 export async function setupDone(
   context: AppContext,
   task: Pick<Task, 'id' | 'name'>,
   id: PaneId,
 ): Promise<void> {
   const { store, signal, notice } = context;
+  if (!store.state.panes[id]?.script) return panesStarted(context, [id]);
   notice?.(`Setting up in pane ${id}. Ctrl+C cancels it.`);
   const hasEnded = await store.until(({ panes }) => !panes[id] || !isSettingUp(panes[id]), Infinity, signal);
   if (!hasEnded) {
@@ -75,13 +77,21 @@ async function requiredSpec(context: AppContext, task: Task, name: PaneScript): 
   );
 }
 
-/** Opens it in the window that the task is in. */
-function openScript(context: AppContext, task: Task, spec: PaneSpec, title: string): PaneId {
+/** Below the task's program, so that it moves with it and takes no room in the tab strip. */
+function openScript(context: AppContext, task: Task, spec: PaneSpec): PaneId {
   const { store } = context;
-  const [tab] = tabsOfTask(store.state, task.id);
-  const window = tab ? windowOfTab(store.state, tab.id).id : thisWindow(context);
-  const opened = store.dispatch({ kind: 'openTab', splits: { leaf: spec }, title, task: task.id, window });
-  return opened.panes[0] as PaneId;
+  const [main] = mainPanesOf(store.state, task.id);
+  if (main)
+    return store.dispatch({
+      kind: 'splitPane',
+      pane: main.id,
+      direction: 'down',
+      spec,
+      ratio: MAIN_PANE_SHARE,
+    });
+  const window = thisWindow(context);
+  return store.dispatch({ kind: 'openTab', splits: { leaf: spec }, title: task.name, task: task.id, window })
+    .panes[0] as PaneId;
 }
 
 export const taskScriptCommands = [
@@ -111,7 +121,7 @@ export const taskScriptCommands = [
         return { pane: earlier.id };
       }
       if (earlier) store.dispatch({ kind: 'repeatSetup', pane: earlier.id, setup });
-      const pane = earlier?.id ?? (setup && openScript(context, task, setup, `Set-up: ${task.name}`));
+      const pane = earlier?.id ?? (setup && openScript(context, task, setup));
       if (!pane) throw new MullionError('no-setup', `"${task.name}" has no set-up to skip.`);
       await (setup && wait ? setupDone(context, task, pane) : panesStarted(context, [pane]));
       return { pane };
@@ -139,10 +149,10 @@ export const taskScriptCommands = [
       }
       const earlier = scriptPaneOf(context, task, 'run');
       const isRunning = earlier?.status === 'running' || earlier?.status === 'starting';
-      const pane = spec && (isRunning ? earlier.id : openScript(context, task, spec, `Run: ${task.name}`));
+      const pane = spec && (isRunning ? earlier.id : openScript(context, task, spec));
       if (earlier && earlier.id !== pane) store.dispatch({ kind: 'closePane', pane: earlier.id });
       if (!pane) return { pane: null, port };
-      const { tab } = store.state.panes[pane] as Pane;
+      const { tab } = paneOf(store.state, pane);
       if (focus)
         store.dispatch({ kind: 'select', tab, pane, focusRequest: focusRequestOf(context), raise: true });
       await panesStarted(context, [pane]);

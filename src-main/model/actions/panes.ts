@@ -57,12 +57,18 @@ function startOf(pane: Pane, { fresh, how = fresh ? 'fresh' : undefined }: Resta
 export const paneActions = {
   splitPane(
     step: Step,
-    input: { pane: PaneId; direction: SplitDirection; spec: PaneSpec; focusRequest?: FocusRequest },
+    input: {
+      pane: PaneId;
+      direction: SplitDirection;
+      spec: PaneSpec;
+      ratio?: number;
+      focusRequest?: FocusRequest;
+    },
   ): PaneId {
     const tab = terminalTabOf(step.state, paneOf(step.state, input.pane).tab);
     checkLimit('panes in a tab', leavesOf(tab.splits).length);
     const { id } = addPane(step, tab.id, input.spec);
-    tab.splits = splitLeaf(tab.splits, input.pane, input.direction, id);
+    tab.splits = splitLeaf(tab.splits, input.pane, input.direction, id, input.ratio);
     tab.zoomed = false;
     emit(step, { kind: 'startPane', pane: id, how: 'fresh' });
     if (grantFocusOrFlag(step, input.focusRequest ?? null)) bringToFront(step, tab.id, id);

@@ -28,6 +28,12 @@ export const MONITOR_SETS = [
 
 export const SHELL: PaneSpec = { command: null, resume: null, cwd: '/project', project: '/project' };
 export const AGENT: PaneSpec = { ...SHELL, command: ['agent'], resume: ['agent', '--resume'] };
+export const SETUP: PaneSpec = {
+  ...SHELL,
+  command: ['install'],
+  script: { name: 'setup', variables: { A: 'b' } },
+  next: AGENT,
+};
 
 export function paneStatus(id: string, more: Partial<PaneStatus> = {}): PaneStatus {
   const quiet = { title: '', cwd: '', program: 'sh', busy: false, active: false, attention: null };
