@@ -1,5 +1,6 @@
 import type { ExternalActions, Screen, ReportedWindow } from '../desktop-types';
 import type { Rect } from '../geometry';
+import { ELECTRON_PADS, padded } from './padding';
 import type { RunTool } from './tools';
 import type { Xlib } from './xlib';
 
@@ -10,7 +11,7 @@ export function x11Screen(xlib: Xlib, run: RunTool): Screen {
   /** Null when the window has gone. */
   const describe = (id: number): string | null => {
     try {
-      const properties = run('xprop', '-id', id, '_NET_WM_STATE', '_NET_WM_NAME', 'WM_NAME');
+      const properties = run('xprop', '-id', id, '_NET_WM_STATE', '_NET_WM_NAME', 'WM_NAME', 'WM_CLASS');
       return properties + run('xwininfo', '-id', id);
     } catch (error) {
       if (/BadWindow|Bad ?Drawable|No such window/i.test(String(error))) return null;
@@ -34,9 +35,19 @@ export function x11Screen(xlib: Xlib, run: RunTool): Screen {
 
 export function x11Outside(run: RunTool): ExternalActions {
   const xdotool = (...args: (string | number)[]): void => void run('xdotool', ...args);
+  const outer = (id: number, part: Partial<Rect>): Rect => {
+    const by = ELECTRON_PADS && isPadded(run('xprop', '-id', id, '_NET_WM_STATE', 'WM_CLASS')) ? 1 : 0;
+    return padded({ x: 0, y: 0, width: 0, height: 0, ...part }, by);
+  };
   return {
-    move: (id, { x, y }) => xdotool('windowmove', '--', id, x, y),
-    resize: (id, { width, height }) => xdotool('windowsize', id, width, height),
+    move(id, to) {
+      const { x, y } = outer(id, to);
+      xdotool('windowmove', '--', id, x, y);
+    },
+    resize(id, to) {
+      const { width, height } = outer(id, to);
+      xdotool('windowsize', id, width, height);
+    },
     activate: (id) => xdotool('windowactivate', id),
     minimise: (id) => xdotool('windowminimize', id),
     maximise: (id) => void run('wmctrl', '-i', '-r', id, '-b', 'add,maximized_vert,maximized_horz'),
@@ -48,12 +59,19 @@ export function x11Outside(run: RunTool): ExternalActions {
   };
 }
 
+/** Tests speak of a window's bounds, which leave out Electron's padding. */
+function isPadded(properties: string): boolean {
+  return (
+    ELECTRON_PADS && /WM_CLASS.*"mullion"/i.test(properties) && !/_MAXIMIZED_|_FULLSCREEN/.test(properties)
+  );
+}
+
 function parseWindow(description: string): ReportedWindow {
   return {
     mapped: description.includes('Map State: IsViewable'),
     minimised: description.includes('_NET_WM_STATE_HIDDEN'),
     maximised: description.includes('_MAXIMIZED_VERT') && description.includes('_MAXIMIZED_HORZ'),
-    bounds: parseBounds(description),
+    bounds: padded(parseBounds(description), isPadded(description) ? -1 : 0),
     title: /WM_NAME\(\w+\) = "(.*)"/.exec(description)?.[1] ?? '',
   };
 }

@@ -3,8 +3,10 @@ import { screen, type BrowserWindow } from 'electron';
 import type { NativeWindow, PixelRect } from '../../../native';
 import type { Rect } from '../../model/geometry';
 import type { Monitor, ObservedWindow } from '../../model/state';
+import { FrameInsets } from './insets';
 
 const nativeIds = new WeakMap<BrowserWindow, number>();
+const insets = new WeakMap<BrowserWindow, FrameInsets>();
 
 /** The X11 window id or HWND. It is cached, so it is still known after the window has been destroyed. */
 export function nativeIdOf(window: BrowserWindow): number {
@@ -55,10 +57,23 @@ const GONE: NativeState = {
   bounds: { x: 0, y: 0, width: 0, height: 0 },
 };
 
-export function stateFromProbe(native: NativeWindow | undefined, monitors: Monitor[]): NativeState {
+export function stateFromProbe(
+  window: BrowserWindow,
+  native: NativeWindow | undefined,
+  monitors: Monitor[],
+): NativeState {
   if (!native) return GONE;
   const { desktop: _desktop, bounds, ...flags } = native;
-  return { exists: true, ...flags, bounds: toDips(bounds, monitors) };
+  const dips = toDips(bounds, monitors);
+  const mayBePadded =
+    process.platform === 'linux' && !flags.maximised && !flags.fullscreen && !window.isDestroyed();
+  return { exists: true, ...flags, bounds: mayBePadded ? withoutInsets(window, dips) : dips };
+}
+
+function withoutInsets(window: BrowserWindow, native: Rect): Rect {
+  const its = insets.get(window) ?? new FrameInsets();
+  insets.set(window, its);
+  return its.removeFrom(native, window.getBounds());
 }
 
 /** Electron returns the values that were last set, so it misses changes made by other programs. */

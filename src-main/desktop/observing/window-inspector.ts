@@ -77,7 +77,7 @@ export class WindowInspector {
     for (const [frame, window] of windows) {
       const nativeId = nativeIdOf(window);
       const state = survey
-        ? stateFromProbe(survey.windows.get(nativeId), monitors)
+        ? stateFromProbe(window, survey.windows.get(nativeId), monitors)
         : stateFromElectron(window);
       frames[frame] = { nativeId, hasContent: this.frames.hasContent(frame), ...state };
       frameOfNative.set(nativeId, frame);
