@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { app, nativeTheme } from 'electron';
 import type { KeeperOptions } from '../keeper/port';
-import { THEMES } from '../shared/theme';
+import { terminalColours } from '../shared/colour-schemes';
 import type { SettingsFile } from '../settings/file';
 import type { Appearance } from './bridge';
 import { offersWebgl } from './windows/rendering';
@@ -15,7 +15,7 @@ export function appearanceOf({ current: settings }: SettingsFile): Appearance {
 }
 
 export function keeperOptions({ settings, theme }: Appearance): KeeperOptions {
-  const { foreground, background, palette } = THEMES[theme];
+  const { foreground, background, palette } = terminalColours(settings, theme);
   return { scrollback: settings.scrollback, colours: { foreground, background, palette } };
 }
 
