@@ -3,12 +3,13 @@ import { cpSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { MullionError } from '../shared/errors';
 import { outputOf } from './programs';
+import { CONDA_ELECTRON } from './version';
 
 const DOWNLOAD_TIMEOUT_MS = 15 * 60_000;
 
 /** pgAdmin's desktop package is the only place on conda-forge that holds a complete Electron. */
 export const CONDA_COPY = {
-  electron: '41.1.0',
+  electron: CONDA_ELECTRON,
   spec: 'pgadmin4-desktop=9.11',
   build: 'h123220d_1',
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',

@@ -1,6 +1,7 @@
 // Which renderer draws the terminals, for `doctor` and `pane inspect`.
 import { paneOf, windowOfTab } from '../../model/queries';
 import type { PaneId } from '../../model/state';
+import { runsOnCondaCopy } from '../../runtime/version';
 import type { Settings } from '../../settings/schema';
 import { counted } from '../../shared/counted';
 import type { RenderingReport } from '../../shared/rendering';
@@ -28,12 +29,13 @@ export function checkRenderer(report: RenderingReport, setting: Settings['render
       return check('ok', `dom, because WebGL would run in software here: ${device}`);
     case 'lost':
       return check('limited', 'dom for now, because a WebGL context was lost. It will be tried again.');
-    default:
+    case 'unavailable': {
+      const why = runsOnCondaCopy()
+        ? 'this Electron is the copy from conda-forge, which has no graphics libraries'
+        : 'Chromium found no GPU that it can use';
       return setting === 'auto'
-        ? check('ok', 'dom, because Chromium found no GPU that it can use')
-        : check(
-            'limited',
-            'dom, because Chromium offers no WebGL. In software, it needs a restart after the setting changed, and an official Electron.',
-          );
+        ? check('ok', `dom, because ${why}`)
+        : check('limited', `dom, because ${why}. If the setting "renderer" has just changed, restart.`);
+    }
   }
 }

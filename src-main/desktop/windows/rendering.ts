@@ -1,4 +1,5 @@
 import { app } from 'electron';
+import { runsOnCondaCopy } from '../../runtime/version';
 import type { Settings } from '../../settings/schema';
 
 /** Must run before Electron is ready. Whether there is a GPU is left to Chromium, which tries it. */
@@ -7,10 +8,15 @@ export function chooseRendering(renderer: Settings['renderer']): void {
   app.commandLine.appendSwitch('deadline-to-synchronize-surfaces', '0');
   // Or a reset of the GPU would cost the page WebGL until the app restarts.
   app.disableDomainBlockingFor3DAPIs();
-  if (renderer !== 'webgl') return;
-  // A GPU is still preferred. Without one these allow the system's software driver, or else Chromium's own.
-  app.commandLine.appendSwitch('ignore-gpu-blocklist');
-  app.commandLine.appendSwitch('enable-unsafe-swiftshader');
+  if (renderer === 'webgl') {
+    // A GPU is still preferred. Without one these allow the system's software driver, or else Chromium's own.
+    app.commandLine.appendSwitch('ignore-gpu-blocklist');
+    app.commandLine.appendSwitch('enable-unsafe-swiftshader');
+  } else if (runsOnCondaCopy()) {
+    // Its GPU process would fail at every start.
+    app.disableHardwareAcceleration();
+    app.commandLine.appendSwitch('disable-software-rasterizer');
+  }
 }
 
 /** Whether a page can have WebGL, in software too. It is known after the first `gpu-info-update`. */
