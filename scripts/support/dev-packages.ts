@@ -29,7 +29,6 @@ export const DEV_PACKAGES = {
     xterm: program('xterm'),
     xclip: program('xclip'),
     vim: program('vim'),
-    neovim: program('nvim'),
     htop: program('htop'),
     ibus: program('ibus-daemon'),
     'ibus-gtk3': () =>

@@ -46,7 +46,7 @@ function missingFonts(setting: string): string[] {
     (name) => name.toLowerCase() !== BUNDLED.toLowerCase() && !GENERIC.test(name),
   );
   return named.filter((name) =>
-    ['monospace', 'serif'].every((fallback) => widthIn(`'${name}', ${fallback}`) === widthIn(fallback)),
+    [`'${BUNDLED}'`, 'serif'].every((fallback) => widthIn(`'${name}', ${fallback}`) === widthIn(fallback)),
   );
 }
 

@@ -6,7 +6,7 @@ let keeper: MessagePort | undefined;
 let cell: CellSize | undefined;
 
 function send(): void {
-  if (cell) keeper?.postMessage({ type: 'cell', cell } satisfies ViewerRequest);
+  if (cell) keeper?.postMessage([{ type: 'cell', cell }] satisfies ViewerRequest[]);
 }
 
 onTerminalsPort((port) => {

@@ -5,10 +5,12 @@ import './fonts.css';
 import { sendComposedText } from './input-method';
 import { correctKeys } from './keyboard';
 import { enableLinks } from './links';
+import { Prompts } from './prompts';
 import type { TerminalSettings } from './settings';
 
-/** What one xterm offers besides showing its pane: keys, pasting, links and the options from the settings. */
+/** What one xterm offers besides showing its pane: keys, pasting, links, prompts and the options from the settings. */
 export class TerminalFeatures {
+  readonly prompts: Prompts;
   private appliedTheme = '';
 
   constructor(
@@ -17,6 +19,7 @@ export class TerminalFeatures {
     private readonly container: HTMLElement,
     private settings: TerminalSettings,
   ) {
+    this.prompts = new Prompts(xterm);
     this.configure(settings);
     // The keeper reports a change of theme, also while no window shows the pane.
     xterm.options.vtExtensions = { ...xterm.options.vtExtensions, colorSchemeQuery: false };

@@ -1,4 +1,5 @@
-import type { Terminal } from '@xterm/xterm';
+import type { PaneTerminal } from './pane-terminal';
+import type { Prompts } from './prompts';
 import { existingTerminal, retainTerminals } from './registry';
 
 export { configureTerminals, connectTerminals } from './registry';
@@ -6,9 +7,9 @@ export type { LinkTarget } from './find-links';
 export type { TerminalSettings } from './settings';
 export { TerminalView } from './TerminalView';
 
-function withHistory(pane: string, use: (xterm: Terminal) => void): void {
+function withHistory(pane: string, use: (terminal: PaneTerminal) => void): void {
   const terminal = existingTerminal(pane);
-  terminal?.history.load(() => use(terminal.xterm));
+  terminal?.history.load(() => use(terminal));
 }
 
 /** What shortcuts and menus can ask of a pane's terminal. A pane that was never shown ignores them. */
@@ -16,7 +17,9 @@ export const terminals = {
   focus: (pane: string): void => existingTerminal(pane)?.xterm.focus(),
   selection: (pane: string): string => existingTerminal(pane)?.xterm.getSelection() ?? '',
   paste: (pane: string, text: string): void => existingTerminal(pane)?.features.paste(text),
-  selectAll: (pane: string): void => withHistory(pane, (xterm) => xterm.selectAll()),
+  selectAll: (pane: string): void => withHistory(pane, ({ xterm }) => xterm.selectAll()),
+  withPrompts: (pane: string, use: (prompts: Prompts) => void): void =>
+    withHistory(pane, ({ features }) => use(features.prompts)),
   openSearch: (pane: string): void => existingTerminal(pane)?.search.open(),
   scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),
   /** Disposes the terminals of all other panes. */

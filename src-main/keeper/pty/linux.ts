@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { closeSync, readdirSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import koffi from 'koffi';
@@ -17,18 +17,27 @@ const HANG_UP_GRACE_MS = 1000;
 const KILL_GRACE_MS = 1000;
 const SCAN_MS = 15;
 const F_SETFD = 2;
+const F_DUPFD_CLOEXEC = 1030;
 const FD_CLOEXEC = 1;
 const TIOCSWINSZ = 0x5414;
 
 let ioctl: ((descriptor: number, request: number, size: Uint16Array) => unknown) | undefined;
-let fcntl: ((descriptor: number, command: number, flags: number) => unknown) | undefined;
+let loadedFcntl: ((descriptor: number, command: number, argument: number) => number) | undefined;
+
+function fcntl(descriptor: number, command: number, argument: number): number {
+  loadedFcntl ??= koffi.load(null).func('int fcntl(int, int, int)');
+  return loadedFcntl(descriptor, command, argument);
+}
+
+/** Keeps a descriptor's file open until the result is called. */
+export function holdOpen(descriptor: number): () => void {
+  const copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  return () => void (copy >= 0 && closeSync(copy));
+}
 
 /** node-pty leaves each pty open across exec, which would let a pane read and type into the others. */
 export function closeDescriptorsOnExec(): void {
-  for (const descriptor of openDescriptors()) {
-    fcntl ??= koffi.load(null).func('int fcntl(int, int, int)');
-    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  }
+  for (const descriptor of openDescriptors()) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
 }
 
 /** node-pty's own resize leaves the size in pixels at zero. */

@@ -9,6 +9,7 @@ import { InputQueue } from './input-queue';
 import {
   closeDescriptorsOnExec,
   endSession,
+  holdOpen,
   isAlive,
   linuxForeground,
   linuxJob,
@@ -159,6 +160,8 @@ export class Pty {
     socket.destroy = (error) => {
       if (this.isOpen) {
         this.isOpen = false;
+        // A program may close its terminal just before it exits, and closing this end too would kill it with SIGHUP.
+        pty.onExit(holdOpen(pty.fd));
         // Output that was buffered during a pause goes to the listener above.
         while (socket.readableLength > 0) socket.read();
         for (const bytes of remainingOutput(pty.fd)) batch += bytes.toString('latin1');
