@@ -2,7 +2,7 @@ import { enablePatches, produceWithPatches, type Patch } from 'immer';
 import { arrangeActions } from './actions/arrange';
 import { dragActions, dropStaleDrag } from './actions/drag';
 import { exitActions } from './actions/exits';
-import { clearSeenAttention, focusActions } from './actions/focus';
+import { clearReviewedResults, clearSeenAttention, focusActions } from './actions/focus';
 import { frameActions, scheduleRefill } from './actions/frames';
 import { interruptionActions, reportKeeperDeath } from './actions/interruptions';
 import { layoutActions } from './actions/layouts';
@@ -61,6 +61,7 @@ const AFTER_EACH_ACTION: ((step: Step, before: State, after: State) => void)[] =
   (step, _, after) => dropStaleDrag(step, after),
   closeBlurredOverlay,
   (step, _, after) => clearSeenAttention(step, after),
+  clearReviewedResults,
   reportKeeperDeath,
   revealActiveTabs,
   (step, _, after) => after.phase === 'running' && recentWindows(after).length === 0 && quit(step),

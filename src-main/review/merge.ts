@@ -174,7 +174,24 @@ class Merge {
       `Merge ${branch}: ${this.request.message}`,
     );
     await this.fastForward(this.writer, branch, commit);
-    return commit;
+    const failed = await this.updateSubmodules(tip, commit);
+    return failed ? { base: base.name, failed } : commit;
+  }
+
+  /** One that stayed at its old commit would be checked there, and the next commit would undo the base's change. */
+  private async updateSubmodules(from: string, to: string): Promise<Failure | null> {
+    const raw = await this.writer.output(['diff-tree', '-r', '-z', from, to]);
+    const paths = [...raw.matchAll(/:160000 160000 [^\0]+\0([^\0]+)/g)].map(
+      ([, path]) => `:(literal)${path}`,
+    );
+    if (paths.length === 0) return null;
+    const variables = { GIT_TERMINAL_PROMPT: '0' };
+    return this.step('git submodule update', (onOutput) =>
+      this.reader.run(['submodule', 'update', '--checkout', '--recursive', '--', ...paths], {
+        variables,
+        onOutput,
+      }),
+    );
   }
 
   private async land(branch: string, tip: string, base: Base): Promise<string> {

@@ -17,6 +17,14 @@ const DEBOUNCE_MS = 60;
 const COOLDOWN_FACTOR = 4;
 const MAX_COOLDOWN_MS = 800;
 
+/** A host may ban an address that keeps failing to log in. */
+const SSH_COOLDOWNS_MS: Partial<Record<string, number>> = {
+  'host-unreachable': 10_000,
+  'login-refused': 300_000,
+  'unknown-host-key': 300_000,
+  'changed-host-key': 300_000,
+};
+
 export interface Reading {
   /** Undefined until the first one, and while there is a `problem`. */
   measurement?: Measurement;
@@ -151,7 +159,8 @@ export class RepositoryTracker {
       }
     }
     const cooldown = Math.min(COOLDOWN_FACTOR * (performance.now() - startedAt), MAX_COOLDOWN_MS);
-    checkout.cooldownEndsAt = performance.now() + cooldown;
+    checkout.cooldownEndsAt =
+      performance.now() + (SSH_COOLDOWNS_MS[checkout.problem?.code ?? ''] ?? cooldown);
     this.onChange();
     if (isRemote(this.root)) this.spreadBaseMove(checkout.measurement);
     else await this.updateWatchers(checkout);

@@ -115,11 +115,6 @@ export class TaskTracker {
     return !implicit || reviewedTasks(this.store.state).includes(id);
   }
 
-  /** Measures those of these tasks again whose files are not all watched. */
-  markUnwatched(which: (task: TaskId) => boolean): void {
-    for (const [id, { repository, folder }] of this.unwatched()) if (which(id)) repository.markDirty(folder);
-  }
-
   private readonly notify = (): void => {
     for (const listener of this.listeners) listener();
     this.tickWhileWorking();
@@ -164,6 +159,11 @@ export class TaskTracker {
 
   private unwatched(): [TaskId, Place][] {
     return [...this.places].filter(([, { repository, folder }]) => repository.missesChanges(folder));
+  }
+
+  /** Measures those of these tasks again whose files are not all watched. */
+  private markUnwatched(which: (task: TaskId) => boolean): void {
+    for (const [id, { repository, folder }] of this.unwatched()) if (which(id)) repository.markDirty(folder);
   }
 
   private tickWhileWorking(): void {

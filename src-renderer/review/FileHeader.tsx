@@ -6,7 +6,7 @@ import {
   TriangleAlert,
   UnfoldVertical,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { ChangedFile } from '../../src-main/review/diff';
 import type { Notes } from '../../src-main/review/notes';
@@ -29,7 +29,7 @@ export function StatusLetter({ file: { status } }: { file: ChangedFile }): React
   );
 }
 
-export function FileHeader({
+export const FileHeader = memo(function FileHeader({
   session,
   file,
   notes,
@@ -92,4 +92,4 @@ export function FileHeader({
       </label>
     </div>
   );
-}
+});

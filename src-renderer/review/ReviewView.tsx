@@ -6,7 +6,6 @@ import type { Task } from '../../src-main/model/state';
 import { taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import { attempt } from '../host/commands';
-import { useFrameWidth } from '../host/frame';
 import { showNotice } from '../host/notices';
 import { useSharedState } from '../host/shared-state';
 import { FinishDialog } from '../launcher/FinishDialog';
@@ -23,8 +22,9 @@ import './review.css';
 import { isViewed } from './rows';
 import { sessionOf, type ReviewSession } from './session';
 import { useProgress } from './use-progress';
+import { useWidth } from './use-width';
 
-/** From these widths of the window on, the tree and the split layout are the default. */
+/** From these widths on, the tree and the split layout are the default. */
 const WIDE = { tree: 760, split: 1300 };
 const KEYS = { 'J K': 'line', 'N P': 'file', C: 'comment', V: 'viewed', E: 'editor' };
 
@@ -38,7 +38,8 @@ export function ReviewView({ task }: { task: Task }): ReactNode {
   const title = useSharedState((state) => taskTitle(state, task));
   const progress = useProgress(task.id);
   const isMerging = useIsMerging(task.id);
-  const width = useFrameWidth();
+  const root = useRef<HTMLDivElement>(null);
+  const width = useWidth(root);
   const [treeChoice, setTreeChoice] = useState<boolean>();
   const [dialog, setDialog] = useState<'merge' | 'finish' | null>(null);
   const list = useRef<DiffListHandle>(null);
@@ -49,7 +50,7 @@ export function ReviewView({ task }: { task: Task }): ReactNode {
   const closeDialog = (): void => setDialog(null);
 
   return (
-    <div className="review">
+    <div ref={root} className="review">
       <div className="view-bar">
         <IconButton
           icon={PanelLeft}
@@ -80,10 +81,11 @@ export function ReviewView({ task }: { task: Task }): ReactNode {
           <button
             key={name}
             className="view-chip"
+            aria-label={label}
             aria-pressed={layout === name}
             onClick={() => session.changeNotes(() => ({ layout: name }))}
           >
-            <Icon size={13} aria-hidden /> {label}
+            <Icon size={13} aria-hidden /> <span>{label}</span>
           </button>
         ))}
         <SendButtons session={session} count={notes?.comments.filter(isWritten).length ?? 0} />

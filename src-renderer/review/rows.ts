@@ -43,6 +43,9 @@ const OMISSIONS: Record<NonNullable<ChangedFile['omitted']>, string> = {
   submodule: 'A submodule.',
 };
 
+/** So that typing a comment, or loading more files, does not draw the other files again. */
+const uncommented = new WeakMap<Patch, { file: ChangedFile; layout: Layout; rows: Row[] }>();
+
 /** Folders before files, as the tree lists them. */
 export function inTreeOrder(files: ChangedFile[]): ChangedFile[] {
   const keyOf = ({ path }: ChangedFile): string =>
@@ -102,6 +105,15 @@ function bodyOf(file: ChangedFile, comments: Comment[], display: Display, layout
     ];
   }
 
+  const known = uncommented.get(patch);
+  if (comments.length === 0 && known?.file === file && known.layout === layout) return known.rows;
+  const rows = [...linesOf(file, patch, comments, layout), ...(patch.note ? [note(patch.note)] : [])];
+  if (comments.length === 0) uncommented.set(patch, { file, layout, rows });
+  return rows;
+}
+
+function linesOf(file: ChangedFile, patch: Patch, comments: Comment[], layout: Layout): Row[] {
+  const key = (name: string): string => `${file.path}\0${name}`;
   const anchored = Map.groupBy(comments, (comment) => anchorOf(comment, patch.changes));
   const rows = (anchored.get(undefined) ?? []).map((comment) => commentRow(comment, file));
   let chunks = 0;
@@ -124,7 +136,7 @@ function bodyOf(file: ChangedFile, comments: Comment[], display: Display, layout
       start = end + 1;
     }
   }
-  return patch.note ? [...rows, note(patch.note)] : rows;
+  return rows;
 }
 
 function describeLineless({ omitted, status, modes, blobs }: ChangedFile): string {

@@ -15,6 +15,8 @@ import { inTreeOrder, needsPatch, type Display } from './rows';
 /** What one request asks for at most. Paths are arguments, and Windows allows 32,767 characters of those. */
 const BATCH = { files: 40, lines: 3000, pathLength: 20_000 };
 
+const SAVE_INTERVAL_MS = 200;
+
 export interface ReviewState extends Omit<Display, 'notes'> {
   data: ReviewData | null;
   problem: string | null;
@@ -147,7 +149,7 @@ export class ReviewSession {
     }));
   }
 
-  /** Every change is saved at once, so that a crash loses no typing. */
+  /** Changes are saved as they are made, so that a crash loses no draft. */
   changeNotes(change: (notes: Notes) => Partial<Notes>): void {
     const { notes } = this.state;
     if (!notes) return;
@@ -180,6 +182,7 @@ export class ReviewSession {
     for (let saved: Notes | null = null; this.state.notes && saved !== this.state.notes;) {
       saved = this.state.notes;
       await attempt('review.save-notes', { task: this.task, notes: saved });
+      await new Promise((next) => setTimeout(next, SAVE_INTERVAL_MS));
     }
     this.isSaving = false;
   }

@@ -52,6 +52,21 @@ test('focus clears "done", but only the agent clears "blocked", and its bell wit
   expect(status()).toMatchObject({ state: 'idle', message: 'Fixed' });
 });
 
+test('going to its review clears "done", and a result that comes meanwhile stays', () => {
+  const { sim, tab, focus, report, status } = agentTask();
+  const { task } = terminalTabOf(sim.state, tab);
+  const review = sim.dispatch({ kind: 'openView', view: 'review', task, newWindow: true });
+  sim.run();
+  focus(false);
+  report({ programStatus: { state: 'done', since: 8 } });
+  expect(status().reason).toBe('done');
+  sim.os.focus(sim.frameOf(review.window));
+  sim.run();
+  expect(status().state).toBe('idle');
+  report({ programStatus: { state: 'done', since: 9 } });
+  expect(status().reason).toBe('done');
+});
+
 test("a server's output beside an idle agent is not the agent's work", () => {
   const { sim, pane, report, status } = agentTask();
   const server = sim.dispatch({

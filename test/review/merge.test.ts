@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { isMerged } from '../../src-main/git/merged';
 import { Repository } from '../../src-main/git/repository';
 import { merge, type MergeRequest } from '../../src-main/review/merge';
 import { openPullRequest, push } from '../../src-main/review/publish';
 import { MACHINES } from '../git/machine';
-import { commit, git, write } from '../projects/repository';
+import { addSubmodule, commit, createRepository, git, submodule, write } from '../projects/repository';
 import { contentsOf, edit, project } from './project';
 
 const posix = test.skipIf(process.platform === 'win32');
@@ -143,6 +143,21 @@ test('a base that no checkout is on moves, and the checkout does not', async () 
     false,
     '',
   ]);
+});
+
+posix("the check sees the base's submodule commit, and the task is left with no change to it", async () => {
+  const { folder, root, run, task } = await setUp();
+  vi.stubEnv('GIT_ALLOW_PROTOCOL', 'file');
+  const lib = createRepository(join(folder, 'lib'));
+  addSubmodule(root, lib, 'lib');
+  const b = await task('b');
+  submodule(b, 'update', '--init');
+  commit(b, 'B', { b: '' });
+  commit(lib, 'Newer', { newer: '' });
+  submodule(root, 'update', '--remote');
+  commit(root, 'Take the newer lib', {});
+  expect(await run({ check: script('[ -f lib/newer ]') }, b)).toHaveProperty('commit');
+  expect(git(b, 'status', '--porcelain')).toBe('');
 });
 
 posix("a hook's refusal is a failure, and the files stay", async () => {

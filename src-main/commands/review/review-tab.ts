@@ -68,7 +68,8 @@ export const reviewTabCommands = [
       const changes = new ChangeStream();
       const current = (): Task | undefined => find(context.store.state.tasks, task);
       const stop = tracker.onChange(changes.wake);
-      tracker.markUnwatched((id) => id === task);
+      // What is known is shown first, and is checked in case a change went unreported.
+      void tracker.refresh([current() ?? []].flat());
       try {
         yield* changes.follow(() => reviewOf(tracker, current()), context.signal);
       } finally {

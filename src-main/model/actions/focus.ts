@@ -11,7 +11,8 @@ import {
   windowInFrame,
   windowOf,
 } from '../queries';
-import type { Attention, FrameId, Pane, PaneId, State, TabId, WindowId } from '../state';
+import type { Attention, FrameId, Pane, PaneId, State, TabId, TaskId, WindowId } from '../state';
+import { panesOfTask } from '../task-status';
 import { emit, log, scheduleObservation, type Step } from '../step';
 import { requestFocus } from './tab-membership';
 
@@ -81,6 +82,23 @@ export function clearSeenAttention(step: Step, state: State): void {
     paneOf(step.state, id).programStatus = { ...status, state: 'idle' };
     emit(step, { kind: 'markSeen', pane: id, since: status.since });
   }
+}
+
+/** Going to a task's review answers its "done". One that comes while the review is shown is still news. */
+export function clearReviewedResults(step: Step, before: State, after: State): void {
+  const task = reviewedTask(after);
+  if (task === undefined || task === reviewedTask(before)) return;
+  for (const { id, programStatus: status } of panesOfTask(after, task)) {
+    if (status?.state !== 'done') continue;
+    Object.assign(paneOf(step.state, id), { attention: null, programStatus: { ...status, state: 'idle' } });
+    emit(step, { kind: 'clearAttention', pane: id });
+    emit(step, { kind: 'markSeen', pane: id, since: status.since });
+  }
+}
+
+function reviewedTask({ windows, tabs, focus }: State): TaskId | undefined {
+  const tab = find(tabs, find(windows, focus.window)?.activeTab);
+  return tab?.kind === 'view' ? tab.task : undefined;
 }
 
 export function setFocus(step: Step, frame: FrameId | null): void {
