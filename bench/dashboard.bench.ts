@@ -2,11 +2,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from '@playwright/test';
 import { pointOf } from '../e2e/support/pages';
 import { driftEvent } from '../src-main/journal/drift-line';
 import { DRIFT_KINDS, SEVERITIES } from '../src-main/model/drift';
 import { atMost, type Bench, type Benchmark, percentile, settle, timeMs, until } from './support';
+import { framesDuring } from './support/frames';
 
 const NOTCHES = 150;
 const JUMPS = 150;
@@ -36,15 +36,6 @@ function logOf(count: number): string {
     return JSON.stringify({ at, cursor: index + 1, conn_id: 'earlier', ...event });
   });
   return `${lines.join('\n')}\n`;
-}
-
-/** The time from each animation frame to the next while `work` runs. */
-async function framesDuring(page: Page, work: () => Promise<unknown>): Promise<number[]> {
-  await page.evaluate(`window.stamps = [];
-    (function tick() { stamps.push(performance.now()); window.ticking = requestAnimationFrame(tick); })()`);
-  await work();
-  const stamps = await page.evaluate<number[]>('cancelAnimationFrame(ticking), stamps');
-  return stamps.slice(1).map((stamp, index) => stamp - stamps[index]!);
 }
 
 /** Each jump must find its rows drawn, so that an empty list is not mistaken for a fast one. */
