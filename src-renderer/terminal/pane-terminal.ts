@@ -1,4 +1,5 @@
 import type { ViewerRequest } from '../../src-main/keeper/protocol';
+import { BusyRenderer } from './busy';
 import { createEmulator } from './emulator';
 import { TerminalFeatures } from './features';
 import { Fitter } from './fitter';
@@ -32,6 +33,7 @@ export class PaneTerminal {
   private readonly container = createElement('terminal-frame');
   private readonly grid = this.container.appendChild(createElement('terminal-grid'));
   private fitter: Fitter | undefined;
+  private busy: BusyRenderer | undefined;
   private slot: HTMLElement | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isDisposed = false;
@@ -49,6 +51,7 @@ export class PaneTerminal {
     this.search = new TerminalSearch(xterm, this.history);
     this.stream = new TerminalStream(pane, xterm, this.history, (request) => host.post(request));
     this.features = new TerminalFeatures(pane, xterm, this.container, settings);
+    xterm.onScroll(() => this.container.toggleAttribute('data-scrolled', this.history.isScrolledUp));
     // The scrollbar must have its true length before it is dragged.
     this.grid.addEventListener('pointerover', ({ target }) => {
       if ((target as Element).closest('.xterm-scrollbar')) this.history.load();
@@ -90,6 +93,7 @@ export class PaneTerminal {
     clearTimeout(this.timer);
     this.fitter?.stop();
     this.setVisible(false);
+    this.busy?.stop();
     this.history.dispose();
     this.xterm.dispose();
     this.container.remove();
@@ -98,6 +102,7 @@ export class PaneTerminal {
   private open(): Fitter {
     this.xterm.open(this.grid);
     observeOnlyWhileShown(this.xterm);
+    this.busy = new BusyRenderer(this.xterm, this.container);
     const fitter = new Fitter(this.xterm, this.grid, (size) => this.stream.resize(size));
     const size = fitter.measure();
     if (size) this.stream.resize(size);
@@ -121,6 +126,7 @@ export class PaneTerminal {
   private moveTo(parent: ParentNode): void {
     // Moving a focused element fires no blur event.
     this.xterm.blur();
+    this.busy?.reset();
     parent.append(this.container);
   }
 }

@@ -2,7 +2,7 @@ import type { Pane } from './pane';
 
 /** Rounds are at least this far apart, and further when they would take more than this share of the time. */
 const MIN_PAUSE_MS = 1000;
-const TIME_SHARE = 0.01;
+const TIME_SHARE = 0.003;
 const MAX_PAUSE_MS = 30_000;
 const SLICE_MS = 10;
 /** A pane that wrote this much since the last round is flooding: its text would be stale at once. */

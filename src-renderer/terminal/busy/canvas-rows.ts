@@ -1,0 +1,152 @@
+import type { Terminal } from '@xterm/xterm';
+import { coreOf, spanMaker, type Colours, type DomRenderer, type Row, type Span } from './dom-renderer';
+
+/** xterm's number for the default colour of inverse text. */
+const INVERTED = 257;
+/** Where each line is drawn, from the baseline and in ems. */
+const LINES = { underline: 0.12, strikethrough: -0.3, overline: -1 };
+const MAX_LOOKS = 1000;
+
+interface Look {
+  colour: string;
+  background: string | undefined;
+  font: string;
+  isDim: boolean;
+  isCursor: boolean;
+  lines: number[];
+}
+
+/** Draws a terminal's rows on one canvas, as its DOM renderer would. A row that has not changed is left alone. */
+export class CanvasRows {
+  readonly canvas: HTMLCanvasElement;
+  private readonly context: CanvasRenderingContext2D;
+  private readonly spansOf: ReturnType<typeof spanMaker>;
+  private readonly looks = new Map<string, Look>();
+  private readonly drawn: string[] = [];
+  private readonly colours: Colours;
+  private readonly cell: { width: number; height: number };
+  private readonly baseline: number;
+  private readonly defaultSpacing: string;
+  private font = '';
+  private spacing = '';
+
+  /** It is right only for the terminal's present size, font, colours and pixel ratio. */
+  constructor(
+    private readonly xterm: Terminal,
+    renderer: DomRenderer,
+  ) {
+    const { css, device } = renderer.dimensions;
+    this.canvas = renderer._rowContainer.ownerDocument.createElement('canvas');
+    this.canvas.className = 'terminal-canvas';
+    this.canvas.width = Math.round(device.canvas.width);
+    this.canvas.height = device.canvas.height;
+    const { dpr } = coreOf(xterm)._coreBrowserService;
+    Object.assign(this.canvas.style, {
+      width: `${this.canvas.width / dpr}px`,
+      height: `${this.canvas.height / dpr}px`,
+    });
+    this.context = this.canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
+    this.context.scale(dpr, dpr);
+    this.context.fontKerning = 'none';
+    this.spansOf = spanMaker(xterm, renderer);
+    this.colours = coreOf(xterm)._themeService.colors;
+    this.cell = { width: css.cell.width, height: device.cell.height / dpr };
+
+    this.setFont(this.lookOf({ className: '', colours: '' }).font);
+    this.defaultSpacing = `${renderer._rowFactory.defaultSpacing}px`;
+    this.setSpacing(this.defaultSpacing);
+    const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = this.context.measureText(' ');
+    this.baseline = Math.floor((this.cell.height - ascent - descent) / 2) + ascent;
+  }
+
+  draw(start: number, end: number): void {
+    for (let y = start; y <= end; y++) {
+      const { row, spans } = this.spansOf(y);
+      let content = '';
+      for (const { className, colours, textContent, style } of spans)
+        content += `${className}${colours}${style.textDecorationColor ?? ''}\n${textContent}\n`;
+      if (content !== this.drawn[y]) this.drawRow(y * this.cell.height, row, spans);
+      this.drawn[y] = content;
+    }
+  }
+
+  private drawRow(top: number, row: Row | undefined, spans: Span[]): void {
+    const { context, cell } = this;
+    const width = cell.width * this.xterm.cols;
+    context.save();
+    // Lines and blocks are larger than their cells.
+    context.beginPath();
+    context.rect(0, top, width, cell.height);
+    context.clip();
+    context.fillStyle = this.colours.background.css;
+    context.fillRect(0, top, width, cell.height);
+    const { font, spacing } = this;
+    let x = 0;
+    for (const span of spans) {
+      const start = x;
+      for (let length = 0; row && length < span.textContent.length; x += row.getWidth(x) || 1)
+        length += row.getString(x).length || 1;
+      this.drawSpan(span, start * cell.width, top, (x - start) * cell.width);
+    }
+    context.restore();
+    Object.assign(this, { font, spacing });
+  }
+
+  private drawSpan(span: Span, left: number, top: number, width: number): void {
+    const { context, cell } = this;
+    const look = this.lookOf(span);
+    if (look.background) {
+      context.fillStyle = look.background;
+      context.fillRect(left, top, width, cell.height);
+    }
+    if (look.isCursor) {
+      context.strokeStyle = this.colours.cursor.css;
+      context.strokeRect(left + 0.5, top + 0.5, width - 1, cell.height - 1);
+    }
+    if (look.lines.length === 0 && span.textContent.trim() === '') return;
+
+    this.setFont(look.font);
+    this.setSpacing(span.style.letterSpacing ?? this.defaultSpacing);
+    if (look.isDim) context.globalAlpha = 0.5;
+    context.fillStyle = look.colour;
+    context.fillText(span.textContent, left, top + this.baseline);
+    for (const offset of look.lines) {
+      context.fillStyle = span.style.textDecorationColor ?? look.colour;
+      context.fillRect(left, top + Math.max(0, Math.round(this.baseline + offset)), width, 1);
+    }
+    if (look.isDim) context.globalAlpha = 1;
+  }
+
+  private setFont(font: string): void {
+    if (font !== this.font) this.context.font = this.font = font;
+  }
+
+  private setSpacing(spacing: string): void {
+    if (spacing !== this.spacing) this.context.letterSpacing = this.spacing = spacing;
+  }
+
+  private lookOf({ className, colours }: Pick<Span, 'className' | 'colours'>): Look {
+    const known = this.looks.get(className + colours);
+    if (known) return known;
+    const { foreground, background, ansi } = this.colours;
+    const { fontSize = 0, fontFamily } = this.xterm.options;
+    const has = (name: string): boolean => className.includes(`xterm-${name}`);
+    const fromPalette = (name: string, inverted: { css: string }): string | undefined => {
+      const index = Number(new RegExp(`xterm-${name}-(\\d+)`).exec(className)?.[1]);
+      return (index === INVERTED ? inverted : ansi[index])?.css;
+    };
+    const own = /(?:^|;)color:([^;]+)/.exec(colours)?.[1];
+    const look = {
+      colour: own ?? fromPalette('fg', background) ?? foreground.css,
+      background: /background-color:([^;]+)/.exec(colours)?.[1] ?? fromPalette('bg', foreground),
+      font: `${has('italic') ? 'italic ' : ''}${has('bold') ? 'bold ' : ''}${fontSize}px ${fontFamily}`,
+      isDim: has('dim') && !own,
+      isCursor: has('cursor'),
+      lines: Object.entries(LINES).flatMap(([name, ems]) => (has(name) ? ems * fontSize : [])),
+    };
+    // True colour has too many to keep.
+    if (this.looks.size >= MAX_LOOKS) this.looks.clear();
+    this.looks.set(className + colours, look);
+    return look;
+  }
+}

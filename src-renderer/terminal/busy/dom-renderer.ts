@@ -1,0 +1,86 @@
+/** The private parts of xterm's DOM renderer that drawing on a canvas needs. `e2e/terminal-busy.spec.ts` covers them. */
+import type { IRenderDimensions, Terminal } from '@xterm/xterm';
+
+interface Colour {
+  css: string;
+}
+
+export interface Colours {
+  foreground: Colour;
+  background: Colour;
+  cursor: Colour;
+  ansi: Colour[];
+}
+
+export interface Row {
+  getWidth(x: number): number;
+  getString(x: number): string;
+}
+
+export interface DomRenderer {
+  dimensions: IRenderDimensions;
+  renderRows(start: number, end: number): void;
+  _rowContainer: HTMLElement;
+  _rowFactory: { defaultSpacing: number; createRow(...args: unknown[]): unknown[] };
+  _widthCache: unknown;
+}
+
+interface Core {
+  buffer: { lines: { get(y: number): Row | undefined }; ybase: number; ydisp: number; x: number; y: number };
+  _coreBrowserService: { isFocused: boolean; dpr: number };
+  _themeService: { colors: Colours; onChangeColors(listener: () => void): unknown };
+  optionsService: { onOptionChange(listener: () => void): unknown };
+  _renderService: { _renderer: { value: object }; setRenderer(renderer: object): void };
+  _syncTextArea(): void;
+}
+
+export const coreOf = (xterm: Terminal): Core => (xterm as unknown as { _core: Core })._core;
+
+/** Calls back with the open terminal's renderer and each later one, or with undefined for one that is not the DOM's. */
+export function onRenderer(xterm: Terminal, listener: (renderer: DomRenderer | undefined) => void): void {
+  const service = coreOf(xterm)._renderService;
+  const report = (renderer: object): void =>
+    listener('_rowFactory' in renderer ? (renderer as DomRenderer) : undefined);
+  const set = service.setRenderer.bind(service);
+  service.setRenderer = (renderer) => {
+    report(renderer);
+    set(renderer);
+  };
+  report(service._renderer.value);
+}
+
+/** A run of cells in one style. It has the members of an element that xterm sets, and costs far less. */
+export class Span {
+  className = '';
+  textContent = '';
+  readonly style: { letterSpacing?: string; textDecorationColor?: string } = {};
+  /** Its `style` attribute, which holds colours that are not in the palette. */
+  colours = '';
+
+  getAttribute(): string {
+    return this.colours;
+  }
+
+  setAttribute(_name: string, value: string): void {
+    this.colours = value;
+  }
+}
+
+/** Has xterm work out a row's spans, so that the canvas gets the same colours, contrast and cursor as the DOM. */
+export function spanMaker(
+  xterm: Terminal,
+  renderer: DomRenderer,
+): (y: number) => { row?: Row; spans: Span[] } {
+  const factory = Object.create(renderer._rowFactory, {
+    _document: { value: { createElement: () => new Span() } },
+  }) as DomRenderer['_rowFactory'];
+  return (y) => {
+    const { lines, ydisp, ybase, x: cursorX, y: cursorY } = coreOf(xterm).buffer;
+    const row = lines.get(ydisp + y);
+    const isCursorRow = ydisp + y === ybase + cursorY;
+    const cursor = [isCursorRow, undefined, 'outline', Math.min(cursorX, xterm.cols - 1), false];
+    const cell = [renderer.dimensions.css.cell.width, renderer._widthCache];
+    const spans = row ? factory.createRow(row, ydisp + y, ...cursor, true, ...cell, -1, -1) : [];
+    return { row, spans: spans as Span[] };
+  };
+}
