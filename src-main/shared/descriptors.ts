@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { closeSync, readFileSync, readdirSync, statSync } from 'node:fs';
 
 const O_CLOEXEC = 0o2000000;
 
@@ -13,6 +13,18 @@ export function inheritableDescriptors(): number[] {
       return false;
     }
   });
+}
+
+/**
+ * For a long-lived child of the app, before it opens a socket of its own. Chromium's threads can open one between the
+ * listing above and the fork. While a copy stays open, Chromium misses the death of the process at that end, and if
+ * that is the GPU process, nothing is drawn again.
+ */
+export function closeInheritedSockets(): void {
+  for (const descriptor of openDescriptors()) {
+    const path = `/proc/self/fd/${descriptor}`;
+    if (statSync(path, { throwIfNoEntry: false })?.isSocket()) closeSync(descriptor);
+  }
 }
 
 export function openDescriptors(): number[] {
