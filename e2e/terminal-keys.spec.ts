@@ -1,7 +1,7 @@
 // What real keys send, on real layouts and through a real input method.
 import { execFileSync } from 'node:child_process';
 import { type App, type Desktop, expect, test } from './support';
-import { firstShell, record, rowsOf } from './support/terminal';
+import { fillClipboard, firstShell, record, rowsOf } from './support/terminal';
 import { startHangul } from './support/x11/input-method';
 
 test.skip(process.platform === 'win32', 'These drive bash and X11.');
@@ -36,6 +36,8 @@ test('the kitty keyboard is answered, outlives the app, and ends with its progra
   await press('Shift+Enter', '\x1b[13;2u');
   await press('Escape', '\x1b[27u');
   await press('KP_Add', '+');
+  await fillClipboard(app, 'pasted');
+  await press('Shift+Insert', 'pasted');
   await input.key('Shift+PageUp');
   await expect(rows).toContainText('first');
   await press('Enter', '\r');

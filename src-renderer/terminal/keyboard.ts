@@ -32,7 +32,7 @@ const CONTROL_CODES: Record<string, number> = {
   ...{ '^': 0x1e, '~': 0x1e, _: 0x1f, '/': 0x1f, '?': 0x7f },
 };
 
-/** xterm encodes punctuation by where the key is on a US keyboard. */
+/** Empty sends nothing, and undefined leaves the key to xterm, which encodes punctuation by where the key is on a US keyboard. */
 function withoutKitty({ key, ctrlKey, altKey, shiftKey, metaKey }: KeyPress): string | undefined {
   if (metaKey) return undefined;
   // Agents treat a line feed as a new line in the prompt; shells and editors treat it as Enter.
@@ -44,8 +44,13 @@ function withoutKitty({ key, ctrlKey, altKey, shiftKey, metaKey }: KeyPress): st
   return (altKey ? '\x1b' : '') + String.fromCharCode(code);
 }
 
-/** The protocol reports only those keys of the keypad that type nothing. */
-function withKitty({ key, code, ctrlKey, altKey, metaKey }: KeyPress, flags: number): string | undefined {
+function withKitty(
+  { key, code, ctrlKey, altKey, shiftKey, metaKey }: KeyPress,
+  flags: number,
+): string | undefined {
+  // The browser goes on to paste or copy, or to type a character that is not on the layout, as from an on-screen keyboard.
+  if (key === '\0' || (key === 'Insert' && shiftKey !== ctrlKey)) return '';
+  // The protocol reports only those keys of the keypad that type nothing.
   const typesText = code.startsWith('Numpad') && key.length === 1 && !ctrlKey && !altKey && !metaKey;
   return typesText && !(flags & REPORT_ALL_KEYS) ? key : undefined;
 }
