@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { build as esbuild, type BuildOptions } from 'esbuild';
+import { build as esbuild, type BuildOptions, type Plugin } from 'esbuild';
 import type { Rolldown } from 'vite';
 import manifest from '../package.json';
 import { logProgress } from '../src-main/runtime/progress';
@@ -30,6 +30,23 @@ export async function build(): Promise<void> {
   }
 }
 
+/** zod's messages in some fifty other languages would be up to a quarter of each bundle. */
+const englishZodOnly: Plugin = {
+  name: 'english-zod-only',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
+
+/**
+ * V8 keeps a program's source in memory, at two bytes a character unless all of it is ASCII. esbuild escapes
+ * strings, but neither regular expressions nor comments.
+ */
+function toAscii(source: string): string {
+  return source.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 export function entryOptions(): BuildOptions {
   return {
     entryPoints: readdirSync('src-main/entries').map((file) => `src-main/entries/${file}`),
@@ -40,8 +57,13 @@ export function entryOptions(): BuildOptions {
     format: 'cjs',
     target: 'node20',
     mainFields: ['module', 'main'],
-    // Makes import() of a native module a require, which also works inside an asar archive.
-    supported: { 'dynamic-import': false },
+    supported: {
+      // Makes import() of a native module a require, which also works inside an asar archive.
+      'dynamic-import': false,
+      // Makes the text of String.raw a string, which `toAscii` cannot alter.
+      'template-literal': false,
+    },
+    plugins: [englishZodOnly],
     // `dependencies` holds only the native modules; everything else is bundled.
     external: ['electron', ...Object.keys(manifest.dependencies)],
   };
@@ -50,9 +72,9 @@ export function entryOptions(): BuildOptions {
 async function buildEntries(): Promise<void> {
   logProgress('Building the app');
   const { outputFiles, metafile } = await esbuild({ ...entryOptions(), write: false, metafile: true });
-  for (const { path, contents } of outputFiles) {
+  for (const { path, text } of outputFiles) {
     // Agents in live panes may run the CLI at any moment, and must never read half a file.
-    writeFileSync(`${path}.${process.pid}`, contents);
+    writeFileSync(`${path}.${process.pid}`, toAscii(text));
     renameSync(`${path}.${process.pid}`, path);
   }
   // A window manager reads and scales this before it maps each window, so a large one slows a tear-off.
