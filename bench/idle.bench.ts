@@ -1,13 +1,10 @@
 // Processor time of every process of the app while 20 shells wait, four of them in view in a focused window.
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type Benchmark, centre, cpuPercent, MAGENTA, settle, under, untilShown } from './support';
+import { type Benchmark, centre, cpuPercent, MAGENTA, settleHeaps, under, untilShown } from './support';
 import { BARE, bareElectron } from './support/bare-electron';
 
 const TABS = 5;
 const SPLITS = ['right', 'down', 'down'];
 const WINDOW_MS = 20_000;
-// Chromium and V8 collect garbage for some seconds after the last work.
-const WIND_DOWN_MS = 10_000;
 
 export default (async (bench) => {
   const place = { x: 2000, y: 100, width: 900, height: 600 };
@@ -26,22 +23,19 @@ export default (async (bench) => {
   const window = await app.window();
   bench.desktop.outside.activate(window.nativeId!);
   await app.until('the window to have focus', ({ focus }) => focus.window === window.id);
-  await settle(app.processes());
-  await sleep(WIND_DOWN_MS);
+  await settleHeaps([...app.processes(), ...bare.processes()]);
 
-  const measure = async (name: string) => {
-    const [ours, theirs] = await Promise.all([
-      cpuPercent(app.processes(), WINDOW_MS),
-      cpuPercent(bare.processes(), WINDOW_MS),
-    ]);
-    return {
-      name,
+  const [ours, theirs] = await Promise.all([
+    cpuPercent(app.processes(), WINDOW_MS),
+    cpuPercent(bare.processes(), WINDOW_MS),
+  ]);
+  return [
+    {
+      name: 'Idle with 20 panes',
       value: ours,
       unit: '% of a core',
       baseline: { name: BARE, value: theirs },
       target: under(1),
-    };
-  };
-  // V8 compacts its heaps once, some 20 s after the last work, which falls in the first of these.
-  return [await measure('Idle with 20 panes'), await measure('Idle with 20 panes, the next 20 s')];
+    },
+  ];
 }) satisfies Benchmark;

@@ -10,6 +10,7 @@ import {
   median,
   offset,
   allocatedMb,
+  settleHeaps,
   shows,
   until,
   untilShown,
@@ -116,16 +117,25 @@ export const cycles: Scenario = async (soak) => {
       .sort();
 
   const x11 = toolsFor(desktop.env.DISPLAY);
-  const sample = async () => {
+  const countNatives = async () => {
     await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
-    const natives = x11('xwininfo', '-root', '-tree').match(/^ +0x/gm)!.length;
-    return { natives, megabytes: allocatedMb(app.processes()) };
+    return x11('xwininfo', '-root', '-tree').match(/^ +0x/gm)!.length;
+  };
+  /** The counters are paused, since a heap that is in use holds garbage. */
+  const settledMb = async () => {
+    const counters = await Promise.all(subjects.map(async ({ pane }) => (await app.pane(pane)).pid!));
+    for (const pid of counters) process.kill(pid, 'SIGSTOP');
+    await settleHeaps(app.processes());
+    const megabytes = allocatedMb(app.processes());
+    for (const pid of counters) process.kill(pid, 'SIGCONT');
+    return megabytes;
   };
 
   const total = soak.scaled(CYCLES);
   const variants = Object.entries(cycleVariants(soak, app, home));
   const done = new Map(variants.map(([name]) => [name, 0]));
   const samples = [];
+  let halfway = NaN;
   for (let cycle = 1; cycle <= total; cycle++) {
     const [[name, run], subject] = [random.pick(variants), random.pick(subjects)];
     await inRound(`Cycle ${cycle}, ${name},`, async () => {
@@ -137,7 +147,8 @@ export const cycles: Scenario = async (soak) => {
       await assertPanesKept(app, before);
     });
     done.set(name, done.get(name)! + 1);
-    if (cycle % Math.ceil(total / SAMPLES) === 0) samples.push(await sample());
+    if (cycle % Math.ceil(total / SAMPLES) === 0) samples.push(await countNatives());
+    if (cycle === Math.ceil(total / 2)) halfway = await settledMb();
     if (cycle % Math.ceil(total / 10) === 0) {
       const shares = Object.entries(before.pids).map(
         ([name, pid]) => `${name} ${Math.round(allocatedMb([pid!]))}`,
@@ -146,21 +157,21 @@ export const cycles: Scenario = async (soak) => {
     }
   }
 
-  note(`X windows: ${samples.map(({ natives }) => natives).join(' ')}`);
+  note(`X windows: ${samples.join(' ')}`);
   // The first quarter is warm-up.
   const quarter = Math.ceil(samples.length / 4);
   const [early, late] = [samples.slice(-3 * quarter).slice(0, quarter), samples.slice(-quarter)];
   const memory = {
-    name: '  memory in the last quarter',
-    value: median(late.map(({ megabytes }) => megabytes)),
+    name: '  memory at the end, once settled',
+    value: await settledMb(),
     unit: 'MB',
-    baseline: { name: 'second quarter', value: median(early.map(({ megabytes }) => megabytes)) },
+    baseline: { name: 'halfway', value: halfway },
     target: atMostTimes(1.05),
   };
   // A tooltip comes and goes, so the count varies by one.
   const natives = {
-    ...count('  X windows in the last quarter', median(late.map(({ natives }) => natives))),
-    baseline: { name: 'most in the second', value: Math.max(...early.map(({ natives }) => natives)) },
+    ...count('  X windows in the last quarter', median(late)),
+    baseline: { name: 'most in the second', value: Math.max(...early) },
     target: atMostTimes(1),
   };
   const printed = await Promise.all(subjects.map(({ pane }) => linesPrinted(app, pane)));
