@@ -66,7 +66,7 @@ for (const scale of [1, 1.25]) {
 test('every face is the bundled font from its first glyph, in any window', async ({ app, desktop }) => {
   // The atlas keeps a glyph for each colour, so the second line is drawn afresh, long after the fonts have loaded.
   const line = (foreground: string) =>
-    `printf '\\e[${foreground}m\\e[3mitalic \\e[23;1mbold \\e[22mПривет αβγ\\e[m\\n'`;
+    `printf '\\e[${foreground}m\\e[3mitalic \\e[23;1mbold \\e[22mПривет αβγ ⠋✻\\e[m\\n'`;
   const source = await app.window();
   await firstShell(app);
   const { tab, pane } = await app.run('tab.new', { focus: true });
@@ -78,10 +78,10 @@ test('every face is the bundled font from its first glyph, in any window', async
   await expect(rows).toContainText('ready$');
 
   await app.send(pane, `PS1=; clear; ${line('38;5;16')}; stty -echo`);
-  await expect(rows).toHaveText(/^italic bold Привет αβγ$/);
+  await expect(rows).toHaveText(/^italic bold Привет αβγ ⠋✻$/);
   await rows.page().evaluate(`Promise.all([...document.fonts].map((face) => face.load()))`);
   await app.send(pane, line('38;2;0;0;0'));
-  await expect(rows).toHaveText(/^(italic bold Привет αβγ){2}$/);
+  await expect(rows).toHaveText(/^(italic bold Привет αβγ ⠋✻){2}$/);
   const pictureOf = async (row: number) =>
     desktop.screen.capture(await rectOf(rows.locator('> div', { hasText: 'italic' }).nth(row)));
   await expect.poll(async () => (await pictureOf(1)).colours().length).toBeGreaterThan(10);

@@ -26,7 +26,9 @@ export type StartWebgl = (xterm: Terminal, onLost: () => void) => IDisposable;
 
 export async function loadWebgl(): Promise<StartWebgl> {
   // A glyph is drawn once and kept, so one drawn before its face had loaded would stay in a fallback font.
-  const faces = Promise.allSettled([...hostDocument.fonts].map((face) => face.load()));
+  // The fallback fonts stay lazy, since `host/fonts.ts` has the glyphs drawn again when one of those arrives.
+  const bundled = [...hostDocument.fonts].filter(({ family }) => family.includes('JetBrains Mono'));
+  const faces = Promise.allSettled(bundled.map((face) => face.load()));
   const [{ WebglAddon }] = await Promise.all([import('@xterm/addon-webgl'), faces]);
 
   return (xterm, onLost) => {
