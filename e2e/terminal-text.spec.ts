@@ -230,4 +230,9 @@ test("with the manual's marks, keys jump between prompts and copy the last outpu
   await expect(rows).toContainText('07ready$');
   await input.key('Control+Shift+I');
   await expect.poll(() => readClipboard(app)).toBe(`a\n${'7'.padStart(200, '0')}`);
+
+  const received = await record(app, pane.id, '\x1b[?1049h');
+  await expect(rows).toContainText('recording');
+  await input.key('Control+Shift+ArrowUp');
+  await expect.poll(received, 'a full-screen program gets the key').toBe('\x1b[1;6A');
 });

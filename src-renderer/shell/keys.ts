@@ -64,6 +64,13 @@ useAppearance.subscribe(({ settings: { shortcuts } }) => {
 });
 
 export function shortcutOf(event: KeyboardEvent): ShortcutName | undefined {
+  const name = match(event);
+  // A full-screen program has no prompts, and editors use these keys.
+  const isJump = name === 'previousPrompt' || name === 'nextPrompt';
+  return isJump && (event.target as Element).closest('[data-screen=alternate]') ? undefined : name;
+}
+
+function match(event: KeyboardEvent): ShortcutName | undefined {
   if (isTyping(event)) return undefined;
   const { key, code, shiftKey } = event;
   const byLabel = byChord.get(chordOf(event));

@@ -30,6 +30,7 @@ export class TerminalFeatures {
       resolve: (target) => this.settings.resolveLink(pane, target),
       open: (target) => this.settings.openLink(pane, target),
     });
+    xterm.buffer.onBufferChange(({ type }) => (container.dataset.screen = type));
     xterm.onDimensionsChange(({ device }) => this.settings.cellMeasured(device.cell));
     // xterm's own handler would pass the text on unchecked.
     container.addEventListener('paste', (event) => this.receive(event, event.clipboardData), {

@@ -104,12 +104,16 @@ function readLine(buffer: IBuffer, y: number, cols: number): Text {
 
 /** Drops the punctuation of the sentence around it, and a closing bracket that it did not open. */
 function withoutPunctuation(link: string): string {
-  const trimmed = link.slice(0, lengthWithout(link, ".,;:!?'*"));
-  const count = (character: string): number => trimmed.split(character).length;
-  const opening = { ')': '(', ']': '[' }[trimmed.slice(-1)];
-  return opening && count(opening) < count(trimmed.slice(-1))
-    ? withoutPunctuation(trimmed.slice(0, -1))
-    : trimmed;
+  const count = (character: string): number => link.split(character).length;
+  const unopened: Record<string, number> = { ')': count(')') - count('('), ']': count(']') - count('[') };
+  let end = link.length;
+  for (; end > 0; end--) {
+    const last = link.charAt(end - 1);
+    const surplus = unopened[last] ?? 0;
+    if (surplus > 0) unopened[last] = surplus - 1;
+    else if (!".,;:!?'*".includes(last)) break;
+  }
+  return link.slice(0, end);
 }
 
 function positionAfter(text: string): { length: number; line?: number; column?: number } {

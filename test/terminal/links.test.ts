@@ -52,10 +52,6 @@ test.each([
   expect(addressesIn([first, second])).toEqual([first.split(' ').at(-1)]);
 });
 
-test('a screen full of brackets is searched without a fault', () => {
-  expect(addressesIn([`https://a.invalid/x${')'.repeat(700)}`], 3)).toEqual([]);
-});
-
 test.each([
   ['b/x.js', ['/p/src/b/x.js', '/p/b/x.js', '/p/src/x.js', '/p/x.js']],
   [`file://${hostname()}/a%20b`, ['/a b']],

@@ -1,7 +1,9 @@
 // Checked against the Unicode Character Database, as the system's package has it.
 import { readFileSync } from 'node:fs';
+import { Terminal } from '@xterm/headless';
 import { expect, test } from 'vitest';
 import { widthOf } from '../../src-main/shared/character-widths';
+import { applySharedEmulation } from '../../src-main/shared/emulation';
 import { newMirror, newScreen } from '../keeper/screens';
 
 const records = (file: string) =>
@@ -79,4 +81,14 @@ test.each([
   ['a\u1acf', 1, 1],
 ])('%s takes %i cells, and %i in mode 2027', (text, usual, inMode) => {
   expect([cellsOf(text), cellsOf(`\x1b[?2027h${text}`)]).toEqual([usual, inMode]);
+});
+
+test('a viewer counts clusters as a keeper of 0.1.0 does, until a newer one sends a snapshot', async () => {
+  const terminal = new Terminal({ cols: 40, rows: 6, allowProposedApi: true });
+  applySharedEmulation(terminal);
+  const columnAfter = (text: string) =>
+    new Promise((done) => terminal.write(`${text}⚠️`, () => done(terminal.buffer.active.cursorX)));
+  expect(await columnAfter('\x1bc')).toBe(2);
+  expect(await columnAfter(newScreen().screen.snapshot())).toBe(1);
+  expect(await columnAfter('\x1bc')).toBe(1);
 });
