@@ -78,7 +78,7 @@ test('a dropped or copied file is its quoted path, and an image becomes a privat
 
   await test.step('a drop goes to the pane under the pointer, and selects it', async () => {
     await app.run('pane.split', { id: pane.id, direction: 'right', focus: true });
-    const script = join(CHECKOUT, 'e2e/support/x11/drag-source.cjs');
+    const script = join(CHECKOUT, 'e2e/support/x11/drag-source.js');
     const source = spawnTied(['node', script, addresses[1]!], { env: app.env, stdio: 'pipe' });
     await once(source.stdout!, 'data');
     await input.drag({ x: 1600, y: 900 }, centre((await app.pane(pane.id)).rect), { hold: true, steps: 30 });

@@ -18,7 +18,6 @@ async function afterReply(rig: Rig, agent: AgentId, say: string) {
 
 for (const agent of AGENTS) {
   test(`${agent}: Shift+Enter adds a line, Enter submits and Escape interrupts`, async ({ rig, desktop }) => {
-    const { app } = rig;
     const { input } = desktop;
     const { task, rows } = await afterReply(rig, agent, 'Ready now.');
     const script = rig.model.script('Upper line\nlower 2', { say: 'Never.', after: new Promise(() => {}) });

@@ -44,7 +44,7 @@ export function sendComposedText(xterm: Terminal, container: HTMLElement): void 
     send(data);
   });
   on('input', (event) => {
-    const { inputType, data } = event as InputEvent;
+    const { inputType, data } = event;
     const isSent = sent && !sent.defaultPrevented;
     sent = undefined;
     if (isSent || isComposing) return;

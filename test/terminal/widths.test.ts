@@ -36,7 +36,7 @@ function cellsOf(text: string): number {
 }
 
 /** Unicode 16 changed these, and the system's data may be older. */
-const CHANGED = /[\u2630-\u2637\u268a-\u268f\u4dc0-\u4dff\u{1d300}-\u{1d356}\u{1d360}-\u{1d376}\u{1171e}]/u;
+const CHANGED = /[\u2630-\u2637\u268a-\u268f\u4dc0-\u4dff\u{1d300}-\u{1d356}\u{1d360}-\u{1d376}]|\u{1171e}/u;
 
 test('every assigned character has the width that its properties give it', () => {
   const [eastAsian, syllables] = [propertyIn('EastAsianWidth.txt'), propertyIn('HangulSyllableType.txt')];

@@ -75,7 +75,11 @@ async function startWindowedEditor(
 ): Promise<void> {
   const { file, args, cwd } = resolveProgram({ command, cwd: paths.config, env });
   // On Windows the arguments are a finished command line, and VS Code is a batch file whose console would show.
-  const verbatim = { argv0: `"${file}"`, windowsVerbatimArguments: true, windowsHide: /cmd\.exe$/i.test(file) };
+  const verbatim = {
+    argv0: `"${file}"`,
+    windowsVerbatimArguments: true,
+    windowsHide: /cmd\.exe$/i.test(file),
+  };
   const options = { cwd, env, ...(typeof args === 'string' && verbatim) };
   await once(spawnDetached(file, [args].flat(), join(paths.logs, 'editor.log'), options), 'spawn');
 }

@@ -1,5 +1,5 @@
 // A GTK window at 1500,800 from which the file addresses in the arguments can be dragged, as from a file manager.
-const koffi = require('koffi');
+import koffi from 'koffi';
 
 const gtk = koffi.load('libgtk-3.so.0');
 const call = (declaration, ...args) => gtk.func(declaration)(...args);
