@@ -160,7 +160,9 @@ test('two tasks collide, and are merged in turn through a failed check, a kill a
   const shop = createShop(app.userHome);
   test.slow();
   const check = 'echo checking; while [ -f ~/hold ]; do sleep 0.05; done; ! grep -r TODO src';
-  commit(shop, 'Check', { '.mullion.json': JSON.stringify({ check, teardown: 'echo $PORT >~/torn-down' }) });
+  commit(shop, 'Check', {
+    '.mullion.json': JSON.stringify({ check, teardown: 'echo $PORT >~/torn-down; [ ! -f ~/hold ]' }),
+  });
   const [dark, tax] = [await startTask(app, shop, 'Dark mode'), await startTask(app, shop, 'Tax')];
   const agent = `printf '\\033]7501;state=idle\\033\\\\'; exec sh`;
   const { pane: inside } = await app.run('pane.split', { id: tax.pane, command: ['sh', '-c', agent] });
@@ -195,7 +197,7 @@ test('two tasks collide, and are merged in turn through a failed check, a kill a
     await expectAccessible(page);
     await desktop.input.key('Enter');
     await click(desktop, button(page, 'Approve'));
-    await expect(page.getByRole('dialog')).toContainText('ended with code 1');
+    await expect(page.getByRole('dialog', { name: 'was not merged' })).toContainText('ended with code 1');
     await click(desktop, button(page, 'Hand it to the agent'));
     await app.waitForText(dark.pane, /let sum = 1; \/\/ TODO\nFix the cause/);
     const { code, json } = await app.cli('task', 'merge', 'Dark mode', '--json');
@@ -240,6 +242,21 @@ test('two tasks collide, and are merged in turn through a failed check, a kill a
     await click(desktop, button(page, 'Finish the task…'));
     await expect(page.getByRole('dialog')).toContainText('All of its work is committed and merged.');
     expect(readFileSync(join(shop, 'src/cart.js'), 'utf8')).toContain('let sum = TAX;');
+  });
+
+  await test.step('a branch is pushed, and a failed teardown keeps its worktree', async () => {
+    git(app.userHome, 'init', '--bare', 'origin.git');
+    git(shop, 'remote', 'add', 'origin', join(app.userHome, 'origin.git'));
+    write(tax.cwd, { 'rates.js': '' });
+    expect((await app.cli('task', 'push', 'Tax', '--commit')).stdout).toBe('Pushed task/tax to origin.\n');
+    expect(git(join(app.userHome, 'origin.git'), 'ls-tree', '--name-only', 'task/tax')).toContain('rates.js');
+    write(app.userHome, { hold: '' });
+    await expect(app.run('task.finish', { id: 'Tax', discard: true })).rejects.toThrow(
+      /worktree stays.*teardown/,
+    );
+    const remove = ['project', 'remove-worktree', 'Tax', '--project', shop, '--discard', '--json'];
+    expect((await app.cli(...remove)).json.error.code).toBe('teardown-failed');
+    expect((await app.cli(...remove, '--no-teardown')).json).toEqual({ removed: tax.cwd });
   });
 });
 
