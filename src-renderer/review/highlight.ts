@@ -10,7 +10,7 @@ import {
 import type { Hunk } from './patch';
 
 /** A comment or a string that starts in an earlier block is coloured as code. */
-const BLOCK_ROWS = 36;
+const BLOCK_ROWS = 24;
 /** Grammars are regular expressions, and some take very long on a long line. */
 const MAX_LINE_LENGTH = 400;
 
