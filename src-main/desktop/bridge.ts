@@ -22,7 +22,7 @@ export type ToRenderer =
   | { type: 'appearance'; appearance: Appearance }
   | { type: 'state'; state: SharedState }
   | { type: 'patches'; patches: Patch[] }
-  | { type: 'shown' | 'attach' | 'refocus' | 'closeRequested'; frame: FrameId }
+  | { type: 'promoting' | 'shown' | 'attach' | 'refocus' | 'closeRequested'; frame: FrameId }
   | { type: 'scrollToEnd'; pane: PaneId }
   | { type: 'notice'; text: string }
   | { type: 'reply'; call: number; reply: Reply };

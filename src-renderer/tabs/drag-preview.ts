@@ -1,17 +1,18 @@
-// A live terminal can be in only one window, and takes a frame or two to render in another. So while a tab is
-// dragged within its strip, the next spare shows a static copy of it. A tear-off then only has to map that window.
+// Moving a terminal to another window takes several frames. So while a tab is dragged within its strip, the next spare
+// shows a copy of it with a second, live view of each pane. A tear-off then only has to map that window.
 import { nextSpare } from '../../src-main/model/actions/frames';
 import { stripGeometryOf, tabRect } from '../../src-main/model/chrome';
 import type { SharedState } from '../../src-main/model/queries';
 import type { FrameId, TabId } from '../../src-main/model/state';
 import { domWindowOf } from '../host/child-windows';
+import { holdMessages, onMessage } from '../host/port';
 import { sharedState, useSharedState } from '../host/shared-state';
+import { terminals } from '../terminal';
 
-/** How stale the preview of a busy terminal may get. */
-const REFRESH_MS = 120;
+/** Long enough for the window manager to map the spare, and for Chromium to draw it. */
+const FIRST_FRAMES_MS = 60;
 
-let preview: HTMLElement | undefined;
-let previewFrame: FrameId | undefined;
+let preview: { frame: FrameId; remove(): void } | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Dragging a window's only tab moves the window, and needs no spare. */
@@ -19,40 +20,52 @@ function mayTearOff({ drag, tabs, knowsPositions }: SharedState): boolean {
   return knowsPositions && drag !== null && drag.carrier === null && tabs[drag.tab]?.kind === 'terminal';
 }
 
-/** The live content replaces the preview in the same event-loop task, so no frame is blank. */
+/** The real content replaces the preview in the same event-loop task, so no frame is blank. */
 export function drawDragPreviews(): void {
   useSharedState.subscribe((state) => {
-    if (mayTearOff(state)) {
-      timer ??= setTimeout(refresh, 0, '');
-    } else if (timer) {
-      clearTimeout(timer);
-      preview?.remove();
-      preview = previewFrame = timer = undefined;
-    }
+    clearTimeout(timer);
+    const frame = mayTearOff(state) ? nextSpare(state)?.id : undefined;
+    if (frame === preview?.frame) return;
+    preview?.remove();
+    preview = undefined;
+    // After React has drawn the pressed tab.
+    if (frame) timer = setTimeout(show, 0, frame);
   });
+  // The patches that follow redraw both windows, and the first frames would wait for that.
+  onMessage('promoting', ({ frame }) => frame === preview?.frame && holdMessages(FIRST_FRAMES_MS));
 }
 
-function refresh(previousContent: string): void {
+function show(frame: FrameId): void {
   const { drag } = sharedState();
   const source = drag && domWindowOf(drag.origin.frame)?.document.querySelector<HTMLElement>('.shell');
-  previewFrame = nextSpare(sharedState())?.id;
-  const spare = domWindowOf(previewFrame ?? '');
-  const content = (spare && source?.querySelector('main')?.innerHTML) ?? '';
-  timer = setTimeout(refresh, REFRESH_MS, content);
-  if (!drag || !source || !previewFrame || !spare) return;
-  if (content === previousContent) return;
-  preview?.remove();
-  preview = asOnlyTab(source.cloneNode(true) as HTMLElement, drag.tab, source.clientWidth);
-  spare.document.body.prepend(preview);
+  const spare = domWindowOf(frame);
+  if (!drag || !source || !spare) return;
+  const shell = asOnlyTab(source.cloneNode(true) as HTMLElement, drag.tab, source.clientWidth);
+  const grids = [...shell.querySelectorAll<HTMLElement>('.terminal-grid')];
+  for (const grid of grids) grid.replaceChildren();
+  spare.document.body.prepend(shell);
+  const mirrors = grids.map((grid) =>
+    terminals.mirror(grid.closest<HTMLElement>('[data-terminal]')?.dataset.terminal ?? '', grid),
+  );
+  preview = {
+    frame,
+    remove() {
+      for (const end of mirrors) end?.();
+      shell.remove();
+    },
+  };
 }
 
 function asOnlyTab(shell: HTMLElement, tab: TabId, windowWidth: number): HTMLElement {
   const { x, width } = tabRect(stripGeometryOf({ tabs: [tab], firstShown: 0 }, windowWidth), 0);
-  for (const other of shell.querySelectorAll(`.tab:not([data-tab="${tab}"]), .strip-overflow, .dock`))
+  for (const other of shell.querySelectorAll(
+    `.tab:not([data-tab="${tab}"]), .strip-overflow, .dock, .sidebar`,
+  ))
     other.remove();
   shell.querySelector<HTMLElement>('.tab')?.style.setProperty('left', `${x}px`);
   shell.querySelector<HTMLElement>('.tab')?.style.setProperty('width', `${width}px`);
   shell.querySelector<HTMLElement>('.tab-list')?.style.setProperty('width', `${x + width}px`);
+  for (const frame of shell.querySelectorAll('.terminal-frame')) frame.toggleAttribute('data-canvas', true);
   shell.dataset.focused = 'false';
   shell.inert = true;
   return shell;

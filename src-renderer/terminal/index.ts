@@ -1,3 +1,4 @@
+import { mirror } from './canvas/mirror';
 import type { PaneTerminal } from './pane-terminal';
 import type { Prompts } from './prompts';
 import { existingTerminal, retainTerminals } from './registry';
@@ -22,6 +23,11 @@ export const terminals = {
     withHistory(pane, ({ features }) => use(features.prompts)),
   openSearch: (pane: string): void => existingTerminal(pane)?.search.open(),
   scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),
+  /** Shows it a second time in `parent`, until the result is called. */
+  mirror(pane: string, parent: HTMLElement): (() => void) | undefined {
+    const terminal = existingTerminal(pane);
+    return terminal && mirror(terminal.xterm, parent);
+  },
   /** Disposes the terminals of all other panes. */
   retain: retainTerminals,
 };

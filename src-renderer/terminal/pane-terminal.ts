@@ -1,5 +1,5 @@
 import type { ViewerRequest } from '../../src-main/keeper/protocol';
-import { BusyRenderer } from './busy';
+import { BusyRenderer } from './canvas/busy-renderer';
 import { createEmulator } from './emulator';
 import { TerminalFeatures } from './features';
 import { Fitter } from './fitter';

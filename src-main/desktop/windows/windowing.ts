@@ -50,6 +50,9 @@ export class Windowing {
 
   mirror(transition: Transition): void {
     const patches = transition.patches.filter(({ path }) => path[0] !== 'reconciler');
+    for (const effect of transition.effects)
+      if (effect.kind === 'showFrame' && effect.promoting)
+        this.page.send({ type: 'promoting', frame: effect.frame });
     if (patches.length > 0) this.page.send({ type: 'patches', patches });
   }
 

@@ -1,5 +1,4 @@
 import type { Terminal } from '@xterm/xterm';
-import './canvas.css';
 import { CanvasRows } from './canvas-rows';
 import { coreOf, onRenderer, type DomRenderer } from './dom-renderer';
 
@@ -77,7 +76,7 @@ export class BusyRenderer {
 
   private addCanvas(renderer: DomRenderer): void {
     const { _rowContainer: domRows } = renderer;
-    this.rows = new CanvasRows(this.xterm, renderer);
+    this.rows = new CanvasRows(this.xterm, domRows.ownerDocument);
     this.rows.draw(0, this.xterm.rows - 1);
     domRows.hidden = true;
     domRows.before(this.rows.canvas);

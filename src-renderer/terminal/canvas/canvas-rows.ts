@@ -1,11 +1,14 @@
 import type { Terminal } from '@xterm/xterm';
-import { coreOf, spanMaker, type Colours, type DomRenderer, type Row, type Span } from './dom-renderer';
+import { cellSize } from '../cells';
+import './canvas.css';
+import { coreOf, spanMaker, type Colours, type Row, type Span } from './dom-renderer';
 
 /** xterm's number for the default colour of inverse text. */
 const INVERTED = 257;
 /** Where each line is drawn, from the baseline and in ems. */
 const LINES = { underline: 0.12, strikethrough: -0.3, overline: -1 };
-const MAX_LOOKS = 1000;
+/** True colour and Unicode have too many values to keep them all. */
+const MAX_CACHED = 4000;
 
 interface Look {
   colour: string;
@@ -22,10 +25,12 @@ export class CanvasRows {
   private readonly context: CanvasRenderingContext2D;
   private readonly spansOf: ReturnType<typeof spanMaker>;
   private readonly looks = new Map<string, Look>();
+  private readonly widths = new Map<string, number>();
   private readonly drawn: string[] = [];
   private readonly colours: Colours;
   private readonly cell: { width: number; height: number };
   private readonly baseline: number;
+  private readonly plainFont: string;
   private readonly defaultSpacing: string;
   private font = '';
   private spacing = '';
@@ -33,30 +38,29 @@ export class CanvasRows {
   /** It is right only for the terminal's present size, font, colours and pixel ratio. */
   constructor(
     private readonly xterm: Terminal,
-    renderer: DomRenderer,
+    page: Document,
   ) {
-    const { css, device } = renderer.dimensions;
-    this.canvas = renderer._rowContainer.ownerDocument.createElement('canvas');
-    this.canvas.className = 'terminal-canvas';
-    this.canvas.width = Math.round(device.canvas.width);
-    this.canvas.height = device.canvas.height;
     const { dpr } = coreOf(xterm)._coreBrowserService;
-    Object.assign(this.canvas.style, {
-      width: `${this.canvas.width / dpr}px`,
-      height: `${this.canvas.height / dpr}px`,
+    const cell = (this.cell = cellSize(xterm));
+    const [width, height] = [cell.width * xterm.cols, cell.height * xterm.rows];
+    this.canvas = Object.assign(page.createElement('canvas'), {
+      className: 'terminal-canvas',
+      width: Math.round(width * dpr),
+      height: Math.round(height * dpr),
     });
+    Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     this.context = this.canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
     this.context.scale(dpr, dpr);
     this.context.fontKerning = 'none';
-    this.spansOf = spanMaker(xterm, renderer);
     this.colours = coreOf(xterm)._themeService.colors;
-    this.cell = { width: css.cell.width, height: device.cell.height / dpr };
 
-    this.setFont(this.lookOf({ className: '', colours: '' }).font);
-    this.defaultSpacing = `${renderer._rowFactory.defaultSpacing}px`;
-    this.setSpacing(this.defaultSpacing);
+    const defaultSpacing = cell.width - this.widthOf('W', 0, 0);
+    const get = this.widthOf.bind(this);
+    this.spansOf = spanMaker(xterm, { cellWidth: cell.width, defaultSpacing, get });
+    this.plainFont = this.font;
+    this.defaultSpacing = `${defaultSpacing}px`;
     const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = this.context.measureText(' ');
-    this.baseline = Math.floor((this.cell.height - ascent - descent) / 2) + ascent;
+    this.baseline = Math.floor((cell.height - ascent - descent) / 2) + ascent;
   }
 
   draw(start: number, end: number): void {
@@ -73,6 +77,9 @@ export class CanvasRows {
   private drawRow(top: number, row: Row | undefined, spans: Span[]): void {
     const { context, cell } = this;
     const width = cell.width * this.xterm.cols;
+    // Each is costly to set, and would be undone with the clip.
+    this.setFont(this.plainFont);
+    this.setSpacing(this.defaultSpacing);
     context.save();
     // Lines and blocks are larger than their cells.
     context.beginPath();
@@ -117,6 +124,23 @@ export class CanvasRows {
     if (look.isDim) context.globalAlpha = 1;
   }
 
+  private widthOf(text: string, isBold: number, isItalic: number): number {
+    const key = isBold || isItalic ? `${text} ${isBold} ${isItalic}` : text;
+    let width = this.widths.get(key);
+    if (width === undefined) {
+      this.setFont(this.fontOf(isBold !== 0, isItalic !== 0));
+      this.setSpacing('0px');
+      if (this.widths.size >= MAX_CACHED) this.widths.clear();
+      this.widths.set(key, (width = this.context.measureText(text).width));
+    }
+    return width;
+  }
+
+  private fontOf(isBold: boolean, isItalic: boolean): string {
+    const { fontSize, fontFamily } = this.xterm.options;
+    return `${isItalic ? 'italic ' : ''}${isBold ? 'bold ' : ''}${fontSize}px ${fontFamily}`;
+  }
+
   private setFont(font: string): void {
     if (font !== this.font) this.context.font = this.font = font;
   }
@@ -125,11 +149,11 @@ export class CanvasRows {
     if (spacing !== this.spacing) this.context.letterSpacing = this.spacing = spacing;
   }
 
-  private lookOf({ className, colours }: Pick<Span, 'className' | 'colours'>): Look {
+  private lookOf({ className, colours }: Span): Look {
     const known = this.looks.get(className + colours);
     if (known) return known;
     const { foreground, background, ansi } = this.colours;
-    const { fontSize = 0, fontFamily } = this.xterm.options;
+    const { fontSize = 0 } = this.xterm.options;
     const has = (name: string): boolean => className.includes(`xterm-${name}`);
     const fromPalette = (name: string, inverted: { css: string }): string | undefined => {
       const index = Number(new RegExp(`xterm-${name}-(\\d+)`).exec(className)?.[1]);
@@ -139,13 +163,12 @@ export class CanvasRows {
     const look = {
       colour: own ?? fromPalette('fg', background) ?? foreground.css,
       background: /background-color:([^;]+)/.exec(colours)?.[1] ?? fromPalette('bg', foreground),
-      font: `${has('italic') ? 'italic ' : ''}${has('bold') ? 'bold ' : ''}${fontSize}px ${fontFamily}`,
+      font: this.fontOf(has('bold'), has('italic')),
       isDim: has('dim') && !own,
       isCursor: has('cursor'),
       lines: Object.entries(LINES).flatMap(([name, ems]) => (has(name) ? ems * fontSize : [])),
     };
-    // True colour has too many to keep.
-    if (this.looks.size >= MAX_LOOKS) this.looks.clear();
+    if (this.looks.size >= MAX_CACHED) this.looks.clear();
     this.looks.set(className + colours, look);
     return look;
   }

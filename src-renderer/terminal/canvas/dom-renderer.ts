@@ -1,5 +1,5 @@
 /** The private parts of xterm's DOM renderer that drawing on a canvas needs. `e2e/terminal-busy.spec.ts` covers them. */
-import type { IRenderDimensions, Terminal } from '@xterm/xterm';
+import type { Terminal } from '@xterm/xterm';
 
 interface Colour {
   css: string;
@@ -17,12 +17,22 @@ export interface Row {
   getString(x: number): string;
 }
 
+interface RowFactory {
+  createRow(...args: unknown[]): unknown[];
+}
+
 export interface DomRenderer {
-  dimensions: IRenderDimensions;
   renderRows(start: number, end: number): void;
   _rowContainer: HTMLElement;
-  _rowFactory: { defaultSpacing: number; createRow(...args: unknown[]): unknown[] };
-  _widthCache: unknown;
+  _rowFactory: RowFactory;
+}
+
+export interface Metrics {
+  cellWidth: number;
+  /** The letter spacing that needs no style of its own. */
+  defaultSpacing: number;
+  /** The width of one cell's text. */
+  get(text: string, isBold: number, isItalic: number): number;
 }
 
 interface Core {
@@ -36,11 +46,17 @@ interface Core {
 
 export const coreOf = (xterm: Terminal): Core => (xterm as unknown as { _core: Core })._core;
 
+/** A factory goes on working after WebGL has replaced its renderer. */
+const factories = new WeakMap<Terminal, RowFactory>();
+
 /** Calls back with the open terminal's renderer and each later one, or with undefined for one that is not the DOM's. */
 export function onRenderer(xterm: Terminal, listener: (renderer: DomRenderer | undefined) => void): void {
   const service = coreOf(xterm)._renderService;
-  const report = (renderer: object): void =>
-    listener('_rowFactory' in renderer ? (renderer as DomRenderer) : undefined);
+  const report = (renderer: object): void => {
+    const dom = '_rowFactory' in renderer ? (renderer as DomRenderer) : undefined;
+    if (dom) factories.set(xterm, dom._rowFactory);
+    listener(dom);
+  };
   const set = service.setRenderer.bind(service);
   service.setRenderer = (renderer) => {
     report(renderer);
@@ -67,20 +83,20 @@ export class Span {
 }
 
 /** Has xterm work out a row's spans, so that the canvas gets the same colours, contrast and cursor as the DOM. */
-export function spanMaker(
-  xterm: Terminal,
-  renderer: DomRenderer,
-): (y: number) => { row?: Row; spans: Span[] } {
-  const factory = Object.create(renderer._rowFactory, {
+export function spanMaker(xterm: Terminal, metrics: Metrics): (y: number) => { row?: Row; spans: Span[] } {
+  const factory = Object.create(factories.get(xterm) ?? null, {
     _document: { value: { createElement: () => new Span() } },
-  }) as DomRenderer['_rowFactory'];
+    _coreBrowserService: { value: { isFocused: false } },
+    defaultSpacing: { value: metrics.defaultSpacing },
+  }) as RowFactory;
   return (y) => {
     const { lines, ydisp, ybase, x: cursorX, y: cursorY } = coreOf(xterm).buffer;
     const row = lines.get(ydisp + y);
     const isCursorRow = ydisp + y === ybase + cursorY;
     const cursor = [isCursorRow, undefined, 'outline', Math.min(cursorX, xterm.cols - 1), false];
-    const cell = [renderer.dimensions.css.cell.width, renderer._widthCache];
-    const spans = row ? factory.createRow(row, ydisp + y, ...cursor, true, ...cell, -1, -1) : [];
+    const spans = row
+      ? factory.createRow(row, ydisp + y, ...cursor, true, metrics.cellWidth, metrics, -1, -1)
+      : [];
     return { row, spans: spans as Span[] };
   };
 }
