@@ -43,5 +43,7 @@ export interface Probe {
   watch(ids: readonly number[], onChange: () => void): void;
   /** In pixels. Only X11 has it, because only there does Electron answer from the last event that it received. */
   pointer?(): { x: number; y: number } | null;
+  /** Whether other windows wholly cover this watched one. Only X11 says so, and only without a compositor. */
+  isObscured?(id: number): boolean;
   close(): void;
 }

@@ -9,15 +9,24 @@ import { bindXcb, type Xcb } from './xcb';
 type Pending<Reply> = () => Reply | null;
 
 /** An event, reduced to what the probe needs. `atom` is set when a property changed. */
-interface XEvent {
+export interface XEvent {
   atom?: number;
+  visibility?: { window: number; isObscured: boolean };
 }
 
-export const EventMask = { none: 0, structure: 1 << 17, focus: 1 << 21, property: 1 << 22 } as const;
+export const EventMask = {
+  none: 0,
+  visibility: 1 << 16,
+  structure: 1 << 17,
+  focus: 1 << 21,
+  property: 1 << 22,
+} as const;
 
 // Offsets and sizes are those of the X11 core protocol's replies and events.
 const HEADER_BYTES = 32;
 const ERROR = 0;
+const VISIBILITY_NOTIFY = 15;
+const FULLY_OBSCURED = 2;
 const PROPERTY_NOTIFY = 28;
 const VIEWABLE = 2;
 const ANY_TYPE = 0;
@@ -118,7 +127,12 @@ export class Connection {
     for (let next; (next = this.xcb.pollForEvent(this.open));) {
       const event = this.take(next, HEADER_BYTES);
       const type = event.readUInt8(0) & 0x7f;
-      if (type !== ERROR) events.push(type === PROPERTY_NOTIFY ? { atom: event.readUInt32LE(8) } : {});
+      if (type === PROPERTY_NOTIFY) events.push({ atom: event.readUInt32LE(8) });
+      else if (type === VISIBILITY_NOTIFY)
+        events.push({
+          visibility: { window: event.readUInt32LE(4), isObscured: event[8] === FULLY_OBSCURED },
+        });
+      else if (type !== ERROR) events.push({});
     }
     return events;
   }

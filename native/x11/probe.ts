@@ -2,8 +2,10 @@ import type { Koffi } from '../koffi';
 import { Notifier } from '../notifier';
 import type { Probe } from '../probe';
 import { internAtoms } from './atoms';
-import { Connection, EventMask } from './connection';
+import { Connection, EventMask, type XEvent } from './connection';
 import { readManager, snapshotWindows } from './snapshot';
+
+const WINDOW_EVENTS = EventMask.structure | EventMask.property | EventMask.focus | EventMask.visibility;
 
 export function openX11Probe(koffi: Koffi, display: string): Probe {
   const x = new Connection(koffi, display);
@@ -15,9 +17,19 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
   const { name: _name, ...relevant } = atoms;
   const relevantAtoms = new Set(Object.values(relevant));
 
+  const obscured = new Set<number>();
+
+  /** Returns whether it is news. */
+  const record = ({ atom, visibility }: XEvent): boolean => {
+    if (!visibility) return atom === undefined || relevantAtoms.has(atom);
+    const { window, isObscured } = visibility;
+    const wasObscured = obscured.delete(window);
+    if (isObscured) obscured.add(window);
+    return isObscured !== wasObscured;
+  };
+
   const drain = (): void => {
-    const events = x.takeEvents();
-    if (events.some(({ atom }) => atom === undefined || relevantAtoms.has(atom))) notifier.notify();
+    if (x.takeEvents().filter(record).length > 0) notifier.notify();
     // A dead socket is readable for ever.
     if (x.broken) poll.close();
   };
@@ -38,12 +50,16 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
     windowManager: () => query(() => readManager(x, atoms)?.name ?? null),
     snapshot: (ids) => query(() => snapshotWindows(x, atoms, ids)),
     pointer: () => query(x.pointer()),
+    isObscured: (id) => obscured.has(id),
     watch(ids, onChange) {
       const wanted = new Set(ids);
       notifier.listen(onChange);
       x.selectEvents(x.root, EventMask.property);
-      for (const id of watched) if (!wanted.has(id)) x.selectEvents(id, EventMask.none);
-      for (const id of wanted) x.selectEvents(id, EventMask.structure | EventMask.property | EventMask.focus);
+      for (const id of [...watched].filter((each) => !wanted.has(each))) {
+        x.selectEvents(id, EventMask.none);
+        obscured.delete(id);
+      }
+      for (const id of wanted) x.selectEvents(id, WINDOW_EVENTS);
       watched = wanted;
       drain();
     },

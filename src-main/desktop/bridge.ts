@@ -23,6 +23,7 @@ export type ToRenderer =
   | { type: 'state'; state: SharedState }
   | { type: 'patches'; patches: Patch[] }
   | { type: 'promoting' | 'shown' | 'attach' | 'refocus' | 'closeRequested'; frame: FrameId }
+  | { type: 'unseen'; frames: FrameId[] }
   | { type: 'scrollToEnd'; pane: PaneId }
   | { type: 'notice'; text: string }
   | { type: 'reply'; call: number; reply: Reply };

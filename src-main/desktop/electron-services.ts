@@ -33,7 +33,10 @@ export function electronServices(store: Store, windowing: Windowing): ElectronSe
     probe: () => observer.inspector.status(),
     rendering: () => windowing.rendering,
     pointer: () => observer.pointer(),
-    screenshot: async (id) => (await nativeWindow(id).webContents.capturePage()).toPNG(),
+    screenshot: (id) =>
+      windowing.visibility.whileDrawn(windowOf(store.state, id).frame, async () =>
+        (await nativeWindow(id).webContents.capturePage()).toPNG(),
+      ),
     paste: (id) => nativeWindow(id).webContents.paste(),
     // The clipboard is synchronous in older versions of Electron, and returns a promise in newer ones.
     writeClipboard: (text) => Promise.resolve(clipboard.writeText(text)),

@@ -36,6 +36,7 @@ export const SHORTCUTS = {
   copy: { title: 'Copy', key: 'Ctrl+Shift+C' },
   paste: { title: 'Paste', key: 'Ctrl+Shift+V' },
   find: { title: 'Find in the pane', key: 'Ctrl+Shift+F' },
+  findEverywhere: { title: 'Find in all panes', key: 'Ctrl+Alt+Shift+F' },
   previousPrompt: { title: 'Scroll to the previous prompt', key: 'Ctrl+Shift+Up' },
   nextPrompt: { title: 'Scroll to the next prompt', key: 'Ctrl+Shift+Down' },
   copyOutput: { title: "Copy the last command's output", key: 'Ctrl+Shift+I' },

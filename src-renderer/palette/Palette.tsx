@@ -14,6 +14,7 @@ import { commandEntries } from './command-entries';
 import { Finder } from './Finder';
 import { activeContextOf } from './active-context';
 import type { PaletteEntry, PalettePage } from './page';
+import { textSearchPage } from './text-search-page';
 import { goToTab, layoutEntries, tabEntries } from './entries';
 
 /** Defers an action until the palette has closed and focus is restored. */
@@ -75,6 +76,10 @@ export function Palette({ onClose }: OverlayProps): ReactNode {
     };
   };
   return <FinderDialog title="Commands" page={page} onClose={onClose} />;
+}
+
+export function TextSearch({ onClose }: OverlayProps): ReactNode {
+  return <FinderDialog title="Find in all panes" page={textSearchPage} onClose={onClose} />;
 }
 
 export function TabSearch({ onClose }: OverlayProps): ReactNode {

@@ -34,6 +34,8 @@ export interface PalettePage {
   typedLast?: boolean;
   /** Entries that main suggests for the typed text. */
   suggest?: (text: string) => Promise<PaletteEntry[]>;
+  /** Finds all the entries for the typed text, in place of matching them here. The signal fires when the text changes. */
+  query?: (text: string, signal: AbortSignal) => Promise<PaletteEntry[]>;
   /** The hint shown when there are no entries. */
   empty?: string;
   /** A command's output, shown instead of entries. */

@@ -12,7 +12,7 @@ export interface Match {
   inDetail?: readonly number[];
 }
 
-function indexesOf(words: string[], text = ''): number[] {
+export function indexesOf(words: string[], text = ''): number[] {
   return words.flatMap((word) => {
     const start = text.toLowerCase().indexOf(word);
     return start < 0 ? [] : Array.from({ length: word.length }, (_, offset) => start + offset);

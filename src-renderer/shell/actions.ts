@@ -120,6 +120,7 @@ type HandledElsewhere = 'quickLauncher' | keyof typeof PANE_ACTIONS;
 
 const WINDOW_ACTIONS: Record<Exclude<ShortcutName, HandledElsewhere>, (target: ActionTarget) => unknown> = {
   palette: ({ window }) => setWindowState(window, { overlay: 'palette' }),
+  findEverywhere: ({ window }) => setWindowState(window, { overlay: 'text' }),
   searchTabs: ({ window }) => setWindowState(window, { overlay: 'tabs' }),
   shortcutSheet: ({ window }) => setWindowState(window, { overlay: 'shortcuts' }),
   nextAttention: goToWaiting,

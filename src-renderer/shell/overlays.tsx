@@ -1,6 +1,6 @@
 import type { ComponentType, ReactNode } from 'react';
 import { useFrame } from '../host/frame';
-import { Palette, TabSearch } from '../palette/Palette';
+import { Palette, TabSearch, TextSearch } from '../palette/Palette';
 import { Dialog } from '../ui/Dialog';
 import { ShortcutSheet } from './ShortcutSheet';
 import {
@@ -14,6 +14,7 @@ import {
 const OVERLAYS: Record<OverlayName, ComponentType<OverlayProps>> = {
   palette: Palette,
   tabs: TabSearch,
+  text: TextSearch,
   shortcuts: ShortcutSheet,
 };
 

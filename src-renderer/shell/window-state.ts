@@ -4,7 +4,7 @@ import type { TabId, WindowId } from '../../src-main/model/state';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 
-export type OverlayName = 'palette' | 'tabs' | 'shortcuts';
+export type OverlayName = 'palette' | 'tabs' | 'text' | 'shortcuts';
 
 export interface OverlayProps {
   onClose(this: void): void;

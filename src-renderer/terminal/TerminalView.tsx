@@ -2,9 +2,7 @@ import '@xterm/xterm/css/xterm.css';
 import { ArrowDown } from 'lucide-react';
 import { useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { frameOf, isOutOfView, windowOf } from '../../src-main/model/queries';
-import { useFrame } from '../host/frame';
-import { useSharedState } from '../host/shared-state';
+import { useIsVisible } from '../host/visibility';
 import { terminalFor } from './registry';
 import { SearchBar } from './SearchBar';
 import './new-output.css';
@@ -24,8 +22,7 @@ export function TerminalView({ pane, isRunning, active }: Props): ReactNode {
   const slot = useRef<HTMLDivElement>(null);
   const isSearching = useStore(terminal.search.store, (search) => search.openRequests > 0);
   const isPaused = useStore(terminal.stream.store, (stream) => stream.isPaused);
-  const { id: window } = useFrame();
-  const isVisible = useSharedState((state) => !isOutOfView(frameOf(state, windowOf(state, window))));
+  const isVisible = useIsVisible();
 
   useLayoutEffect(() => (slot.current ? terminal.mount(slot.current) : undefined), [terminal]);
   useLayoutEffect(() => terminal.setVisible(isVisible), [terminal, isVisible]);

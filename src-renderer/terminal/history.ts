@@ -26,7 +26,7 @@ interface Host {
 /** The rows above one terminal's screen. It holds a few screens of them, and loads the rest from the keeper while they are read. */
 export class TerminalHistory {
   /** A keeper before protocol 3 sends every line with each snapshot, so then it is `always` loaded. */
-  private state: 'always' | 'recent' | 'loading' | 'loaded' = 'always';
+  private state: 'always' | 'recent' | 'loading' | 'loaded' = 'recent';
   private onLoaded: (() => void)[] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
   private scratch: Terminal | undefined;
@@ -91,6 +91,10 @@ export class TerminalHistory {
     if (!wasRequested) this.requestAgain();
   }
 
+  afterSnapshot(): void {
+    if (this.state === 'always') this.reportLoaded();
+  }
+
   resize({ cols, rows }: Size): void {
     if (cols === this.xterm.cols && rows === this.xterm.rows) return;
     keepingPlace(this.xterm, () => resizeKeepingRows(this.xterm, cols, rows));
@@ -116,7 +120,7 @@ export class TerminalHistory {
       this.state = 'loaded';
       this.applyLimit();
       this.releaseLater();
-      for (const then of this.onLoaded.splice(0)) then();
+      this.reportLoaded();
     });
   }
 
@@ -124,6 +128,10 @@ export class TerminalHistory {
     clearTimeout(this.timer);
     this.scratch?.dispose();
     this.scratch = undefined;
+  }
+
+  private reportLoaded(): void {
+    for (const then of this.onLoaded.splice(0)) then();
   }
 
   private releaseLater(): void {

@@ -1,3 +1,4 @@
+import type { LineMatch } from '../../src-main/shared/text-search';
 import { mirror } from './canvas/mirror';
 import type { PaneTerminal } from './pane-terminal';
 import type { Prompts } from './prompts';
@@ -22,6 +23,8 @@ export const terminals = {
   withPrompts: (pane: string, use: (prompts: Prompts) => void): void =>
     withHistory(pane, ({ features }) => use(features.prompts)),
   openSearch: (pane: string): void => existingTerminal(pane)?.search.open(),
+  reveal: (pane: string, query: string, match: LineMatch): void =>
+    existingTerminal(pane)?.search.reveal(query, match),
   scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),
   /** Shows it a second time in `parent`, until the result is called. */
   mirror(pane: string, parent: HTMLElement): (() => void) | undefined {

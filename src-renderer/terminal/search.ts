@@ -1,6 +1,7 @@
 import { SearchAddon } from '@xterm/addon-search';
 import type { Terminal } from '@xterm/xterm';
 import { createStore } from 'zustand';
+import type { LineMatch } from '../../src-main/shared/text-search';
 import type { TerminalHistory } from './history';
 
 export const MAX_COUNTED_MATCHES = 1000;
@@ -37,7 +38,7 @@ export class TerminalSearch {
     count: 0,
   }));
   private addon: SearchAddon | undefined;
-  private changes = 0;
+  private restarts = 0;
 
   constructor(
     private readonly xterm: Terminal,
@@ -56,6 +57,16 @@ export class TerminalSearch {
       this.change({ query: selection && !selection.includes('\n') ? selection : query });
   }
 
+  /** Opens at a match that the keeper has found. */
+  reveal(query: string, match: LineMatch): void {
+    const openRequests = this.store.getState().openRequests + 1;
+    this.store.setState({ openRequests, query, matchCase: false, regex: false });
+    this.restart('newer', () => {
+      const row = firstRowOf(this.xterm, match);
+      if (row !== undefined) this.xterm.select(0, row, 1);
+    });
+  }
+
   close(): void {
     this.addon?.clearDecorations();
     this.store.setState({ openRequests: 0 });
@@ -64,18 +75,24 @@ export class TerminalSearch {
 
   change(change: Partial<Pick<SearchState, 'query' | 'matchCase' | 'regex'>>): void {
     this.store.setState(change);
-    const searched = ++this.changes;
-    this.history.load(() => {
-      if (searched !== this.changes || !this.isOpen) return;
-      // The addon would keep its old matches when only an option has changed.
-      this.addon?.clearDecorations();
-      this.xterm.clearSelection();
-      this.findNow('older');
-    });
+    this.restart('older');
   }
 
   find(direction: 'older' | 'newer'): void {
     this.history.load(() => this.isOpen && this.findNow(direction));
+  }
+
+  /** The addon searches from the selection, which `select` may set. */
+  private restart(direction: 'older' | 'newer', select?: () => void): void {
+    const restart = ++this.restarts;
+    this.history.load(() => {
+      if (restart !== this.restarts || !this.isOpen) return;
+      // The addon would keep its old matches when only an option has changed.
+      this.addon?.clearDecorations();
+      this.xterm.clearSelection();
+      select?.();
+      this.findNow(direction);
+    });
   }
 
   private findNow(direction: 'older' | 'newer'): void {
@@ -97,6 +114,20 @@ export class TerminalSearch {
     );
     return this.addon;
   }
+}
+
+/** Lines may have been evicted since the match was found, so this takes the nearest line that has its text. */
+function firstRowOf({ buffer: { active } }: Terminal, { line, text }: LineMatch): number | undefined {
+  let best: { row: number; distance: number } | undefined;
+  for (let row = 0, number = 1; row < active.length; number++) {
+    const first = row;
+    let whole = '';
+    do whole += active.getLine(row++)?.translateToString(true) ?? '';
+    while (row < active.length && active.getLine(row)?.isWrapped);
+    const distance = Math.abs(number - line);
+    if (distance < (best?.distance ?? Infinity) && whole.includes(text)) best = { row: first, distance };
+  }
+  return best?.row;
 }
 
 function isPattern(text: string): boolean {

@@ -19,6 +19,7 @@ import {
 import { anywhereCommand } from '../define';
 import { restartFlags, restartOf } from '../restart';
 import { sequenceOf } from './keys';
+import { paneSearchCommand } from './pane-search';
 import { paneWaitCommand } from './pane-wait';
 import { besideRemote, checkedOnHost } from './remote';
 import { freeText, pathArgument } from '../fields';
@@ -125,6 +126,7 @@ export const paneCommands = [
     print: ({ text }) => text,
   }),
 
+  paneSearchCommand,
   paneWaitCommand,
 
   appCommand({

@@ -29,6 +29,8 @@ interface Options {
   store: Store;
   frames: WatchedFrames;
   knowsPositions: boolean;
+  /** Called after each observation, also one that the model need not see. */
+  observed?: () => void;
 }
 
 function isInMotion({ drag, frames }: State): boolean {
@@ -37,6 +39,7 @@ function isInMotion({ drag, frames }: State): boolean {
 
 export class Observer {
   private readonly store: Store;
+  private readonly observed: Options['observed'];
   readonly inspector: WindowInspector;
   private timer: NodeJS.Timeout | undefined;
   private dueAt = Infinity;
@@ -48,8 +51,9 @@ export class Observer {
   /** The last observation dispatched, and the state that resulted. */
   private last: { json: string; state: State } | null = null;
 
-  constructor({ store, frames, knowsPositions }: Options) {
+  constructor({ store, frames, knowsPositions, observed }: Options) {
     this.store = store;
+    this.observed = observed;
     this.inspector = new WindowInspector(frames, knowsPositions, this.markDirty);
     for (const event of SCREEN_EVENTS) (screen as EventEmitter).on(event, this.markDirty);
     this.schedule(SWEEP_MS);
@@ -103,6 +107,7 @@ export class Observer {
     let problem = null;
     try {
       this.observeAt(takenAt);
+      this.observed?.();
     } catch (error) {
       problem = `Windows are not being checked or repaired: ${messageOf(error)}`;
       if (this.store.state.problems.observer !== problem) console.error(error);

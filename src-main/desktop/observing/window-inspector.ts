@@ -91,6 +91,11 @@ export class WindowInspector {
     };
   }
 
+  isObscured(frame: FrameId): boolean {
+    const window = this.frames.all().get(frame);
+    return window !== undefined && this.probe?.isObscured?.(nativeIdOf(window)) === true;
+  }
+
   close(): void {
     const { probe } = this;
     this.probe = null;

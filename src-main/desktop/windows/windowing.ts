@@ -12,6 +12,7 @@ import { DragPointer } from './drag-pointer';
 import { Frames } from './frames';
 import { HostPage } from './host-page';
 import { RendererCalls } from './renderer-calls';
+import { Visibility } from './visibility';
 
 /** How much longer a renderer that Chromium calls unresponsive gets, before it is ended and rebuilt. */
 const UNRESPONSIVE_MS = 5000;
@@ -28,6 +29,7 @@ interface Parts {
 export class Windowing {
   readonly frames = new Frames();
   readonly observer: Observer;
+  readonly visibility: Visibility;
   readonly page = new HostPage({
     loaded: () => this.sendInitialState(),
     message: (message) => this.receive(message),
@@ -44,8 +46,18 @@ export class Windowing {
     const { store, knowsPositions, respond } = parts;
     this.calls = new RendererCalls(respond, (call, reply) => this.page.send({ type: 'reply', call, reply }));
     this.pointer = new DragPointer(store, () => this.observer.pointer());
+    this.visibility = new Visibility({
+      store,
+      isObscured: (frame) => this.observer.inspector.isObscured(frame),
+      send: (frames) => this.page.send({ type: 'unseen', frames }),
+    });
     this.page.load();
-    this.observer = new Observer({ store, frames: this.frames, knowsPositions });
+    this.observer = new Observer({
+      store,
+      frames: this.frames,
+      knowsPositions,
+      observed: () => this.visibility.update(),
+    });
   }
 
   mirror(transition: Transition): void {
@@ -54,6 +66,7 @@ export class Windowing {
       if (effect.kind === 'showFrame' && effect.promoting)
         this.page.send({ type: 'promoting', frame: effect.frame });
     if (patches.length > 0) this.page.send({ type: 'patches', patches });
+    if (transition.state.focus !== transition.before.focus) this.visibility.update();
   }
 
   /** Gives the renderer a port to the keeper, replacing any earlier one. Main relays the messages unchanged, in batches. */
@@ -79,6 +92,7 @@ export class Windowing {
     this.page.send({ type: 'appearance', appearance: this.parts.appearance() });
     this.page.send({ type: 'state', state: shared });
     this.relayTerminals();
+    this.page.send({ type: 'unseen', frames: this.visibility.unseen });
   }
 
   private rebuild(): void {
