@@ -141,7 +141,7 @@ test("a shell's write under another task's reservation is flagged in the row, th
 
   await app.run('view.open', { view: 'reservations', focus: true });
   await page.getByLabel('Project').selectOption('shop');
-  await expect(page.getByRole('treeitem', { name: /^cart/ })).toContainText(
+  await expect(page.getByRole('treeitem', { name: /^cart\.js/ })).toContainText(
     'modified in b, but reserved by a',
   );
   await app.run('coordination.release', { scope: project, owner: name });

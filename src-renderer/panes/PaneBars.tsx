@@ -53,7 +53,7 @@ export function RunningBar({ pane }: { pane: Pane }): ReactNode {
 }
 
 /** For a shell that was started again after an interruption. Enter belongs to the shell, so it runs nothing here. */
-export function RestartedShellBar({ pane }: { pane: Pane }): ReactNode {
+function RestartedShellBar({ pane }: { pane: Pane }): ReactNode {
   const { id, cwd, busy, lostJob, lostWithKeeper } = pane;
   if (!lostJob && !lostWithKeeper) return null;
   return (

@@ -31,6 +31,14 @@ export function AgentTitle({ agent }: { agent: AgentRef }): ReactNode {
   return useSharedState((state) => agentTitle(state, agent));
 }
 
+/** For where only the name is known. No two panes have the same. */
+export function NamedAgentTitle({ name }: { name: string | undefined }): ReactNode {
+  return useSharedState((state) => {
+    const pane = Object.values(state.panes).find((each) => each.name === name);
+    return pane ? paneTitle(state, pane) : name;
+  });
+}
+
 export function ownerColour(task: Task | undefined): CSSProperties {
   return { ['--owner' as string]: task ? taskColour(task) : 'var(--text-dim)' };
 }

@@ -15,7 +15,7 @@ import { counted } from '../../src-main/shared/counted';
 import { timeLeft } from '../ui/time';
 import { setExpanded, useViewState } from './view-state';
 import type { Reservation } from './overview';
-import { AgentTitle, ReservationMark, goToPane, ownerColour, useTaskOf } from './Owner';
+import { AgentTitle, NamedAgentTitle, ReservationMark, goToPane, ownerColour, useTaskOf } from './Owner';
 import type { FileRow } from './tree';
 
 export const ROW_HEIGHT = 26;
@@ -86,11 +86,7 @@ export function TreeRow({ id, row, top, isSelected, now }: Props): ReactNode {
         <span className="tree-breach" title={breach.checkout}>
           <OctagonAlert size={12} />
           {breach.status} in {lastSegment(breach.checkout)}, but reserved by{' '}
-          {owner && owner.name === breach.reserved_by?.name ? (
-            <AgentTitle agent={owner} />
-          ) : (
-            breach.reserved_by?.name
-          )}
+          <NamedAgentTitle name={breach.reserved_by?.name} />
         </span>
       )}
       {!reservation && !breach && row.conflicts.length === 0 && row.changes[0] && (

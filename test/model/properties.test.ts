@@ -113,7 +113,7 @@ const makers: Makers = {
   }),
   openView: (any) => ({
     ...any.destination(),
-    view: any.dice.pick(['drift', 'windows'] as const),
+    ...any.dice.pick([{ view: 'drift' }, { view: 'windows' }, { view: 'review', task: any.task() }] as const),
     focusRequest: any.focusRequest(),
   }),
   closeTab: (any) => ({ tab: any.tab() }),

@@ -41,6 +41,8 @@ export function startXorg(folder: string): Promise<{ display: string; server: Ch
   const config = join(folder, 'xorg.conf');
   writeFileSync(config, XORG_CONFIG);
   const flags = ['-displayfd', '1', '-noreset', '-nolisten', 'tcp', '-novtswitch', '-sharevts'];
+  // On a busy machine a key's release can come so late that it would be typed twice.
+  flags.push('-ardelay', '30000');
   const server = spawnTied([XORG, '-config', config, '-logfile', join(folder, 'xorg.log'), ...flags], {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
