@@ -99,7 +99,7 @@ describe.runIf(process.platform === 'linux')("the keeper's lifetime", () => {
     socket.write(encodeFrame({ method: 'view', params: { viewer: 0, message: { type: 'novel' } } }, 1e3));
     socket.write(Buffer.from([255, 255, 255, 255]));
     expect([...new FrameDecoder(1e6).push(Buffer.concat(await socket.toArray()))]).toMatchObject([
-      { id: 1, result: { version: 2, pid: keeper.pid } },
+      { id: 1, result: { version: 3, pid: keeper.pid } },
       { id: 2, error: { code: 'unsupported' } },
       { type: 'problem', message: expect.stringContaining('limit') },
     ]);
