@@ -43,6 +43,8 @@ export interface Probe {
   watch(ids: readonly number[], onChange: () => void): void;
   /** In pixels. Only X11 has it, because only there does Electron answer from the last event that it received. */
   pointer?(): { x: number; y: number } | null;
+  /** Has the window system leave a window's place as it is until its program has drawn. Only X11 fills it first. */
+  removeBackground?(id: number): void;
   /** Whether other windows wholly cover this watched one. Only X11 says so, and only without a compositor. */
   isObscured?(id: number): boolean;
   close(): void;

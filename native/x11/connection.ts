@@ -30,6 +30,8 @@ const FULLY_OBSCURED = 2;
 const PROPERTY_NOTIFY = 28;
 const VIEWABLE = 2;
 const ANY_TYPE = 0;
+const NONE = 0;
+const CW_BACK_PIXMAP = 1 << 0;
 const CW_EVENT_MASK = 1 << 11;
 const MAX_PROPERTY_WORDS = 1 << 16;
 
@@ -118,6 +120,10 @@ export class Connection {
   /** Each client has its own mask, so this affects no other client. */
   selectEvents(window: number, mask: number): void {
     this.xcb.changeAttributes(this.open, window, CW_EVENT_MASK, [mask]);
+  }
+
+  removeBackground(window: number): void {
+    this.xcb.changeAttributes(this.open, window, CW_BACK_PIXMAP, [NONE]);
   }
 
   /** Sends what is waiting and takes the events that have arrived, without blocking. */

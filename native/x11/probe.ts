@@ -50,6 +50,7 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
     windowManager: () => query(() => readManager(x, atoms)?.name ?? null),
     snapshot: (ids) => query(() => snapshotWindows(x, atoms, ids)),
     pointer: () => query(x.pointer()),
+    removeBackground: (id) => query(() => x.removeBackground(id)),
     isObscured: (id) => obscured.has(id),
     watch(ids, onChange) {
       const wanted = new Set(ids);

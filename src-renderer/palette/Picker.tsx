@@ -73,8 +73,8 @@ export function Picker({ page, notice, onChoose, onEdit, onBack }: Props): React
   useEffect(() => {
     if (!isEnterPending || loading) return;
     setEnterPending(false);
-    if (matches[0]) onChoose(matches[0].entry);
-  }, [isEnterPending, loading, matches, onChoose]);
+    if (matches[index]) onChoose(matches[index].entry);
+  }, [isEnterPending, loading, matches, index, onChoose]);
 
   const onKeyDown = (event: KeyboardEvent & { preventDownshiftDefault?: boolean }): void => {
     if (event.nativeEvent.isComposing) return;

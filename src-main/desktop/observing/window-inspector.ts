@@ -91,6 +91,11 @@ export class WindowInspector {
     };
   }
 
+  /** Or it would be blank for a moment as it appears. */
+  removeBackground(window: BrowserWindow): void {
+    this.withProbe((probe) => probe.removeBackground?.(nativeIdOf(window)));
+  }
+
   isObscured(frame: FrameId): boolean {
     const window = this.frames.all().get(frame);
     return window !== undefined && this.probe?.isObscured?.(nativeIdOf(window)) === true;

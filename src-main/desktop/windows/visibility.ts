@@ -42,6 +42,7 @@ export class Visibility {
     try {
       this.update();
       if (wasUnseen) await sleep(CATCH_UP_MS);
+      if (wasUnseen) await capture();
       return await capture();
     } finally {
       this.capturing.splice(this.capturing.indexOf(frame), 1);

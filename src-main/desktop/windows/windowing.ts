@@ -125,9 +125,9 @@ export class Windowing {
       case 'filled': {
         const window = this.frames.get(message.frame);
         this.frames.setFilled(message.frame, true);
-        if (window)
-          store.dispatch({ kind: 'frameReady', frame: message.frame, nativeId: nativeIdOf(window) });
-        return;
+        if (!window) return;
+        this.observer.inspector.removeBackground(window);
+        return store.dispatch({ kind: 'frameReady', frame: message.frame, nativeId: nativeIdOf(window) });
       }
       case 'emptied':
         this.frames.setFilled(message.frame, false);

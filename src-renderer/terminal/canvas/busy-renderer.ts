@@ -2,9 +2,9 @@ import type { Terminal } from '@xterm/xterm';
 import { CanvasRows } from './canvas-rows';
 import { coreOf, onRenderer, type DomRenderer } from './dom-renderer';
 
-/** A terminal is busy after this many draws with no pause as long as `QUIET_MS`. */
-const BUSY_DRAWS = 4;
-const QUIET_MS = 1500;
+/** A terminal is busy once it has been drawing for this long, with no pause as long as `QUIET_MS`. */
+const BUSY_MS = 1500;
+const QUIET_MS = 1000;
 
 /**
  * Without a GPU, a busy terminal that the operator is not using is drawn on a canvas in place of its DOM rows. That skips
@@ -14,7 +14,7 @@ export class BusyRenderer {
   private renderer: DomRenderer | undefined;
   private rows: CanvasRows | undefined;
   private watching: AbortController | undefined;
-  private draws = 0;
+  private busySince = Infinity;
   private drawnAt = 0;
   private isHovered = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -63,12 +63,11 @@ export class BusyRenderer {
     const drawDom = renderer.renderRows.bind(renderer);
     renderer.renderRows = (start, end) => {
       const now = performance.now();
-      this.draws = now - this.drawnAt < QUIET_MS ? this.draws + 1 : 1;
-      this.drawnAt = now;
       const isInUse =
         this.isHovered || coreOf(this.xterm)._coreBrowserService.isFocused || this.xterm.hasSelection();
-      if (isInUse) this.draws = 0;
-      if (this.draws < BUSY_DRAWS) return this.rows ? this.stop() : drawDom(start, end);
+      this.busySince = isInUse || now - this.drawnAt >= QUIET_MS ? now : Math.min(now, this.busySince);
+      this.drawnAt = now;
+      if (now - this.busySince < BUSY_MS) return this.rows ? this.stop() : drawDom(start, end);
       if (this.rows) this.rows.draw(start, end);
       else this.addCanvas(renderer);
     };
@@ -99,7 +98,7 @@ export class BusyRenderer {
     this.rows?.canvas.remove();
     this.container.removeAttribute('data-canvas');
     this.rows = undefined;
-    this.draws = 0;
+    this.busySince = Infinity;
     if (this.renderer) this.renderer._rowContainer.hidden = false;
   }
 }

@@ -1,5 +1,5 @@
-/** The private parts of xterm's DOM renderer that drawing on a canvas needs. `e2e/terminal-busy.spec.ts` covers them. */
-import type { Terminal } from '@xterm/xterm';
+/** The private parts of xterm's DOM renderer that drawing on a canvas needs. `e2e/busy.spec.ts` covers them. */
+import type { IBufferCell, Terminal } from '@xterm/xterm';
 
 interface Colour {
   css: string;
@@ -19,6 +19,13 @@ export interface Row {
 
 interface RowFactory {
   createRow(...args: unknown[]): unknown[];
+  _applyMinimumContrast(
+    span: unknown,
+    bg: Colour,
+    fg: Colour,
+    cell: IBufferCell,
+    ...rest: unknown[]
+  ): boolean;
 }
 
 export interface DomRenderer {
@@ -49,12 +56,22 @@ export const coreOf = (xterm: Terminal): Core => (xterm as unknown as { _core: C
 /** A factory goes on working after WebGL has replaced its renderer. */
 const factories = new WeakMap<Terminal, RowFactory>();
 
+/** xterm takes inverse text for the default foreground, finds no contrast, and turns it grey. */
+function correctInverseContrast(xterm: Terminal, factory: RowFactory): void {
+  const apply = factory._applyMinimumContrast.bind(factory);
+  factory._applyMinimumContrast = (span, bg, fg, cell, ...rest) => {
+    const isInverted = cell.isInverse() && cell.isBgDefault();
+    return apply(span, bg, isInverted ? coreOf(xterm)._themeService.colors.background : fg, cell, ...rest);
+  };
+}
+
 /** Calls back with the open terminal's renderer and each later one, or with undefined for one that is not the DOM's. */
 export function onRenderer(xterm: Terminal, listener: (renderer: DomRenderer | undefined) => void): void {
   const service = coreOf(xterm)._renderService;
   const report = (renderer: object): void => {
     const dom = '_rowFactory' in renderer ? (renderer as DomRenderer) : undefined;
     if (dom) factories.set(xterm, dom._rowFactory);
+    if (dom) correctInverseContrast(xterm, dom._rowFactory);
     listener(dom);
   };
   const set = service.setRenderer.bind(service);
