@@ -4,7 +4,14 @@ import type { Probe } from './probe';
 import { openWin32Probe } from './win32/probe';
 import { openX11Probe } from './x11/probe';
 
-export type { NativeWindow, PixelRect, Probe, WindowSnapshot } from './probe';
+export type {
+  ForeignProbe,
+  NativeForeignWindow,
+  NativeWindow,
+  PixelRect,
+  Probe,
+  WindowSnapshot,
+} from './probe';
 
 /** Opens this platform's probe, or throws an error that says why it cannot work here. */
 export function openProbe(display: string | undefined = process.env.DISPLAY): Probe {

@@ -47,5 +47,42 @@ export interface Probe {
   removeBackground?(id: number): void;
   /** Whether other windows wholly cover this watched one. Only X11 says so, and only without a compositor. */
   isObscured?(id: number): boolean;
+  readonly foreign: ForeignProbe;
   close(): void;
 }
+
+export interface PixelSize {
+  width: number;
+  height: number;
+}
+
+/** Another program's top-level window. Its `bounds` and sizes include the title bar and borders. */
+export interface NativeForeignWindow extends NativeWindow {
+  id: number;
+  pid: number | null;
+  /** Its class on X11, and its executable's name on Windows. */
+  app: string;
+  title: string;
+  /** What `ForeignProbe.mark` stored on it, or 0. It is destroyed with the window, so a reused id has none. */
+  mark: number;
+  minimum: PixelSize;
+  maximum: PixelSize | null;
+  /** It resizes by multiples of this, such as a terminal's cell. */
+  step: PixelSize;
+}
+
+/** Reads and moves other programs' windows. Nothing here can close one, or waits for its program. */
+export interface ForeignProbe {
+  /** Those that a taskbar would list, front first, and then marked ones that are hidden. */
+  list(except: ReadonlySet<number>): NativeForeignWindow[];
+  /** The window that this dialog belongs to, or else the window itself. */
+  ownerOf(id: number): number;
+  /** 0 removes the mark. */
+  mark(id: number, mark: number): void;
+  /** `move` and `raise` do nothing to a window that lacks this mark. */
+  move(id: number, mark: number, bounds: PixelRect, maximised: boolean): void;
+  raise(id: number, mark: number): void;
+  activate(id: number): void;
+}
+
+export const MAX_TEXT_LENGTH = 256;

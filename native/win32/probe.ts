@@ -2,6 +2,7 @@ import type { Koffi, Pointer } from '../koffi';
 import { Notifier } from '../notifier';
 import type { Probe } from '../probe';
 import { bindWin32 } from './api';
+import { openWin32ForeignProbe } from './foreign';
 import { snapshotWindows } from './snapshot';
 
 type EventRange = readonly [first: number, last: number];
@@ -55,6 +56,7 @@ export function openWin32Probe(koffi: Koffi): Probe {
     backend: 'win32',
     windowManager: () => 'Desktop Window Manager',
     snapshot: (ids) => snapshotWindows(win32, ids),
+    foreign: openWin32ForeignProbe(koffi, win32),
     watch(ids, onChange) {
       if (closed) throw new Error('The probe is closed.');
       watched = new Set(ids);

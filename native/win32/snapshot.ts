@@ -27,7 +27,7 @@ export function snapshotWindows(win32: Win32, ids: readonly number[]): WindowSna
   return { windows, stacking, foreground: (foreground && win32.GetAncestor(foreground, GA_ROOT)) || null };
 }
 
-function inspect(win32: Win32, id: number): NativeWindow | null {
+export function inspect(win32: Win32, id: number): NativeWindow | null {
   const outer = new Int32Array(4);
   if (!win32.IsWindow(id) || !win32.GetWindowRect(id, outer)) return null;
   // GetWindowRect includes the invisible resize borders; the compositor knows what is drawn.

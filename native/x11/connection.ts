@@ -10,8 +10,9 @@ type Pending<Reply> = () => Reply | null;
 
 /** An event, reduced to what the probe needs. `atom` is set when a property changed. */
 export interface XEvent {
+  window: number;
   atom?: number;
-  visibility?: { window: number; isObscured: boolean };
+  visibility?: { isObscured: boolean };
 }
 
 export const EventMask = {
@@ -28,6 +29,11 @@ const ERROR = 0;
 const VISIBILITY_NOTIFY = 15;
 const FULLY_OBSCURED = 2;
 const PROPERTY_NOTIFY = 28;
+const CLIENT_MESSAGE = 33;
+const SUBSTRUCTURE_EVENTS = (1 << 19) | (1 << 20);
+const CARDINAL = 6;
+const CONFIG_STACK_MODE = 1 << 6;
+const ABOVE = 0;
 const VIEWABLE = 2;
 const ANY_TYPE = 0;
 const NONE = 0;
@@ -73,8 +79,8 @@ export class Connection {
     return this.property(window, atom, words);
   }
 
-  text(window: number, atom: number): Pending<string> {
-    return this.property(window, atom, (value) => value.toString('utf8'));
+  text(window: number, atom: number, encoding: BufferEncoding = 'utf8'): Pending<string> {
+    return this.property(window, atom, (value) => value.toString(encoding));
   }
 
   /** Whether the window and all its ancestors are mapped. */
@@ -126,6 +132,21 @@ export class Connection {
     this.xcb.changeAttributes(this.open, window, CW_BACK_PIXMAP, [NONE]);
   }
 
+  setNumber(window: number, atom: number, value: number): void {
+    this.xcb.changeProperty(this.open, 0, window, atom, CARDINAL, 32, 1, [value]);
+  }
+
+  raise(window: number): void {
+    this.xcb.configureWindow(this.open, window, CONFIG_STACK_MODE, [ABOVE]);
+  }
+
+  /** An EWMH request about a window, with up to five values. It is sent with the next read or `takeEvents`. */
+  sendToManager(window: number, atom: number, values: number[]): void {
+    const event = new Uint32Array(HEADER_BYTES / 4);
+    event.set([CLIENT_MESSAGE | (32 << 8), window, atom, ...values]);
+    this.xcb.sendEvent(this.open, 0, this.root, SUBSTRUCTURE_EVENTS, event);
+  }
+
   /** Sends what is waiting and takes the events that have arrived, without blocking. */
   takeEvents(): XEvent[] {
     this.xcb.flush(this.open);
@@ -133,12 +154,11 @@ export class Connection {
     for (let next; (next = this.xcb.pollForEvent(this.open));) {
       const event = this.take(next, HEADER_BYTES);
       const type = event.readUInt8(0) & 0x7f;
-      if (type === PROPERTY_NOTIFY) events.push({ atom: event.readUInt32LE(8) });
+      const window = event.readUInt32LE(4);
+      if (type === PROPERTY_NOTIFY) events.push({ window, atom: event.readUInt32LE(8) });
       else if (type === VISIBILITY_NOTIFY)
-        events.push({
-          visibility: { window: event.readUInt32LE(4), isObscured: event[8] === FULLY_OBSCURED },
-        });
-      else if (type !== ERROR) events.push({});
+        events.push({ window, visibility: { isObscured: event[8] === FULLY_OBSCURED } });
+      else if (type !== ERROR) events.push({ window });
     }
     return events;
   }

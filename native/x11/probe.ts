@@ -3,6 +3,7 @@ import { Notifier } from '../notifier';
 import type { Probe } from '../probe';
 import { internAtoms } from './atoms';
 import { Connection, EventMask, type XEvent } from './connection';
+import { openX11ForeignProbe } from './foreign';
 import { readManager, snapshotWindows } from './snapshot';
 
 const WINDOW_EVENTS = EventMask.structure | EventMask.property | EventMask.focus | EventMask.visibility;
@@ -11,6 +12,7 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
   const x = new Connection(koffi, display);
   const atoms = internAtoms(x);
   const notifier = new Notifier();
+  const foreign = openX11ForeignProbe(koffi, display, () => notifier.notify());
   let watched = new Set<number>();
 
   // Titles and key-press times are properties too, and change constantly.
@@ -20,9 +22,9 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
   const obscured = new Set<number>();
 
   /** Returns whether it is news. */
-  const record = ({ atom, visibility }: XEvent): boolean => {
+  const record = ({ window, atom, visibility }: XEvent): boolean => {
     if (!visibility) return atom === undefined || relevantAtoms.has(atom);
-    const { window, isObscured } = visibility;
+    const { isObscured } = visibility;
     const wasObscured = obscured.delete(window);
     if (isObscured) obscured.add(window);
     return isObscured !== wasObscured;
@@ -52,6 +54,7 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
     pointer: () => query(x.pointer()),
     removeBackground: (id) => query(() => x.removeBackground(id)),
     isObscured: (id) => obscured.has(id),
+    foreign,
     watch(ids, onChange) {
       const wanted = new Set(ids);
       notifier.listen(onChange);
@@ -66,6 +69,7 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
     },
     close() {
       notifier.close();
+      foreign.close();
       poll.close();
       x.close();
     },

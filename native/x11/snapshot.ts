@@ -20,7 +20,7 @@ interface Manager {
   showingDesktop: boolean;
 }
 
-interface RawWindow {
+export interface RawWindow {
   id: number;
   mapped: boolean;
   bounds: PixelRect;
@@ -75,7 +75,7 @@ export function readManager(x: Connection, atoms: Atoms): Manager | null {
   };
 }
 
-function requestWindow(x: Connection, atoms: Atoms, id: number): () => RawWindow | null {
+export function requestWindow(x: Connection, atoms: Atoms, id: number): () => RawWindow | null {
   const properties = [atoms.icccmState, atoms.state, atoms.desktop, atoms.shadow].map((atom) =>
     x.numbers(id, atom),
   );
@@ -104,7 +104,7 @@ function withoutShadow(outer: PixelRect, [left = 0, right = 0, top = 0, bottom =
  * settle it: Openbox calls a window on another desktop iconic, and i3 calls it withdrawn. What holds
  * everywhere is that a manager drops a withdrawn window from its client list.
  */
-function interpret(raw: RawWindow, manager: Manager | null, atoms: Atoms): NativeWindow {
+export function interpret(raw: RawWindow, manager: Manager | null, atoms: Atoms): NativeWindow {
   const { mapped, bounds, icccmState, states } = raw;
   const shape = {
     mapped,

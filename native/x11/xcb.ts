@@ -13,6 +13,9 @@ type Request =
   | 'queryTree'
   | 'queryPointer'
   | 'getInputFocus'
+  | 'changeProperty'
+  | 'configureWindow'
+  | 'sendEvent'
   | 'changeAttributes';
 
 export interface Xcb extends Record<Request | 'hasError' | 'descriptor' | 'flush', Call<number>> {
@@ -56,6 +59,18 @@ export function bindXcb(koffi: Koffi): Xcb {
     queryPointer: request('query_pointer', 'uint32'),
     getInputFocus: request('get_input_focus'),
     changeAttributes: request('change_window_attributes', 'uint32', 'uint32', 'const uint32 *'),
+    changeProperty: request(
+      'change_property',
+      'uint8',
+      'uint32',
+      'uint32',
+      'uint32',
+      'uint8',
+      'uint32',
+      'const uint32 *',
+    ),
+    configureWindow: request('configure_window', 'uint32', 'uint16', 'const uint32 *'),
+    sendEvent: request('send_event', 'uint8', 'uint32', 'uint32', 'void *'),
     // Electron replaces malloc, so these must be the process's own and not those of libc.so.
     free: koffi.load(null).func('void free(void *pointer)') as Xcb['free'],
     copy: koffi.load(null).func('void *memcpy(void *to, void *from, size_t bytes)') as Xcb['copy'],
