@@ -9,6 +9,7 @@ import {
   until,
   type App,
   type Desktop,
+  type Point,
 } from './support';
 import { expectColour, handleOf, openColourTab, colourCommand } from './support/colour-tab';
 
@@ -255,5 +256,51 @@ test.describe('with no pool', () => {
     await input.click(firstItem);
     await focusOn(2);
     await expectHealthy(app);
+  });
+});
+
+/** Collects each colour that a point takes on, until the result is called. */
+function watchColours({ screen }: Desktop, point: Point) {
+  const seen = [screen.pixel(point)];
+  const timer = setInterval(() => {
+    const colour = screen.pixel(point);
+    if (colour !== seen.at(-1)) seen.push(colour);
+  }, 1).unref();
+  return async (last: string) => {
+    await until(`${last} after ${seen}`, () => seen.at(-1) === last).finally(() => clearInterval(timer));
+    return seen.slice(1);
+  };
+}
+
+test('a torn-off window is never blank, and shows output printed at the throw', async ({ app, desktop }) => {
+  const { input, screen } = desktop;
+  const home = await prepareWindow(app);
+  const { tab, pane } = await openColourTab(app, 'ff00ff');
+  await app.run('tab.select', { id: tab });
+  await expectColour(app, desktop, pane, 'ff00ff');
+  const spot = offset(AWAY, 60, 200);
+  const handle = await handleOf(app, desktop, tab);
+  await input.drag(handle, offset(handle, 20, 0), { hold: true });
+  await expect((await app.page(home.id)).locator('.tab[data-dragged=true]')).toBeVisible();
+
+  const dragged = watchColours(desktop, spot);
+  await input.move(AWAY);
+  await app.send(pane, '00ffff');
+  await until('the new output', () => screen.pixel(spot) === '#00ffff');
+  await input.release();
+  const torn = await app.windowOf(tab);
+  await until('it to have focus', () => screen.foreground() === torn.nativeId);
+  await input.type('ffff00\n');
+  expect((await dragged('#ffff00')).filter((colour) => colour !== '#ff00ff')).toEqual(['#00ffff', '#ffff00']);
+
+  await test.step('nor is one that a command tears off', async () => {
+    await app.run('tab.move', { id: tab, window: home.id });
+    await until('its native window to go', () => !screen.window(torn.nativeId!));
+    await app.run('tab.select', { id: tab });
+    await expectColour(app, desktop, pane, 'ffff00');
+    await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
+    const moved = watchColours(desktop, spot);
+    await app.run('tab.tear-off', { id: tab, ...AWAY });
+    expect(await moved('#ffff00')).toEqual(['#ffff00']);
   });
 });

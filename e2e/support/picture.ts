@@ -33,6 +33,10 @@ export class Picture {
     return [...counts].sort((a, b) => b[1] - a[1]).map(([rgb]) => toHex(rgb));
   }
 
+  equals(other: Picture): boolean {
+    return this.bgrx.equals(other.bgrx);
+  }
+
   rgba(): Buffer {
     const bytes = Buffer.alloc(this.area * 4, 0xff);
     for (let index = 0; index < this.area; index++) bytes.writeUIntBE(this.rgb(index), index * 4, 3);

@@ -40,6 +40,13 @@ export function processesUsing(home: string): number[] {
   );
 }
 
+/** The size of the terminal that this process reads from, as the kernel has it. */
+export function terminalSize(pid: number): { cols: number; rows: number } {
+  const size = execFileSync('stty', ['-F', `/proc/${pid}/fd/0`, 'size'], { encoding: 'utf8' });
+  const [rows, cols] = size.split(' ').map(Number);
+  return { cols: cols!, rows: rows! };
+}
+
 /** SIGKILL, returning once they are gone. */
 export async function killAll(pids: number[]): Promise<void> {
   for (const pid of pids) orElse(() => process.kill(pid, 'SIGKILL'), false);

@@ -42,7 +42,7 @@ export const GESTURES = [
 export type Gesture = { [Kind in (typeof GESTURES)[number]]: ActionOf<Kind> }[(typeof GESTURES)[number]];
 
 export type ToMain =
-  | { type: 'filled' | 'emptied' | 'painted'; frame: FrameId }
+  | { type: 'filled' | 'emptied' | 'drawn' | 'painted'; frame: FrameId }
   | { type: 'rendering'; report: RenderingReport }
   | { type: 'gesture'; gesture: Gesture }
   | { type: 'call'; call: number; command: string; input: unknown }

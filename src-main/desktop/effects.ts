@@ -26,7 +26,7 @@ export function effectRunner({
   hasKeeper,
   exit,
 }: Parts): (effect: Effect) => void {
-  const { frames, page, observer } = windowing;
+  const { frames, firstFrames, page, observer } = windowing;
   const pending = new Set<Promise<void>>();
   let confirmation: NodeJS.Timeout | undefined;
 
@@ -49,7 +49,9 @@ export function effectRunner({
       case 'minimiseFrame':
       case 'attachContent':
       case 'refocusContent':
-        return runFrameEffect({ store, frames, page }, effect);
+        return firstFrames.schedule(effect, store.state.frames[effect.frame]?.overlay ?? false, () =>
+          runFrameEffect({ store, frames, page }, effect),
+        );
       case 'startPane':
       case 'endPane':
       case 'revivePane':

@@ -30,14 +30,15 @@ export function syncChildWindows(Content: ComponentType<FrameContentProps>): voi
   });
   useAppearance.subscribe(() => views().forEach(applyTheme));
   onMessage('attach', ({ frame }) => void renderInto(frame, Content));
-  onMessage('shown', ({ frame }) => {
-    const view = domWindowOf(frame);
-    // The second frame begins only once the first has been drawn.
-    view?.requestAnimationFrame(() =>
-      view.requestAnimationFrame(() => sendToMain({ type: 'painted', frame })),
-    );
-  });
+  onMessage('shown', ({ frame }) => reportAfterFrame(frame, 'painted'));
   if (import.meta.env.DEV) onStylesChanged(() => views().forEach((view) => void copyStyles(view.document)));
+}
+
+/** A hidden frame has `drawn` its present content, and a shown one has `painted` it. */
+export function reportAfterFrame(frame: FrameId, type: 'drawn' | 'painted'): void {
+  const view = domWindowOf(frame);
+  // The second frame begins only once the first has been drawn.
+  view?.requestAnimationFrame(() => view.requestAnimationFrame(() => sendToMain({ type, frame })));
 }
 
 /** Requested windows open before spares. */

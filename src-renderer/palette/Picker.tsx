@@ -2,6 +2,8 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useCombobox } from 'downshift';
 import { Search } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { clamp } from '../../src-main/model/geometry';
 import { useFrame } from '../host/frame';
 import { EntryRow } from './EntryRow';
 import { useMatches } from './matches';
@@ -11,13 +13,7 @@ const ROW_HEIGHT = 32;
 /** The list's size before it is measured, so that the first paint has its rows. */
 const INITIAL_RECT = { width: 640, height: 11 * ROW_HEIGHT };
 
-const CHANGES = useCombobox.stateChangeTypes;
-const MOVES_BY_KEY: unknown[] = [
-  CHANGES.InputKeyDownArrowDown,
-  CHANGES.InputKeyDownArrowUp,
-  CHANGES.InputKeyDownPageDown,
-  CHANGES.InputKeyDownPageUp,
-];
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
 
 interface Props {
   page: PalettePage;
@@ -62,10 +58,8 @@ export function Picker({ page, notice, onChoose, onEdit, onBack }: Props): React
     itemToString: (match) => match?.entry.title ?? '',
     scrollIntoView: () => undefined,
     onStateChange({ type, highlightedIndex: next }) {
-      const byKey = MOVES_BY_KEY.includes(type);
-      if (next === undefined || next < 0 || !(byKey || type === CHANGES.ItemMouseMove)) return;
-      setHighlighted(next);
-      if (byKey) rows.scrollToIndex(next);
+      if (type === useCombobox.stateChangeTypes.ItemMouseMove && next !== undefined && next >= 0)
+        setHighlighted(next);
     },
   });
 
@@ -76,13 +70,25 @@ export function Picker({ page, notice, onChoose, onEdit, onBack }: Props): React
     if (matches[index]) onChoose(matches[index].entry);
   }, [isEnterPending, loading, matches, index, onChoose]);
 
+  /** Downshift reports a move only after the next render, which a quick Enter would overtake. */
+  const move = (step: number): void => {
+    const count = matches.length;
+    if (count === 0) return;
+    const next = Math.abs(step) === 1 ? (index + step + count) % count : clamp(index + step, 0, count - 1);
+    flushSync(() => setHighlighted(next));
+    rows.scrollToIndex(next);
+  };
+
   const onKeyDown = (event: KeyboardEvent & { preventDownshiftDefault?: boolean }): void => {
     if (event.nativeEvent.isComposing) return;
     const entry = matches[index]?.entry;
     const completion = entry?.completion ?? matches[index + 1]?.entry.completion;
+    const step = STEPS[event.key];
     // Downshift would close the list at Escape, and take Home and End from the field.
-    event.preventDownshiftDefault = ['Enter', 'Escape', 'Home', 'End'].includes(event.key);
-    if (event.key === 'Enter' && loading && text !== '') setEnterPending(true);
+    event.preventDownshiftDefault =
+      step !== undefined || ['Enter', 'Escape', 'Home', 'End'].includes(event.key);
+    if (step) move(step);
+    else if (event.key === 'Enter' && loading && text !== '') setEnterPending(true);
     else if (event.key === 'Enter' && entry) onChoose(entry);
     else if (event.key === 'Tab' && !event.shiftKey && text !== '' && completion) edit(completion);
     else if (event.key === 'Backspace' && text === '' && !event.repeat) onBack();

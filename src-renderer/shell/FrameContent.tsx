@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, type ReactNode } from 'react';
 import { find, windowInFrame } from '../../src-main/model/queries';
-import type { FrameContentProps } from '../host/child-windows';
+import { reportAfterFrame, type FrameContentProps } from '../host/child-windows';
 import { attempt } from '../host/commands';
 import { sharedState, useSharedState } from '../host/shared-state';
 import { FrameContext, NO_WINDOW } from '../host/frame';
@@ -17,8 +17,10 @@ export function FrameContent({ frame, view }: FrameContentProps): ReactNode {
   const isOverlay = useSharedState(({ frames }) => find(frames, frame)?.overlay);
   const info = useMemo(() => (id || isOverlay ? { id: id ?? NO_WINDOW, view } : null), [id, isOverlay, view]);
   useLayoutEffect(() => {
-    if (id) view.document.documentElement.dataset.window = id;
-  }, [id, view]);
+    if (!id) return;
+    view.document.documentElement.dataset.window = id;
+    reportAfterFrame(frame, 'drawn');
+  }, [id, frame, view]);
 
   if (!info) return null;
   return (

@@ -4,7 +4,7 @@ import { nextSpare } from '../../src-main/model/actions/frames';
 import { stripGeometryOf, tabRect } from '../../src-main/model/chrome';
 import type { SharedState } from '../../src-main/model/queries';
 import type { FrameId, TabId } from '../../src-main/model/state';
-import { domWindowOf } from '../host/child-windows';
+import { domWindowOf, reportAfterFrame } from '../host/child-windows';
 import { holdMessages, onMessage } from '../host/port';
 import { sharedState, useSharedState } from '../host/shared-state';
 import { terminals } from '../terminal';
@@ -47,6 +47,7 @@ function show(frame: FrameId): void {
   const mirrors = grids.map((grid) =>
     terminals.mirror(grid.closest<HTMLElement>('[data-terminal]')?.dataset.terminal ?? '', grid),
   );
+  reportAfterFrame(frame, 'drawn');
   preview = {
     frame,
     remove() {

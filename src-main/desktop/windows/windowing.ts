@@ -9,6 +9,7 @@ import { GESTURES, type Appearance, type Gesture, type ToMain } from '../bridge'
 import { Observer } from '../observing/observer';
 import { nativeIdOf } from '../observing/readings';
 import { DragPointer } from './drag-pointer';
+import { FirstFrames } from './first-frames';
 import { Frames } from './frames';
 import { HostPage } from './host-page';
 import { RendererCalls } from './renderer-calls';
@@ -28,6 +29,7 @@ interface Parts {
 /** Connects the model to the renderer and its native windows: state goes out, and reports come back. */
 export class Windowing {
   readonly frames = new Frames();
+  readonly firstFrames = new FirstFrames(this.frames);
   readonly observer: Observer;
   readonly visibility: Visibility;
   readonly page = new HostPage({
@@ -65,6 +67,7 @@ export class Windowing {
     for (const effect of transition.effects)
       if (effect.kind === 'showFrame' && effect.promoting)
         this.page.send({ type: 'promoting', frame: effect.frame });
+    if (!transition.state.drag) this.firstFrames.dragEnded();
     if (patches.length > 0) this.page.send({ type: 'patches', patches });
     if (transition.state.focus !== transition.before.focus) this.visibility.update();
   }
@@ -132,6 +135,8 @@ export class Windowing {
       case 'emptied':
         this.frames.setFilled(message.frame, false);
         return this.observer.observeAfter(0);
+      case 'drawn':
+        return this.firstFrames.drawn(message.frame);
       case 'painted':
         return store.dispatch({ kind: 'windowPainted', frame: message.frame });
       case 'rendering':
