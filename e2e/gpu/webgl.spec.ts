@@ -79,13 +79,15 @@ test('every face is the bundled font from its first glyph, in any window', async
 
   await app.send(pane, `PS1=; clear; ${line('38;5;16')}; stty -echo`);
   await expect(rows).toHaveText(/^italic bold Привет αβγ ⠋✻$/);
+  const hostHasSymbols = `[...opener.document.fonts].some((face) => /Symbols/.test(face.family) && face.status === 'loaded')`;
+  await expect.poll(() => rows.page().evaluate(hostHasSymbols)).toBe(true);
   await rows.page().evaluate(`Promise.all([...document.fonts].map((face) => face.load()))`);
   await app.send(pane, line('38;2;0;0;0'));
   await expect(rows).toHaveText(/^(italic bold Привет αβγ ⠋✻){2}$/);
   const pictureOf = async (row: number) =>
     desktop.screen.capture(await rectOf(rows.locator('> div', { hasText: 'italic' }).nth(row)));
   await expect.poll(async () => (await pictureOf(1)).colours().length).toBeGreaterThan(10);
-  expect((await pictureOf(0)).rgba().equals((await pictureOf(1)).rgba())).toBe(true);
+  await expect.poll(async () => (await pictureOf(0)).rgba().equals((await pictureOf(1)).rgba())).toBe(true);
 });
 
 test('20 visible panes all draw, and those past the limit get a context when one is free', async ({

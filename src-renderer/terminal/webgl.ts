@@ -64,8 +64,8 @@ const CONTAINER_ARGUMENT = 5;
 let drawsInHost = false;
 
 /**
- * Terminals share an atlas, which would draw each glyph in the window of the terminal that needs it. That window's
- * fonts may not have loaded, and once it has closed it has none.
+ * Terminals share an atlas, which would move its scratch canvas into the window of each terminal that needs a glyph.
+ * From there it loads no fallback font, and it would keep a closed window in memory.
  */
 function drawGlyphsInHost(atlas: object): void {
   if (drawsInHost) return;
