@@ -1,5 +1,5 @@
 /** Why no terminal is drawn with WebGL, unless the settings forbid it. */
-export type DomReason = 'unavailable' | 'software' | 'lost';
+export type DomReason = 'starting' | 'unavailable' | 'software' | 'lost';
 
 /** What the renderer process tells main about how it draws terminals. */
 export interface RenderingReport {
@@ -14,7 +14,7 @@ export interface RenderingReport {
 }
 
 export const NOT_REPORTED: RenderingReport = {
-  domReason: 'unavailable',
+  domReason: 'starting',
   device: null,
   webgl: [],
   overLimit: 0,

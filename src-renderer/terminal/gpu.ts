@@ -73,6 +73,8 @@ function startNext(start: StartWebgl): void {
   const waiting = [...shown.keys()].filter((xterm) => !shown.get(xterm));
   const [next] = waiting.sort((a, b) => b.cols * b.rows - a.cols * a.rows);
   if (!next || shown.size - waiting.length >= MAX_CONTEXTS) return;
+  // A new renderer would stay blank until the program had finished its frame.
+  if (next.modes.synchronizedOutputMode) return updateAfter(NEXT_DELAY_MS);
   try {
     shown.set(next, start(next, onLost));
     updateAfter(NEXT_DELAY_MS);

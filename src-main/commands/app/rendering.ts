@@ -25,6 +25,8 @@ export function checkRenderer(report: RenderingReport, setting: Settings['render
       const rest = overLimit > 0 ? `; dom in ${counted(overLimit, 'pane')} past the limit of contexts` : '';
       return check('ok', `webgl, because ${why}: ${device}${rest}`);
     }
+    case 'starting':
+      return check('ok', 'dom for now, because the app has only just started');
     case 'software':
       return check('ok', `dom, because WebGL would run in software here: ${device}`);
     case 'lost':
