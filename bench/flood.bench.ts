@@ -1,21 +1,16 @@
 // Floods, from a real key press to real pixels: one that ends, beside tmux in xterm, and one that does not.
-import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { App } from '../e2e/support/app';
-import { atMost, atMostTimes, median, percentile, pssMb, repeat, settle, timeMs, until } from './support';
-import { CYAN, MAGENTA } from './support/pixels';
-import type { Bench, Benchmark, Figure, Rect } from './support';
+import { atMost, atMostTimes, MAGENTA, median, pssMb, repeat, settle, timeMs } from './support';
+import type { Bench, Benchmark, Figure } from './support';
+import { activate, bar, ECHO_COMMAND, echoP95, waitForColour } from './support/echo';
+import { TMUX_IN_XTERM, tmuxServer } from './support/tmux';
 
 const LOG_BYTES = 33_000_000;
 const CAT_RUNS = 5;
-const KEYS = 120;
 const MEMORY_SPAN_MS = 6000;
-/** From the 256-colour palette, which tmux passes on as it is. */
-const INDEXES = { [MAGENTA]: 201, [CYAN]: 51 };
-
-const bar = (colour: keyof typeof INDEXES) => `\x1b[48;5;${INDEXES[colour]}m${' '.repeat(40)}\x1b[0m`;
 
 /** Ends with a magenta bar, which makes the last line detectable. */
 function buildLog(lineStart = ''): string {
@@ -25,21 +20,6 @@ function buildLog(lineStart = ''): string {
     log += `${lineStart}\x1b[36m[${n}]\x1b[0m \x1b[1mCompiling\x1b[0m src/module_${n % 977}/file_${n}.cpp -o build/file_${n}.o ${status}\n`;
   }
   return `${log}${bar(MAGENTA)}\n`;
-}
-
-/** Watches one column of pixels through a window, which costs the machine little. */
-function waitForColour({ desktop }: Bench, bounds: Rect, colour: string, isShown = true) {
-  const column = { ...bounds, x: bounds.x + 100, width: 1 };
-  const isThere = () => desktop.screen.capture(column).share(colour) > 0;
-  return until(`${colour} to ${isShown ? 'show' : 'go'}`, () => isThere() === isShown, {
-    intervalMs: 2,
-    timeoutMs: 60_000,
-  });
-}
-
-async function activate({ desktop }: Bench, id: number) {
-  desktop.outside.activate(id);
-  await until('the window to have focus', () => desktop.screen.foreground() === id);
 }
 
 async function timeCat(bench: Bench, app: App, window: number): Promise<number> {
@@ -55,26 +35,13 @@ async function timeCat(bench: Bench, app: App, window: number): Promise<number> 
   });
 }
 
-/** tmux with its default settings, on a socket of its own. The app's clean-up ends both programs. */
-async function openTmuxInXterm(bench: Bench, app: App, geometry: string): Promise<number> {
-  const tmux = ['tmux', '-2', '-f', '/dev/null', '-S', join(app.home, 'tmux.sock')];
-  const xterm = spawn('xterm', ['-T', 'baseline', '-geometry', `${geometry}+1960+40`, '-e', ...tmux], {
-    cwd: app.userHome,
-    env: app.env,
-    stdio: 'ignore',
-  });
-  bench.defer(() => xterm.kill());
-  const { screen } = bench.desktop;
-  return until('xterm to open', () =>
-    screen.stacking().find((id) => screen.window(id)?.title === 'baseline'),
-  );
-}
-
 async function catFigure(bench: Bench, app: App): Promise<Figure> {
   const [window, pane] = [await app.window(), await app.pane()];
   await app.send(pane.id, 'stty size');
   const [, rows, cols] = /^(\d+) (\d+)$/m.exec(await app.waitForText(pane.id, /^\d+ \d+$/m))!;
-  const xterm = await openTmuxInXterm(bench, app, `${cols}x${rows}`);
+  const tmux = tmuxServer(bench);
+  tmux.run('new-session', '-d', '-s', 'flood', '-c', app.userHome, 'bash', '--norc');
+  const { window: xterm } = await tmux.show('flood', `${cols}x${rows}+1960+40`);
 
   const runs = await repeat(CAT_RUNS, async () => ({
     ours: await timeCat(bench, app, window.nativeId!),
@@ -88,33 +55,20 @@ async function catFigure(bench: Bench, app: App): Promise<Figure> {
     name: 'cat of a 33 MB coloured log, last line shown',
     value: median(runs.map((run) => run.ours)),
     unit: 'ms',
-    baseline: { name: 'tmux in xterm', value: median(runs.map((run) => run.tmux)) },
+    baseline: { name: TMUX_IN_XTERM, value: median(runs.map((run) => run.tmux)) },
     target: atMostTimes(2),
   };
 }
 
-/** Opens a window whose program answers `a` and `b` with two colours. Returns a function that measures its echo latency. */
+/** Returns a function that measures the window's echo latency. */
 async function openEchoWindow(bench: Bench, app: App): Promise<() => Promise<number>> {
-  const script = `echo up; while read -rsn1 k; do [ $k = a ] && echo -n '\r${bar(MAGENTA)}' || echo -n '\r${bar(CYAN)}'; done`;
-  const { tab, pane } = await app.run('tab.new', { command: ['bash', '-c', script] });
+  const { tab, pane } = await app.run('tab.new', { command: ECHO_COMMAND });
   await app.run('tab.tear-off', { id: tab, x: 1960, y: 40 });
   await app.waitForText(pane, 'up');
   const { nativeId } = await app.windowOf(tab);
   await activate(bench, nativeId!);
   const { bounds } = bench.desktop.screen.window(nativeId!)!;
-
-  return async () => {
-    const samples = await repeat(KEYS, async (index) => {
-      // Uneven, so that the keys do not fall into step with frames.
-      await sleep(30 + ((index * 7) % 17));
-      return timeMs(async () => {
-        await bench.desktop.input.key(index % 2 ? 'a' : 'b');
-        await waitForColour(bench, { ...bounds, height: 150 }, index % 2 ? MAGENTA : CYAN);
-      });
-    });
-    bench.note(`echo in ms: median ${median(samples) | 0}, slowest ${Math.max(...samples) | 0}`);
-    return percentile(samples, 95);
-  };
+  return () => echoP95(bench, bounds);
 }
 
 /** The least of several readings, since garbage comes and goes. */

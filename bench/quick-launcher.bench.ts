@@ -1,15 +1,6 @@
-// The real key to real pixels, from another program, against a tear-off on the same clock.
+// The real key to real pixels, from another program.
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  atMostTimes,
-  type Benchmark,
-  median,
-  openMagentaTab,
-  repeat,
-  settle,
-  timeMullionTearOff,
-  until,
-} from './support';
+import { atMost, type Benchmark, median, repeat, settle, until } from './support';
 
 const ROUNDS = 9;
 const TASKS = 10;
@@ -20,8 +11,7 @@ export default (async (bench) => {
   const { desktop } = bench;
   const { input, screen } = desktop;
   const app = await bench.startApp();
-  const { tab, window } = await openMagentaTab(app);
-  await app.run('window.move', { id: window, x: 40, y: 100, width: 900, height: 600 });
+  await app.run('window.move', { id: (await app.window()).id, x: 40, y: 100, width: 900, height: 600 });
   const side = (await app.run('tab.new', { newWindow: true })).window;
   await app.run('window.move', { id: side, x: 980, y: 100, width: 900, height: 600 });
   for (let task = 0; task < TASKS; task++) await app.run('task.new', { name: `Task ${task}`, window: side });
@@ -61,20 +51,14 @@ export default (async (bench) => {
     return elapsed;
   };
 
-  const rounds = await repeat(ROUNDS, async () => ({
-    ours: await timeQuickLauncher(),
-    tearOff: await timeMullionTearOff(desktop, app, tab),
-  }));
-  const [ours, tearOffs] = [rounds.map((round) => round.ours), rounds.map((round) => round.tearOff)];
-  bench.note(`Quick launcher: ${ours.map(Math.round).join(' ')} ms`);
-  bench.note(`Tear-off: ${tearOffs.map(Math.round).join(' ')} ms`);
+  const samples = await repeat(ROUNDS, timeQuickLauncher);
+  bench.note(`Quick launcher: ${samples.map(Math.round).join(' ')} ms`);
   return [
     {
       name: 'Shortcut to a painted quick launcher, median',
-      value: median(ours),
+      value: median(samples),
       unit: 'ms',
-      baseline: { name: 'a tear-off', value: median(tearOffs) },
-      target: atMostTimes(1),
+      target: atMost(50),
     },
   ];
 }) satisfies Benchmark;

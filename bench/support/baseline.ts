@@ -28,5 +28,5 @@ export function baselineHome({ desktop, defer }: Bench) {
     defer(end);
     return { processes, end };
   };
-  return { home, start };
+  return { home, env, start };
 }

@@ -24,6 +24,11 @@ export const atMost = (limit: number): Target => ({
   isMet: ({ value }) => value <= limit,
 });
 
+export const atLeast = (limit: number): Target => ({
+  text: `at least ${limit}`,
+  isMet: ({ value }) => value >= limit,
+});
+
 export const under = (limit: number): Target => ({
   text: `under ${limit}`,
   isMet: ({ value }) => value < limit,

@@ -9,6 +9,8 @@ import { settle } from './usage';
 /** On the second monitor, which must have nothing magenta near it. */
 const DROP_POINT: Point = { x: 2500, y: 200 };
 
+/** From the press until the tab leaves its strip, as in an ordinary drag. */
+const HOLD_MS = 100;
 const FRAME_MS = 16;
 const TIMEOUT_MS = 5000;
 
@@ -40,14 +42,14 @@ export async function timeTearOff(
   await input.press();
   try {
     for (const along of [4, 8, 14, 20]) {
-      await sleep(50);
+      await sleep(HOLD_MS / 5);
       await input.move(offset(tab, along, 0));
     }
-    await sleep(200);
+    await sleep(HOLD_MS / 5);
 
     const started = performance.now();
-    await input.move(to);
     onJump?.();
+    await input.move(to);
     for (let reports = 1; !arrived(); await sleep(1)) {
       const waited = performance.now() - started;
       if (waited > TIMEOUT_MS) throw new Error('Nothing appeared under the held pointer.');
