@@ -8,6 +8,7 @@ export type {
   ForeignProbe,
   NativeForeignWindow,
   NativeWindow,
+  Panel,
   PixelRect,
   Probe,
   WindowSnapshot,

@@ -20,6 +20,12 @@ export interface NativeWindow {
   bounds: PixelRect;
 }
 
+/** The space that a panel or a dock reserves, from one edge of the whole screen. */
+export interface Panel {
+  edge: 'left' | 'right' | 'top' | 'bottom';
+  bounds: PixelRect;
+}
+
 export interface WindowSnapshot {
   /** The windows asked about. One that no longer exists is absent. */
   windows: Map<number, NativeWindow>;
@@ -48,6 +54,14 @@ export interface Probe {
   /** Whether other windows wholly cover this watched one. Only X11 says so, and only without a compositor. */
   isObscured?(id: number): boolean;
   readonly foreign: ForeignProbe;
+  /** Only X11 has it, because only there are Electron's work areas wrong. */
+  panels?(): Panel[];
+  /** How often the monitors have been reconfigured since the first `watch`, even if they are as they were. X11 only. */
+  monitorEvents?(): number;
+  /** Leaves focus where it is, which on X11 Electron cannot. */
+  enterFullscreen?(id: number): void;
+  /** Asks for a window to go to a virtual desktop. Windows has no public call that numbers them. */
+  sendToDesktop?(id: number, desktop: number): void;
   close(): void;
 }
 

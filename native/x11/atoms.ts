@@ -14,6 +14,11 @@ const NAMES = {
   activeWindow: '_NET_ACTIVE_WINDOW',
   currentDesktop: '_NET_CURRENT_DESKTOP',
   showingDesktop: '_NET_SHOWING_DESKTOP',
+  workArea: '_NET_WORKAREA',
+  strut: '_NET_WM_STRUT',
+  strutPartial: '_NET_WM_STRUT_PARTIAL',
+  windowType: '_NET_WM_WINDOW_TYPE',
+  dock: '_NET_WM_WINDOW_TYPE_DOCK',
   stacking: '_NET_CLIENT_LIST_STACKING',
 } as const;
 

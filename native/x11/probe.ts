@@ -4,9 +4,14 @@ import type { Probe } from '../probe';
 import { internAtoms } from './atoms';
 import { Connection, EventMask, type XEvent } from './connection';
 import { openX11ForeignProbe } from './foreign';
+import { Panels } from './panels';
 import { readManager, snapshotWindows } from './snapshot';
 
 const WINDOW_EVENTS = EventMask.structure | EventMask.property | EventMask.focus | EventMask.visibility;
+
+/** The source of a request that a window manager obeys without question. */
+const FROM_PAGER = 2;
+const ADD_STATE = 1;
 
 export function openX11Probe(koffi: Koffi, display: string): Probe {
   const x = new Connection(koffi, display);
@@ -20,9 +25,14 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
   const relevantAtoms = new Set(Object.values(relevant));
 
   const obscured = new Set<number>();
+  const panels = new Panels(x, atoms);
+  let monitorEvents = 0;
 
   /** Returns whether it is news. */
   const record = ({ window, atom, visibility }: XEvent): boolean => {
+    if (atom === atoms.workArea) panels.forget();
+    // The root window is configured with every new layout of monitors, also one of the same size.
+    if (window === x.root && atom === undefined) monitorEvents += 1;
     if (!visibility) return atom === undefined || relevantAtoms.has(atom);
     const { isObscured } = visibility;
     const wasObscured = obscured.delete(window);
@@ -53,12 +63,22 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
     snapshot: (ids) => query(() => snapshotWindows(x, atoms, ids)),
     pointer: () => query(x.pointer()),
     removeBackground: (id) => query(() => x.removeBackground(id)),
+    panels: () => query(() => panels.read()),
+    monitorEvents: () => monitorEvents,
+    enterFullscreen: (id) =>
+      query(() => {
+        const { foreground } = snapshotWindows(x, atoms, []);
+        x.sendToManager(id, atoms.state, [ADD_STATE, atoms.fullscreen, 0, FROM_PAGER]);
+        // Openbox focuses a window that enters full screen.
+        if (foreground !== null) x.sendToManager(foreground, atoms.activeWindow, [FROM_PAGER]);
+      }),
+    sendToDesktop: (id, desktop) => query(() => x.sendToManager(id, atoms.desktop, [desktop, FROM_PAGER])),
     isObscured: (id) => obscured.has(id),
     foreign,
     watch(ids, onChange) {
       const wanted = new Set(ids);
       notifier.listen(onChange);
-      x.selectEvents(x.root, EventMask.property);
+      x.selectEvents(x.root, EventMask.property | EventMask.structure);
       for (const id of [...watched].filter((each) => !wanted.has(each))) {
         x.selectEvents(id, EventMask.none);
         obscured.delete(id);

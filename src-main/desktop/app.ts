@@ -30,7 +30,6 @@ import { electronServices } from './electron-services';
 import { KeeperLink } from './panes/keeper-link';
 import { openFolders, type LaunchRequest } from './launch-request';
 import { keepSessionSaved } from './session-saver';
-import { readMonitors } from './observing/readings';
 import { servePages } from './windows/pages';
 import { runPaneEffect } from './panes/pane-effects';
 import { copyForProgram } from './panes/program-copy';
@@ -105,7 +104,8 @@ export async function startApp(
 
   const { focus } = request;
   const { poolSize, welcome } = settings.current;
-  store.dispatch({ kind: 'started', saved, monitors: readMonitors(), knowsPositions, poolSize, focus });
+  const monitors = windowing.observer.inspector.monitors();
+  store.dispatch({ kind: 'started', saved, monitors, knowsPositions, poolSize, focus });
   const worker = new CommandWorker();
   let markRestored = (): void => undefined;
   const desktop = electronServices(store, windowing);

@@ -52,6 +52,10 @@ export function effectRunner({
         return firstFrames.schedule(effect, store.state.frames[effect.frame]?.overlay ?? false, () =>
           runFrameEffect({ store, frames, page }, effect),
         );
+      case 'fullscreenFrame':
+        return observer.inspector.enterFullscreen(effect.frame);
+      case 'sendFrameToDesktop':
+        return observer.inspector.sendToDesktop(effect.frame, effect.desktop);
       case 'startPane':
       case 'endPane':
       case 'revivePane':

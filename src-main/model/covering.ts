@@ -3,7 +3,7 @@ import { isOutOfView } from './queries';
 import type { FrameId, State } from './state';
 
 /** The parts of `rect` that are outside `hole`. */
-function subtract(rect: Rect, hole: Rect): Rect[] {
+export function subtract(rect: Rect, hole: Rect): Rect[] {
   const { width, height } = overlap(rect, hole);
   if (width === 0 || height === 0) return [rect];
   const [x, y] = [Math.max(rect.x, hole.x), Math.max(rect.y, hole.y)];

@@ -14,7 +14,10 @@ export type FrameEffect =
       promoting: boolean;
     }
   | { kind: 'placeFrame'; frame: FrameId; bounds: Rect; maximised: boolean }
-  | { kind: 'showFrameAgain' | 'focusFrame' | 'raiseFrame' | 'minimiseFrame'; frame: FrameId }
+  | {
+      kind: 'showFrameAgain' | 'focusFrame' | 'raiseFrame' | 'minimiseFrame';
+      frame: FrameId;
+    }
   | { kind: 'attachContent' | 'refocusContent'; frame: FrameId };
 
 export type PaneEffect =
@@ -27,6 +30,8 @@ export type PaneEffect =
 export type Effect =
   | FrameEffect
   | PaneEffect
+  | { kind: 'fullscreenFrame'; frame: FrameId }
+  | { kind: 'sendFrameToDesktop'; frame: FrameId; desktop: number }
   | { kind: 'notify' | 'scrollToEnd'; pane: PaneId }
   | { kind: 'observe' | 'refillPool' | 'confirmEnds'; afterMs: number }
   | { kind: 'log'; event: LogEvent }

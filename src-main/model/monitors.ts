@@ -1,7 +1,7 @@
 // Monitors are identified by attributes, since ids and order change between boots and docks. A placement is
 // relative to its monitor, so a window follows that monitor when the monitors are rearranged.
 import { STRIP_HEIGHT, stripOf } from './chrome';
-import { centreOf, fitInside, overlap, translate, type Rect } from './geometry';
+import { centreOf, fitInside, overlap, translate, type Rect, type Size } from './geometry';
 import type { Monitor, Placement, Window } from './state';
 
 const NO_SCREEN: Rect = { x: 0, y: 0, width: 1280, height: 800 };
@@ -65,10 +65,11 @@ export function monitorOf(monitors: Monitor[], rect: Rect): Monitor {
 }
 
 export function isReachable(monitors: Monitor[], bounds: Rect): boolean {
-  return monitors.some(({ workArea }) => {
-    const { width, height } = overlap(stripOf(bounds), workArea);
-    return width >= Math.min(MIN_VISIBLE_STRIP.width, bounds.width) && height >= MIN_VISIBLE_STRIP.height;
-  });
+  return monitors.some(({ workArea }) => showsEnoughStrip(overlap(stripOf(bounds), workArea), bounds));
+}
+
+export function showsEnoughStrip({ width, height }: Size, window: Rect): boolean {
+  return width >= Math.min(MIN_VISIBLE_STRIP.width, window.width) && height >= MIN_VISIBLE_STRIP.height;
 }
 
 export function withinReach(monitors: Monitor[], bounds: Rect): Rect {

@@ -64,6 +64,9 @@ export interface Window {
   /** Where it is, or has been asked to go, when it is not maximised. */
   bounds: Rect;
   maximised: boolean;
+  fullscreen?: boolean;
+  /** Its virtual desktop, from 0, where the system says. */
+  desktop?: number;
   pinned: boolean;
   /** It shows the list of tasks beside its content. */
   sidebar?: boolean;
@@ -97,6 +100,8 @@ export interface Frame {
   promotion: Promotion | null;
   /** A move that we asked for and have not observed yet. */
   request: { at: number; intended: boolean; repeated: boolean } | null;
+  /** Its window's virtual desktop and full screen are yet to be restored. `count` requests were made, the last `at`. */
+  modeRequest?: { at: number; count: number };
   lastObserved: ObservedWindow | null;
 }
 
@@ -124,6 +129,7 @@ export interface ObservedWindow {
   minimised: boolean;
   maximised: boolean;
   fullscreen: boolean;
+  desktop?: number;
   onCurrentDesktop: boolean;
   bounds: Rect;
 }
@@ -131,6 +137,8 @@ export interface ObservedWindow {
 export interface Observation {
   takenAt: number;
   monitors: Monitor[];
+  /** Counts the system's reports that monitors changed, which reveals a change that has been undone since. */
+  monitorEvents?: number;
   /** Every native window of ours, also those that the model does not know. */
   frames: Record<FrameId, ObservedWindow>;
   foreground: FrameId | null;
@@ -145,6 +153,7 @@ export interface ReconcilerState {
   observedAt: number;
   stacking: FrameId[];
   overloaded?: boolean;
+  monitorEvents?: number;
   /** `before` holds the old monitors until windows have been placed on the new ones. `asleep`: there are none. */
   monitorChange: { at: number; before: Monitor[] | null; asleep: boolean } | null;
   unconfirmed: Record<string, { since: number; evidence: string }>;

@@ -71,6 +71,8 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
       activeTab: id,
       bounds: rect,
       maximised: z.boolean(),
+      fullscreen: z.boolean().optional(),
+      desktop: z.int().nonnegative().optional(),
       pinned: z.boolean(),
       sidebar: z.boolean().optional(),
       placements: z.array(z.object({ monitors: z.string(), monitor: z.string(), rect })),

@@ -27,6 +27,7 @@ test('an export has the keys that 0.1.0 wrote, and only adds to them', () => {
     'awaitsReport',
     'changedAt',
     'conversation',
+    'desktop',
     'programStatus',
     'reservationWait',
     'session',

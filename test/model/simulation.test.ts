@@ -13,6 +13,15 @@ const RUNS = Number(process.env.MULLION_SIM_RUNS ?? 8);
 const FIRST_SEED = Number(process.env.MULLION_SIM_SEED ?? 1);
 const MOVES = 40;
 
+const modeChanges = [
+  (sim: Simulation, frame: string) =>
+    sim.os.tiles || sim.os.change(frame, { fullscreen: sim.clock.chance(0.7) }),
+  (sim: Simulation, frame: string) => sim.os.sendToDesktop(frame, 2),
+].map((change) => (sim: Simulation) => {
+  const { frame } = sim.clock.pick(Object.values(sim.state.windows));
+  if (sim.os.natives.get(frame)?.mapped) change(sim, frame);
+});
+
 function forEachSeed(run: (seed: number) => void) {
   for (let seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
     try {
@@ -38,7 +47,9 @@ function expectConverged(sim: Simulation) {
   for (const window of Object.values(state.windows)) {
     const native = sim.nativeOf(window.id);
     expect(native).toMatchObject({ exists: true, hasContent: true });
-    if (isOutOfView(state.frames[window.frame])) continue;
+    expect(window.desktop).toBe(native.desktop);
+    expect(window.fullscreen ?? false).toBe(native.fullscreen);
+    if (isOutOfView(state.frames[window.frame]) || native.fullscreen) continue;
     expect(native).toMatchObject({ mapped: true, maximised: window.maximised });
     expect(state.frames[window.frame]).toMatchObject({ established: true, request: null });
     if (!state.knowsPositions) continue;
@@ -71,7 +82,9 @@ describe('a simulated desktop', { timeout: RUNS * 10_000 }, () => {
     forEachSeed((seed) => {
       const sim = new Simulation({ seed, poolSize: seed % 3, tiles: seed % 4 === 0 });
       sim.link = { drop: 0.2, repeat: 0.2, delayMs: 400 };
-      play(sim, [...commands, ...operatorMoves, ...faults, ...faults], MOVES, { pauseMs: [0, 900] });
+      play(sim, [...commands, ...operatorMoves, ...modeChanges, ...faults, ...faults], MOVES, {
+        pauseMs: [0, 900],
+      });
       stopFaults(sim);
       expectConverged(sim);
       // Repeats merge, so each window has at most one record of each kind for each quiet period.

@@ -1,6 +1,6 @@
 // Schedules observations of the desktop, and dispatches them to the model. An event's data is not used: it only
 // brings the next observation forward. A slow sweep catches what no event reports.
-import { screen, type BrowserWindow } from 'electron';
+import { powerMonitor, screen, type BrowserWindow } from 'electron';
 import type { EventEmitter } from 'node:events';
 import type { Point } from '../../model/geometry';
 import type { FrameId, State } from '../../model/state';
@@ -55,7 +55,8 @@ export class Observer {
     this.store = store;
     this.observed = observed;
     this.inspector = new WindowInspector(frames, knowsPositions, this.markDirty);
-    for (const event of SCREEN_EVENTS) (screen as EventEmitter).on(event, this.markDirty);
+    for (const event of SCREEN_EVENTS) (screen as EventEmitter).on(event, this.inspector.noteMonitorEvent);
+    if (process.platform === 'win32') powerMonitor.on('resume', this.inspector.noteMonitorEvent);
     this.schedule(SWEEP_MS);
   }
 
@@ -84,7 +85,7 @@ export class Observer {
   stop(): void {
     this.stopped = true;
     clearTimeout(this.timer);
-    for (const event of SCREEN_EVENTS) (screen as EventEmitter).off(event, this.markDirty);
+    for (const event of SCREEN_EVENTS) (screen as EventEmitter).off(event, this.inspector.noteMonitorEvent);
     this.inspector.close();
   }
 

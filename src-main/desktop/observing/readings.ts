@@ -1,8 +1,9 @@
 // Converts Electron's and the native probe's data to the model's types, in DIPs.
 import { screen, type BrowserWindow } from 'electron';
-import type { NativeWindow, PixelRect } from '../../../native';
+import type { NativeWindow, Panel, PixelRect } from '../../../native';
 import type { Rect } from '../../model/geometry';
 import type { Monitor, ObservedWindow } from '../../model/state';
+import { workAreaOf } from '../../model/work-area';
 import { FrameInsets } from './insets';
 
 const nativeIds = new WeakMap<BrowserWindow, number>();
@@ -37,6 +38,13 @@ export function readMonitors(): Monitor[] {
     .sort((a, b) => a.bounds.x - b.bounds.x || a.bounds.y - b.bounds.y);
 }
 
+/** On X11 Electron applies every panel to the primary monitor, whichever monitor it is on. */
+export function withPanels(monitors: Monitor[], panels: Panel[]): Monitor[] {
+  if (panels.length === 0) return monitors;
+  const reserved = panels.map(({ edge, bounds }) => ({ edge, bounds: toDips(bounds, monitors) }));
+  return monitors.map((monitor) => ({ ...monitor, workArea: workAreaOf(monitor.bounds, reserved) }));
+}
+
 export function toDips(pixels: PixelRect, monitors: Monitor[]): Rect {
   if (process.platform === 'win32') return screen.screenToDipRect(null, pixels);
   // On X11, Chromium scales the whole screen by one factor.
@@ -63,11 +71,16 @@ export function stateFromProbe(
   monitors: Monitor[],
 ): NativeState {
   if (!native) return GONE;
-  const { desktop: _desktop, bounds, ...flags } = native;
+  const { desktop, bounds, ...flags } = native;
   const dips = toDips(bounds, monitors);
   const mayBePadded =
     process.platform === 'linux' && !flags.maximised && !flags.fullscreen && !window.isDestroyed();
-  return { exists: true, ...flags, bounds: mayBePadded ? withoutInsets(window, dips) : dips };
+  return {
+    exists: true,
+    ...flags,
+    desktop: desktop ?? undefined,
+    bounds: mayBePadded ? withoutInsets(window, dips) : dips,
+  };
 }
 
 function withoutInsets(window: BrowserWindow, native: Rect): Rect {

@@ -6,7 +6,7 @@ import type { Point } from '../../model/geometry';
 import type { FrameId, Monitor, Observation, ObservedWindow } from '../../model/state';
 import { messageOf } from '../../shared/errors';
 import { now } from '../clock';
-import { stateFromElectron, stateFromProbe, nativeIdOf, readMonitors, toDips } from './readings';
+import { stateFromElectron, stateFromProbe, nativeIdOf, readMonitors, toDips, withPanels } from './readings';
 
 export interface WatchedFrames {
   /** Every native window that has been created and not yet discarded, spares included. */
@@ -25,6 +25,7 @@ export class WindowInspector {
   private probeError = '';
   private failedAt: number | null = null;
   private watched = '';
+  private notedMonitorEvents = 0;
 
   constructor(
     private readonly frames: WatchedFrames,
@@ -50,6 +51,28 @@ export class WindowInspector {
     return status ?? { error: this.probeError };
   }
 
+  monitors(): Monitor[] {
+    return withPanels(readMonitors(), this.withProbe((probe) => probe.panels?.()) ?? []);
+  }
+
+  /** For a change of monitors that Electron reports, or that may have gone unreported. */
+  readonly noteMonitorEvent = (): void => {
+    this.notedMonitorEvents += 1;
+    this.onChange();
+  };
+
+  enterFullscreen(frame: FrameId): void {
+    const window = this.frames.all().get(frame);
+    if (!window || window.isDestroyed()) return;
+    if (this.probe?.enterFullscreen) this.withProbe((probe) => probe.enterFullscreen?.(nativeIdOf(window)));
+    else window.setFullScreen(true);
+  }
+
+  sendToDesktop(frame: FrameId, desktop: number): void {
+    const window = this.frames.all().get(frame);
+    if (window) this.withProbe((probe) => probe.sendToDesktop?.(nativeIdOf(window), desktop));
+  }
+
   /** Where the pointer is now, in DIPs. */
   pointer(monitors: Monitor[]): Point {
     const pixels = this.withProbe((probe) => probe.pointer?.());
@@ -70,7 +93,7 @@ export class WindowInspector {
   observe(focused: FrameId | null): Omit<Observation, 'takenAt'> {
     if (this.failedAt !== null && now() - this.failedAt >= RETRY_MS) this.open();
     const windows = this.frames.all();
-    const monitors = readMonitors();
+    const monitors = this.monitors();
     const survey = this.survey([...windows.values()].map(nativeIdOf));
     const frames: Record<FrameId, ObservedWindow> = {};
     const frameOfNative = new Map<number, FrameId>();
@@ -84,6 +107,7 @@ export class WindowInspector {
     }
     return {
       monitors,
+      monitorEvents: this.monitorEvents(),
       frames,
       foreground: survey?.foreground ? this.frameWith(survey.foreground) : focused,
       stacking: survey?.stacking.flatMap((id) => frameOfNative.get(id) ?? []) ?? [],
@@ -105,6 +129,10 @@ export class WindowInspector {
     const { probe } = this;
     this.probe = null;
     probe?.close();
+  }
+
+  private monitorEvents(): number | undefined {
+    return this.notedMonitorEvents + (this.probe?.monitorEvents?.() ?? 0) || undefined;
   }
 
   private open(): void {

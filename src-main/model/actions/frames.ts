@@ -5,7 +5,14 @@ import type { Rect } from '../geometry';
 import { find, frameOf, isOutOfView, sparesOf, windowInFrame, type SharedState } from '../queries';
 import type { Frame, FrameId, PromotionStep, State, Window } from '../state';
 import { emit, log, scheduleObservation, generateId, type Step } from '../step';
-import { PLACEMENT_TIMEOUT_MS, boundsForNewWindow, expectInPlace, place, sendPlacement } from './placing';
+import {
+  PLACEMENT_TIMEOUT_MS,
+  boundsForNewWindow,
+  expectInPlace,
+  place,
+  restoreMode,
+  sendPlacement,
+} from './placing';
 
 /** Long enough for the window that was just shown to have the renderer to itself. */
 const REFILL_DELAY_MS = 150;
@@ -53,9 +60,11 @@ export function assignFrame(step: Step, window: Window, options: { focus: boolea
   show(step, frame, window);
 }
 
-function show(step: Step, frame: Frame, { bounds, maximised }: Window): void {
+function show(step: Step, frame: Frame, window: Window): void {
+  const { bounds, maximised } = window;
   frame.shownAt = step.now;
   expectInPlace(step, frame, false);
+  restoreMode(step, frame, window);
   const promoting = frame.promotion !== null;
   emit(step, {
     kind: 'showFrame',
@@ -74,6 +83,7 @@ export function showAgain(step: Step, window: Window): void {
   emit(step, { kind: 'showFrameAgain', frame: frame.id });
   // A window manager places a window afresh each time that it is mapped.
   place(step, window, window.bounds, false);
+  restoreMode(step, frame, window);
   // Showing it again hides it first, which loses focus.
   if (step.state.focus.window === window.id && frame.lastObserved?.mapped)
     emit(step, { kind: 'focusFrame', frame: frame.id });

@@ -15,6 +15,7 @@ export const PLACEMENT_TIMEOUT_MS = 250;
 export function place(step: Step, window: Window, bounds: Rect, intended: boolean): void {
   window.bounds = { ...bounds };
   if (intended) rememberPlacement(step.state, window);
+  if (intended) delete window.fullscreen;
   const frame = frameOf(step.state, window);
   if (frame.shownAt === null) return;
   expectInPlace(step, frame, intended);
@@ -26,12 +27,17 @@ export function expectInPlace(step: Step, frame: Frame, intended: boolean): void
   frame.request = { at: step.now, intended, repeated: false };
 }
 
+/** Has the reconciler give the frame its window's virtual desktop and full screen, once it is in place. */
+export function restoreMode(step: Step, frame: Frame, { fullscreen, desktop }: Window): void {
+  if (fullscreen || desktop !== undefined) frame.modeRequest = { at: step.now, count: 0 };
+}
+
 export function sendPlacement(step: Step, { frame, bounds, maximised }: Window): void {
   emit(step, { kind: 'placeFrame', frame, bounds: { ...bounds }, maximised });
   scheduleObservation(step, PLACEMENT_TIMEOUT_MS);
 }
 
-export function rememberPlacement({ monitors }: State, window: Window): void {
+export function rememberPlacement({ monitors }: State, window: Pick<Window, 'bounds' | 'placements'>): void {
   if (monitors.length === 0) return;
   const set = monitorSetKey(monitors);
   const others = window.placements.filter((placement) => placement.monitors !== set);

@@ -1,6 +1,6 @@
 // Monitor changes come in bursts, during which the system moves windows. After a burst, each window
 // goes to its place for the monitors that are left. None of these moves is ever saved as intent.
-import { expectInPlace, place } from '../actions/placing';
+import { expectInPlace, place, restoreMode } from '../actions/placing';
 import { overlap, sameRect, type Rect } from '../geometry';
 import {
   ROUNDING,
@@ -11,8 +11,9 @@ import {
   monitorWithKey,
 } from '../monitors';
 import { frameOf, isOutOfView, recentWindows } from '../queries';
-import type { Monitor, Window } from '../state';
-import type { Step } from '../step';
+import type { Monitor, Observation, State, Window } from '../state';
+import { emit, type Step } from '../step';
+import { uncover } from '../uncover';
 import { recordRepair } from './incidents';
 import { CONFIRM_MS, hasLasted } from './delays';
 
@@ -20,13 +21,16 @@ import { CONFIRM_MS, hasLasted } from './delays';
 const FORCED_MOVE_MS = 500;
 
 /** Stores the observed monitors. Returns false while they are changing, when positions cannot be checked. */
-export function syncMonitors(step: Step, monitors: Monitor[]): boolean {
+export function syncMonitors(step: Step, { monitors, monitorEvents }: Observation): boolean {
   const { state } = step;
   const { reconciler } = state;
   // With every monitor asleep the last known ones are kept, so that nothing is placed on a guess.
   const asleep = monitors.length === 0;
   const changed = !asleep && JSON.stringify(monitors) !== JSON.stringify(state.monitors);
-  if (changed || asleep !== (reconciler.monitorChange?.asleep ?? false)) {
+  // A monitor may have left and returned since the last observation, as it does while the machine sleeps.
+  const reported = monitorEvents !== reconciler.monitorEvents;
+  if (reported) reconciler.monitorEvents = monitorEvents;
+  if (changed || reported || asleep !== (reconciler.monitorChange?.asleep ?? false)) {
     const before = reconciler.monitorChange?.before ?? [...state.monitors];
     reconciler.monitorChange = { at: reconciler.observedAt, before, asleep };
   }
@@ -35,7 +39,7 @@ export function syncMonitors(step: Step, monitors: Monitor[]): boolean {
   const change = reconciler.monitorChange;
   if (!change?.before) return true;
   if (asleep || !hasLasted(step, change.at, CONFIRM_MS)) return false;
-  for (const window of recentWindows(state)) reposition(step, window, change.before);
+  if (state.knowsPositions) repositionAll(step, change.before);
   change.before = null;
   return true;
 }
@@ -61,15 +65,61 @@ function destination(window: Window, before: Monitor[], after: Monitor[]): Rect 
   return under.length > 0 && under.every(isUnchanged) && !belongsElsewhere ? { ...window.bounds } : intended;
 }
 
-function reposition(step: Step, window: Window, before: Monitor[]): void {
-  const { monitors, knowsPositions, drag } = step.state;
-  if (!knowsPositions || drag?.carrier === window.id) return;
+function repositionAll(step: Step, before: Monitor[]): void {
+  const { state } = step;
+  const windows = recentWindows(state).filter(({ id }) => id !== state.drag?.carrier);
+  const targets = new Map(windows.map((window) => [window, destination(window, before, state.monitors)]));
+  const raised = state.monitors.flatMap((monitor) => makeRoom(state, monitor, targets));
+  for (const [window, target] of targets) reposition(step, window, before, target);
+  for (const { frame } of raised) emit(step, { kind: 'raiseFrame', frame });
+}
+
+/** It has to move, its own monitor is gone, and the operator has never placed it on those that are left. */
+function isDisplaced({ monitors }: State, window: Window, target: Rect): boolean {
+  const home = window.placements.at(-1)?.monitor ?? '';
+  return (
+    !sameRect(target, window.bounds) && !hasPlacementFor(monitors, window) && !monitorWithKey(monitors, home)
+  );
+}
+
+/** Changes the targets of the windows displaced onto this monitor. Returns the windows to raise, in order. */
+function makeRoom(state: State, monitor: Monitor, targets: Map<Window, Rect>): Window[] {
+  const depthOf = ({ frame }: Window): number => state.reconciler.stacking.indexOf(frame);
+  const backToFront = [...targets]
+    .filter(([, target]) => monitorOf(state.monitors, target).id === monitor.id)
+    .map(([window, target]) => ({ window, target, displaced: isDisplaced(state, window, target) }))
+    .filter(({ window }) => !isOutOfView(frameOf(state, window)))
+    .sort((a, b) => depthOf(a.window) - depthOf(b.window))
+    .reverse();
+  if (backToFront.length < 2 || !backToFront.some(({ displaced }) => displaced)) return [];
+
+  // A window that fills the monitor can only go behind the others.
+  const filling = backToFront.filter(({ window }) => window.maximised || window.fullscreen);
+  const others = backToFront.filter((entry) => !filling.includes(entry));
+  const staying = others.filter(({ displaced }) => !displaced);
+  const arriving = others.filter(({ displaced }) => displaced);
+  const places = uncover(
+    monitor.workArea,
+    [...filling.map(() => monitor.workArea), ...staying.map(({ target }) => target)],
+    arriving.map(({ target }) => target),
+  );
+  arriving.forEach(({ window, target }, index) => targets.set(window, places[index] ?? target));
+  return [...(filling.some(({ displaced }) => displaced) ? staying : []), ...arriving].map(
+    ({ window }) => window,
+  );
+}
+
+function reposition(step: Step, window: Window, before: Monitor[], target: Rect): void {
+  const { monitors } = step.state;
   const frame = frameOf(step.state, window);
   const { lastObserved: observed, nativeId } = frame;
-  const target = destination(window, before, monitors);
-  const showsOwnBounds =
-    observed?.mapped && !frame.request && !window.maximised && !observed.fullscreen && !observed.minimised;
-  const actual = showsOwnBounds ? observed.bounds : window.bounds;
+  const isShown = observed?.mapped && !frame.request && !observed.minimised;
+  const isOnItsMonitor = (bounds: Rect): boolean =>
+    monitorOf(monitors, bounds).id === monitorOf(monitors, window.bounds).id;
+  // The bounds of a window that fills a monitor say only which monitor that is.
+  const fillsOther = isShown && observed.fullscreen && !isOnItsMonitor(observed.bounds);
+  const showsOwnBounds = isShown && !window.maximised && !observed.fullscreen;
+  const actual = showsOwnBounds || fillsOther ? observed.bounds : window.bounds;
   const [was, is] = [monitorOf(before, window.bounds), monitorOf(monitors, target)];
   const moves = !sameRect(target, actual, ROUNDING) || !sameRect(target, window.bounds);
   if (!moves && was.scale === is.scale) {
@@ -90,6 +140,8 @@ function reposition(step: Step, window: Window, before: Monitor[]): void {
     },
   });
   place(step, window, target, false);
+  // A move ends full screen.
+  if (window.fullscreen) restoreMode(step, frame, window);
 }
 
 function describe({ label, bounds, scale }: Monitor): string {

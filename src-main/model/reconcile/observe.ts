@@ -5,6 +5,7 @@ import type { Frame, Observation, ObservedWindow, State } from '../state';
 import type { Step } from '../step';
 import { handleFaults, type Fault } from './incidents';
 import { focusFault } from './focus';
+import { syncMode } from './mode';
 import { syncMonitors } from './monitor-change';
 import { positionFault } from './position';
 import { lossFault, spareFault, strayFault, visibilityFault } from './presence';
@@ -42,7 +43,7 @@ function isHealthy(state: State, id: string | null): boolean {
 export const reconcileActions = {
   observed(step: Step, { observation }: { observation: Observation }): void {
     const { state } = step;
-    const { takenAt, frames, monitors, stacking, foreground, overloaded } = observation;
+    const { takenAt, frames, stacking, foreground, overloaded } = observation;
     if (takenAt < state.reconciler.observedAt || state.phase === 'quitting') return;
     Object.assign(state.reconciler, { observedAt: takenAt, stacking });
     if (overloaded !== state.reconciler.overloaded) state.reconciler.overloaded = overloaded;
@@ -51,7 +52,7 @@ export const reconcileActions = {
       Object.values(state.frames).filter(({ request }) => takenAt >= (request?.at ?? 0));
 
     for (const frame of coveredFrames()) applyObserved(step, frame, find(frames, frame.id));
-    const monitorsAreSteady = syncMonitors(step, monitors);
+    const monitorsAreSteady = syncMonitors(step, observation);
     const strays = Object.entries(frames).filter(([id]) => !find(state.frames, id));
     const faults = [
       ...strays.map(([id, observed]) => strayFault(step, id, observed)),
@@ -59,5 +60,9 @@ export const reconcileActions = {
       focusFault(step, foreground),
     ].filter((fault) => fault !== null);
     handleFaults(step, faults, (window) => isHealthy(state, window));
+    for (const frame of monitorsAreSteady ? coveredFrames() : []) {
+      const window = windowInFrame(state, frame.id);
+      if (window) syncMode(step, window, frame);
+    }
   },
 };

@@ -8,7 +8,15 @@
 // Whoever moved it, a window whose title bar is out of reach is brought into a work area.
 import { PLACEMENT_TIMEOUT_MS, place, rememberPlacement, sendPlacement } from '../actions/placing';
 import { fitInside, sameRect } from '../geometry';
-import { ROUNDING, movedToMonitor, intendedBounds, isReachable, monitorOf, placementOf } from '../monitors';
+import {
+  ROUNDING,
+  hasPlacementFor,
+  movedToMonitor,
+  intendedBounds,
+  isReachable,
+  monitorOf,
+  placementOf,
+} from '../monitors';
 import type { Frame, ObservedWindow, Window } from '../state';
 import { scheduleObservation, type Step } from '../step';
 import { unconfirmedSince, type Fault, type Finding } from './incidents';
@@ -24,12 +32,15 @@ interface Subject {
 
 export function positionFault(step: Step, subject: Subject): Fault | null {
   const { window, frame, observed } = subject;
-  const inPlace = observed.fullscreen || isInPlace(step, subject);
+  // To be full screen somewhere else, a window leaves full screen, moves, and enters it again.
+  const isLeavingFullscreen = frame.modeRequest?.count === 0 && frame.request?.repeated === false;
+  const inPlace = (observed.fullscreen && !isLeavingFullscreen) || isInPlace(step, subject);
   if (step.state.drag?.carrier === window.id) {
     // No fault is raised until the drop. But a resting pointer sends no new request, so repeat the last one.
     if (!inPlace) awaitsPlacement(step, subject);
     return null;
   }
+  if (observed.fullscreen && !frame.request) followFullscreen(step, subject);
   if (inPlace) frame.request = null;
   else if (awaitsPlacement(step, subject)) return null;
 
@@ -123,8 +134,11 @@ function isForced(step: Step, found: Finding): boolean {
   return cameWithMonitorChange(step, unconfirmedSince(step, found));
 }
 
+/** A window that an unplug displaced has no placement on these monitors, and returns to the room found for it. */
 function putBack(step: Step, window: Window): void {
-  place(step, window, intendedBounds(step.state.monitors, window), false);
+  const { monitors } = step.state;
+  const isDisplaced = !hasPlacementFor(monitors, window) && isReachable(monitors, window.bounds);
+  place(step, window, isDisplaced ? window.bounds : intendedBounds(monitors, window), false);
 }
 
 /** A maximised window keeps its own size, and takes it along to the monitor that it now fills. */
@@ -136,6 +150,16 @@ function adoptBounds({ state }: Step, { window, frame, observed }: Subject, inte
     ? movedToMonitor(monitorOf(monitors, observed.bounds), placementOf(monitors, window.bounds).rect)
     : { ...observed.bounds };
   if (intended) rememberPlacement(state, window);
+}
+
+/** A full-screen window that was sent to another monitor must be restored there. */
+function followFullscreen(step: Step, { window, observed }: Subject): void {
+  const { monitors, knowsPositions, reconciler } = step.state;
+  const monitor = monitorOf(monitors, observed.bounds);
+  if (!knowsPositions || monitor.id === monitorOf(monitors, window.bounds).id) return;
+  if (cameWithMonitorChange(step, reconciler.observedAt)) return;
+  window.bounds = movedToMonitor(monitor, placementOf(monitors, window.bounds).rect);
+  rememberPlacement(step.state, window);
 }
 
 /** Where the platform does not report positions, only the size is followed, and no change is drift. */

@@ -119,12 +119,20 @@ export class Simulation {
     this.clock.after(at - this.clock.now, () => {
       if (this.nextObservationAt !== at) return;
       this.nextObservationAt = Infinity;
-      const { monitors, foreground, overloaded } = this.os;
+      const { monitors, monitorEvents, foreground, overloaded } = this.os;
       const frames = this.os.observe();
       for (const observed of this.state.knowsPositions ? [] : Object.values(frames)) {
         observed.bounds = { ...observed.bounds, x: 0, y: 0 };
       }
-      const observation = { takenAt: this.clock.now, monitors, frames, foreground, stacking: [], overloaded };
+      const observation = {
+        takenAt: this.clock.now,
+        monitors,
+        monitorEvents,
+        frames,
+        foreground,
+        stacking: [],
+        overloaded,
+      };
       this.report({ kind: 'observed', observation });
       this.observeIn(SWEEP_MS);
     });
@@ -166,6 +174,10 @@ export class Simulation {
           if (native?.minimised || native?.onCurrentDesktop === false) this.show(effect.frame);
           os.focus(effect.frame);
         });
+      case 'fullscreenFrame':
+        return soon(() => os.change(effect.frame, { fullscreen: true }));
+      case 'sendFrameToDesktop':
+        return soon(() => os.sendToDesktop(effect.frame, effect.desktop));
       case 'minimiseFrame':
         return soon(() => os.minimise(effect.frame));
       case 'destroyFrame':

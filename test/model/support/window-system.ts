@@ -19,6 +19,8 @@ export class WindowSystem {
   /** How many of the next requests to show a window are ignored. */
   ignoredShows = 0;
   overloaded = false;
+  monitorEvents: number | undefined;
+  desktops = 4;
   private lastId = 100;
 
   constructor(
@@ -41,7 +43,13 @@ export class WindowSystem {
   }
 
   move(frame: string, bounds: Rect, maximised = false) {
-    this.change(frame, { normal: this.rounded(bounds), maximised });
+    this.change(frame, { normal: this.rounded(bounds), maximised, fullscreen: false });
+  }
+
+  /** The first desktop is always the current one. */
+  sendToDesktop(frame: string, desktop: number) {
+    const onCurrentDesktop = desktop === 0;
+    if (desktop < this.desktops) this.change(frame, { desktop, onCurrentDesktop, mapped: onCurrentDesktop });
   }
 
   /** False when the request was ignored. */
@@ -50,7 +58,7 @@ export class WindowSystem {
     if (this.pullsOntoOneMonitor && native && !native.mapped)
       native.normal = fitInside(native.normal, monitorOf(this.monitors, native.normal).workArea);
     if (this.ignoredShows > 0) this.ignoredShows -= 1;
-    else this.change(frame, { mapped: true, minimised: false, onCurrentDesktop: true });
+    else this.change(frame, { mapped: true, minimised: false, onCurrentDesktop: true, desktop: 0 });
     return native?.mapped === true;
   }
 
@@ -67,6 +75,7 @@ export class WindowSystem {
   /** Like openbox, it leaves a corner of each stranded window on screen, and never moves one back. */
   setMonitors(monitors: Monitor[]) {
     this.monitors = monitors;
+    this.monitorEvents = (this.monitorEvents ?? 0) + 1;
     for (const native of monitors.length > 0 ? this.natives.values() : []) {
       if (isReachable(monitors, native.normal)) continue;
       const { workArea } = monitorOf(monitors, native.normal);
@@ -82,8 +91,8 @@ export class WindowSystem {
   layOut() {
     const shown = [...this.natives.values()].filter((native) => native.mapped);
     for (const native of this.natives.values()) {
-      const { workArea } = monitorOf(this.monitors, native.normal);
-      native.bounds = native.maximised ? workArea : native.normal;
+      const { bounds, workArea } = monitorOf(this.monitors, native.normal);
+      native.bounds = native.fullscreen ? bounds : native.maximised ? workArea : native.normal;
     }
     for (const [index, native] of this.tiles && this.monitors.length > 0 ? shown.entries() : []) {
       const { workArea } = this.monitors[0];
