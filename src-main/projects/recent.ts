@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { onSameHost, pathOnHost } from '../remote/files';
 import { isRemote } from '../shared/is-remote';
 import { ensurePrivateFolder, type Paths } from '../shared/paths';
 import { replaceFile } from '../shared/replace-file';
@@ -75,7 +76,8 @@ export class RecentProjects {
 
   private withFirst({ root, checkout }: LocatedProject, more?: Partial<RecentProject>): RecentProject[] {
     const known = this.find(root);
-    const project = { ...known, root, address: isRemote(root) ? checkout : undefined, ...more };
+    const address = isRemote(root) ? onSameHost(checkout, pathOnHost(root)) : undefined;
+    const project = { ...known, root, address, ...more };
     return [project, ...this.list.filter((other) => other !== known)].slice(0, MAX_RECENT);
   }
 
