@@ -40,6 +40,11 @@ test('i3: tiling is no fault', async ({ app, desktop }) => {
     expect(bounds).toEqual(desktop.screen.window(id)!.bounds);
   });
 
+  await test.step('tiling is left to i3', async () => {
+    await expect(app.run('arrange.main-stack', { keep: true })).rejects.toThrow('left to it');
+    expect(await app.run('arrange.stop')).toEqual({ stopped: false });
+  });
+
   await test.step('a window in the scratchpad is left there', async () => {
     scene.x('i3-msg', `[id=${id}] move scratchpad`);
     await scene.untilConsistent();

@@ -15,6 +15,7 @@ import { arrangeCommands } from './windows/arrange';
 import { interruptedCommands } from './windows/interrupted';
 import { layoutCommands } from './windows/layout';
 import { paneCommands } from './windows/pane';
+import { paneMoveCommands } from './windows/pane-moves';
 import { stateCommand } from './windows/state';
 import { tabCommands } from './windows/tab';
 import { windowCommands } from './windows/window';
@@ -28,6 +29,7 @@ const all = [
   ...reviewCommands,
   ...tabCommands,
   ...paneCommands,
+  ...paneMoveCommands,
   ...interruptedCommands,
   ...windowCommands,
   ...arrangeCommands,

@@ -32,6 +32,8 @@ export type ToRenderer =
 export const GESTURES = [
   'tabPressed',
   'dragStarted',
+  'handlePressed',
+  'handleDragged',
   'dragMoved',
   'dragReleased',
   'dragCancelled',

@@ -7,7 +7,7 @@ import { setProblem } from './store';
 
 const DELAY_MS = 50;
 const RETRY_MS = 2000;
-const SAVED_PARTS = ['windows', 'tabs', 'panes', 'tasks', 'closedTabs', 'focus'] as const;
+const SAVED_PARTS = ['windows', 'tabs', 'panes', 'tasks', 'closedTabs', 'focus', 'tilings'] as const;
 
 /** Saves the session shortly after each change. Returns a function that saves it immediately. */
 export function keepSessionSaved(store: Store, file: SessionStore): () => void {

@@ -1,6 +1,6 @@
 // Where windows go when they are tiled or sent somewhere, and what lies in each direction.
 import { MIN_WINDOW, contentOf } from './chrome';
-import { centreOf, clamp, fitInside, nearestToward, overlap, type Direction, type Rect } from './geometry';
+import { clamp, fitInside, nearestToward, overlap, type Direction, type Rect } from './geometry';
 import { monitorOf } from './monitors';
 import { currentBoundsOf, frameOf, isOutOfView, recentWindows, tabOf, type SharedState } from './queries';
 import { tile } from './splits';
@@ -60,54 +60,21 @@ function mainAndStack(area: Rect, count: number): Rect[] {
   return [{ ...area, [extent]: taken }, ...rowsOf(stack, count - 1, isPortrait ? 1 : count - 1)];
 }
 
+export function gridRowsFor(count: number, area: Rect): number {
+  return Math.round(Math.sqrt((count * CELL_ASPECT * area.height) / area.width));
+}
+
 /** Cells that cover `area`. They overlap only when there are too many for each to be a usable window. */
 export function cellsOf(shape: Shape, count: number, area: Rect): Rect[] {
   if (count <= 1) return count === 1 ? [{ ...area }] : [];
-  const gridRows = Math.round(Math.sqrt((count * CELL_ASPECT * area.height) / area.width));
+  const gridRows = gridRowsFor(count, area);
   const cells =
     shape === 'main-stack' ? mainAndStack(area, count) : rowsOf(area, count, shape === 'grid' ? gridRows : 1);
   return cells.map((cell) => usableIn(cell, area));
 }
 
-/** Each window takes the nearest free cell, so windows travel little and arranging twice moves nothing. */
-export function assignCells(windows: Window[], cells: Rect[]): Map<Window, Rect> {
-  const pairs = windows.flatMap((window) =>
-    cells.map((cell) => {
-      const [from, to] = [centreOf(window.bounds), centreOf(cell)];
-      return { window, cell, distance: Math.hypot(from.x - to.x, from.y - to.y) };
-    }),
-  );
-  const assigned = new Map<Window, Rect>();
-  const free = new Set(cells);
-  for (const { window, cell } of pairs.sort((a, b) => a.distance - b.distance)) {
-    if (!assigned.has(window) && free.delete(cell)) assigned.set(window, cell);
-  }
-  return assigned;
-}
-
 export function monitorShowing(state: SharedState, window: Window): Monitor {
   return monitorOf(state.monitors, currentBoundsOf(state, window));
-}
-
-/** Shares windows among all monitors by their areas. As many as can stay where they are, the earliest first. */
-export function spread(state: SharedState, windows: Window[]): Map<Monitor, Window[]> {
-  const shares = inReadingOrder(state.monitors).map((monitor) => ({
-    monitor,
-    area: monitor.workArea.width * monitor.workArea.height,
-    here: windows.filter((window) => monitorShowing(state, window).id === monitor.id),
-    quota: 0,
-  }));
-  type Share = (typeof shares)[number];
-  const crowding = ({ quota, area }: Share): number => quota / area;
-  const surplus = ({ here, quota }: Share): number => here.length - quota;
-  for (let count = 0; count < windows.length; count++) {
-    const [leastCrowded] = shares.toSorted((a, b) => crowding(a) - crowding(b) || surplus(b) - surplus(a));
-    if (leastCrowded) leastCrowded.quota += 1;
-  }
-  const movers = shares.flatMap(({ here, quota }) => here.splice(quota));
-  return new Map(
-    shares.map(({ monitor, here, quota }) => [monitor, [...here, ...movers.splice(0, quota - here.length)]]),
-  );
 }
 
 export function boundsAt(state: SharedState, window: Window, destination: Destination): Rect {

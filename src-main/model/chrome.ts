@@ -50,6 +50,14 @@ export function stripOf(bounds: Rect): Rect {
   return { x: bounds.x, y: bounds.y, width: bounds.width, height: STRIP_HEIGHT };
 }
 
+/** The size of a window whose content has this size. */
+export function boundsAround({ width, height }: Size): Size {
+  return {
+    width: Math.max(MIN_WINDOW.width, Math.round(width)),
+    height: Math.max(MIN_WINDOW.height, Math.round(height) + STRIP_HEIGHT + STATUS_BAR_HEIGHT),
+  };
+}
+
 export function contentOf({ x, y, width, height }: Rect, hasSidebar = false): Rect {
   const left = hasSidebar ? Math.round(Math.min(SIDEBAR.width, width * SIDEBAR.maxShare)) : 0;
   return {

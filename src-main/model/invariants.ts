@@ -33,6 +33,7 @@ export function* violations(state: State): Generator<string> {
 
   for (const window of Object.values(windows)) {
     if (frames[window.frame]?.window !== window.id) yield `window ${window.id} has no frame of its own`;
+    if (window.floating && !state.tilings) yield `window ${window.id} floats over no tiling`;
     if (window.overlay && window.tabs.length > 1) yield `the overlay holds more than its own view`;
   }
   for (const frame of Object.values(frames)) {
@@ -52,6 +53,8 @@ export function* violations(state: State): Generator<string> {
   if (drag) {
     const holder = windows[drag.carrier ?? drag.origin.window];
     if (!holder?.tabs.includes(drag.tab)) yield 'the dragged tab is not where the drag has it';
+    if (drag.pane && panes[drag.pane.id]?.tab !== drag.tab)
+      yield 'the dragged pane is not in the dragged tab';
     if (!(drag.origin.frame in frames)) yield 'the drag has outlived the frame that holds the pointer';
     if (drag.target && !(drag.target.window in windows)) yield 'the drag aims at a closed window';
   }

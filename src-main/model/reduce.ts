@@ -6,13 +6,16 @@ import { clearReviewedResults, clearSeenAttention, focusActions } from './action
 import { frameActions, scheduleRefill } from './actions/frames';
 import { interruptionActions, reportKeeperDeath } from './actions/interruptions';
 import { layoutActions } from './actions/layouts';
+import { paneMoveActions } from './actions/pane-moves';
 import { paneActions } from './actions/panes';
 import { sessionActions } from './actions/session';
 import { tabActions } from './actions/tabs';
 import { taskActions } from './actions/tasks';
+import { floatMovedWindows, retile, tilingActions } from './actions/tiling';
 import { closeBlurredOverlay, quit, revealActiveTabs, windowActions } from './actions/windows';
 import type { Effect } from './effects';
 import { recentWindows } from './queries';
+import { noteUsedTab } from './recency';
 import { reconcileActions } from './reconcile/observe';
 import type { State } from './state';
 import type { Step } from './step';
@@ -25,12 +28,14 @@ const handlers = {
   ...frameActions,
   ...tabActions,
   ...paneActions,
+  ...paneMoveActions,
   ...exitActions,
   ...interruptionActions,
   ...taskActions,
   ...dragActions,
   ...focusActions,
   ...arrangeActions,
+  ...tilingActions,
   ...layoutActions,
   ...reconcileActions,
 };
@@ -57,13 +62,16 @@ export interface ReduceResult<Reply> {
 export const ACTION_KINDS = Object.keys(handlers);
 
 /** Rules that hold after every action, whichever it was. Each reads plain state, which is much faster than a draft. */
-const AFTER_EACH_ACTION: ((step: Step, before: State, after: State) => void)[] = [
+const AFTER_EACH_ACTION: ((step: Step, before: State, after: State, action: Action) => void)[] = [
   (step, _, after) => dropStaleDrag(step, after),
   closeBlurredOverlay,
   (step, _, after) => clearSeenAttention(step, after),
   clearReviewedResults,
   reportKeeperDeath,
+  floatMovedWindows,
+  retile,
   revealActiveTabs,
+  noteUsedTab,
   (step, _, after) => after.phase === 'running' && recentWindows(after).length === 0 && quit(step),
   (step, _, after) => scheduleRefill(step, after),
 ];
@@ -90,6 +98,6 @@ export function reduce<A extends Action>(
   };
   apply((step) => (result.reply = handle[action.kind](step, action) as ReplyTo<A['kind']>));
   if (result.state === before) return result;
-  for (const rule of AFTER_EACH_ACTION) apply((step) => rule(step, before, result.state));
+  for (const rule of AFTER_EACH_ACTION) apply((step) => rule(step, before, result.state, action));
   return result;
 }

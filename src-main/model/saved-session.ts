@@ -1,5 +1,6 @@
 import { NOT_RUNNING, specOf } from './actions/lifecycle';
 import type { Pane, PaneSpec, State, Tab, TabSpec, Task, Window, WindowId } from './state';
+import type { KeptTiling } from './tiling';
 
 export type SavedWindow = Omit<Window, 'frame' | 'overlay' | 'firstShown'>;
 
@@ -28,6 +29,7 @@ export interface SavedSession {
   tasks: Task[];
   recent: WindowId[];
   closedTabs: TabSpec[];
+  tilings?: KeptTiling[];
 }
 
 export const EMPTY_SESSION: SavedSession = {
@@ -37,6 +39,7 @@ export const EMPTY_SESSION: SavedSession = {
   tasks: [],
   recent: [],
   closedTabs: [],
+  tilings: [],
 };
 
 function savedPane(pane: Pane): SavedPane {
@@ -59,6 +62,7 @@ export function savedSession(state: State): SavedSession {
     tasks: Object.values(state.tasks),
     recent: state.focus.recent.filter((id) => !state.windows[id]?.overlay),
     closedTabs: state.closedTabs,
+    tilings: state.tilings ?? [],
   };
 }
 
@@ -74,4 +78,5 @@ export function loadSession(state: State, saved: SavedSession, now = 0): void {
   }
   state.focus.recent = [...saved.recent];
   state.closedTabs = saved.closedTabs;
+  if (saved.tilings?.length) state.tilings = saved.tilings;
 }

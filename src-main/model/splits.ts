@@ -1,4 +1,7 @@
-import type { Rect } from './geometry';
+import type { Direction, Rect } from './geometry';
+
+/** The least share of a split that either side keeps. */
+export const MIN_RATIO = 0.05;
 
 export type SplitDirection = 'right' | 'down';
 
@@ -38,6 +41,31 @@ export function splitLeaf<Leaf>(
   return flatMapLeaves<Leaf, Leaf>(tree, (leaf) =>
     leaf === at ? { direction, ratio, first: { leaf }, second: { leaf: added } } : { leaf },
   );
+}
+
+export function insertBeside<Leaf>(
+  tree: Tree<Leaf>,
+  at: Leaf,
+  side: Direction,
+  added: Tree<Leaf>,
+): Tree<Leaf> {
+  const direction = side === 'left' || side === 'right' ? 'right' : 'down';
+  return flatMapLeaves<Leaf, Leaf>(tree, (leaf) => {
+    if (leaf !== at) return { leaf };
+    const [first, second] = side === direction ? [{ leaf }, added] : [added, { leaf }];
+    return { direction, ratio: 0.5, first, second };
+  });
+}
+
+/** The innermost split in this direction that holds the leaf. */
+export function splitAround<Leaf>(
+  tree: Tree<Leaf>,
+  leaf: Leaf,
+  direction: SplitDirection,
+): Split<Leaf> | null {
+  if ('leaf' in tree) return null;
+  const branch = leavesOf(tree.first).includes(leaf) ? tree.first : tree.second;
+  return splitAround(branch, leaf, direction) ?? (tree.direction === direction ? tree : null);
 }
 
 /** Null when the tree held nothing else. */

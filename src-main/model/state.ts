@@ -1,9 +1,12 @@
 import type { Environment } from '../shared/environment';
 import type { Job, Progress } from '../shared/pane-status';
 import type { ProgramStatus } from '../shared/program-status';
+import type { FormerSplits } from './actions/splits';
 import type { Incident } from './drift';
 import type { Point, Rect } from './geometry';
+import type { Landing } from './landing';
 import type { Tree } from './splits';
+import type { KeptTiling } from './tiling';
 
 export type WindowId = string;
 export type FrameId = string;
@@ -27,6 +30,8 @@ export interface State {
   closedTabs: TabSpec[];
   /** For each arrangement that can be undone, the windows that it affected. Newest last. */
   arrangements: FormerWindow[][];
+  /** Absent unless windows are being kept tiled. */
+  tilings?: KeptTiling[];
   pool: Pool;
   drag: Drag | null;
   /** `window` is null while another program has focus. `recent` lists every window, latest first. */
@@ -68,6 +73,8 @@ export interface Window {
   /** Its virtual desktop, from 0, where the system says. */
   desktop?: number;
   pinned: boolean;
+  /** It was moved out of a tiling that is kept. */
+  floating?: boolean;
   /** It shows the list of tasks beside its content. */
   sidebar?: boolean;
   /** One for each set of monitors it was placed on, oldest first. */
@@ -77,6 +84,10 @@ export interface Window {
 /** A window as it was before an arrangement. `tabs` are those that left it. */
 export interface FormerWindow extends Pick<Window, 'id' | 'bounds' | 'maximised' | 'pinned' | 'activeTab'> {
   tabs: { tab: TabId; index: number }[];
+  /** Its tabs whose panes were moved. */
+  splits?: FormerSplits[];
+  /** Tiling was being kept, and it did not float. */
+  tiled?: boolean;
 }
 
 /** A native window. A window keeps its id when its frame is replaced, so late reports miss the new frame. */
@@ -174,6 +185,8 @@ export interface TerminalTab {
   splits: Tree<PaneId>;
   activePane: PaneId;
   zoomed: boolean;
+  /** Higher for a tab that had focus more recently. */
+  lastUse?: number;
 }
 
 export interface ViewTab {
@@ -183,6 +196,7 @@ export interface ViewTab {
   view: ViewName;
   /** The task that a Review tab shows. */
   task?: TaskId;
+  lastUse?: number;
 }
 
 /** Enough to start a pane, or to start it again. */
@@ -297,6 +311,9 @@ export interface Task {
 
 export interface Drag {
   tab: TabId;
+  /** Set when a pane is dragged. Once it has left its window, `tab` is its new tab and `from` its old one. */
+  pane?: { id: PaneId; from?: FormerSplits };
+  landing?: Landing;
   /** Where the tab and its window were, for Escape. The source's frame holds the pointer capture. */
   origin: { window: WindowId; frame: FrameId; index: number; bounds: Rect; maximised: boolean };
   /** From the tab's corner to the pointer. */

@@ -6,7 +6,8 @@ import { SHORTCUT_NAMES, normaliseKey } from '../shared/shortcuts';
 const commandLine = z.array(z.string(), 'must be a list of words, such as ["zsh", "-l"]').min(1);
 const choice = <const Choices extends string[]>(...choices: Choices): z.ZodType<Choices[number]> =>
   z.preprocess((given) => (typeof given === 'string' ? given.trim().toLowerCase() : given), z.enum(choices));
-const key = z.string().refine((text) => normaliseKey(text) !== null, 'is not a key, such as "Ctrl+Shift+T"');
+const NO_KEY = 'is not a key, such as "Ctrl+Shift+T"';
+const key = z.string().refine((text) => normaliseKey(text) !== null, NO_KEY);
 const colour = z
   .string()
   .trim()
@@ -80,6 +81,19 @@ export const settingsSchema = z.strictObject({
     .partialRecord(z.enum(SHORTCUT_NAMES), key.nullable())
     .default({})
     .describe('Keys by action. Null removes one.'),
+  bindings: z
+    .record(
+      z.string(),
+      z.union([z.string().trim().min(1), commandLine], 'must be a command, such as "arrange grid --keep"'),
+    )
+    .superRefine((bindings, context) => {
+      for (const text of Object.keys(bindings).filter((each) => normaliseKey(each) === null))
+        context.addIssue({ code: 'custom', path: [text], message: NO_KEY });
+    })
+    .default({})
+    .describe(
+      'Commands by key. Their arguments may hold {window}, {tab}, {pane}, {task}, {project} and {cwd}.',
+    ),
   presets: z
     .array(preset)
     .max(1000)

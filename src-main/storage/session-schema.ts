@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentStateOf } from '../agents/commands';
+import { SHAPES } from '../model/arrange';
 import type { SavedSession } from '../model/saved-session';
 import type { Tree } from '../model/splits';
 import { VIEWS, type PaneSpec } from '../model/state';
@@ -74,6 +75,7 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
       fullscreen: z.boolean().optional(),
       desktop: z.int().nonnegative().optional(),
       pinned: z.boolean(),
+      floating: z.boolean().optional(),
       sidebar: z.boolean().optional(),
       placements: z.array(z.object({ monitors: z.string(), monitor: z.string(), rect })),
     }),
@@ -86,6 +88,7 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
         title,
         view: z.enum([...VIEWS, 'review']),
         task: id.optional(),
+        lastUse: z.number().optional(),
       }),
       z.object({
         kind: z.literal('terminal'),
@@ -95,6 +98,7 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
         splits: treeOf(id),
         activePane: id,
         zoomed: z.boolean(),
+        lastUse: z.number().optional(),
       }),
     ]),
   ),
@@ -127,6 +131,7 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
     }),
   ),
   recent: z.array(id),
+  tilings: z.array(z.object({ monitor: z.string().nullable(), shape: z.enum(SHAPES) })).optional(),
   closedTabs: z.array(
     z.object({ title, task: id.nullable(), splits: treeOf(paneSpecSchema.transform(withAgent)) }),
   ),

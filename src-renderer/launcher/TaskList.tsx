@@ -67,8 +67,8 @@ export function TaskList({
           <button
             type="button"
             className="button"
-            title="Give each task a window, and tile the windows"
-            onClick={() => void attempt('task.spread', { project: root })}
+            title="Give each task of every project a window, and tile the windows"
+            onClick={() => void attempt('task.spread', {})}
           >
             <LayoutGrid size={13} aria-hidden /> {monitors > 1 ? 'Spread over monitors' : 'Spread out'}
           </button>

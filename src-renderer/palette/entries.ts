@@ -23,8 +23,9 @@ import {
   titleOf,
   type SharedState,
 } from '../../src-main/model/queries';
+import { tabsByRecency } from '../../src-main/model/recency';
 import { isRemote } from '../../src-main/shared/is-remote';
-import type { Tab, Task, WindowId } from '../../src-main/model/state';
+import type { Task, WindowId } from '../../src-main/model/state';
 import { isPlainShell, paneLabel, statusOf, taskTitle } from '../../src-main/model/task-status';
 import { counted } from '../../src-main/shared/counted';
 import type { Preset } from '../../src-main/launch/presets';
@@ -43,13 +44,6 @@ export const PRESET_ICONS: Record<Preset['kind'], LucideIcon> = {
   shell: SquareTerminal,
   script: Play,
 };
-
-/** The most recent window's first, with its active tab in front. */
-function tabsByRecency(state: SharedState): Tab[] {
-  return recentWindows(state)
-    .flatMap(({ tabs, activeTab }) => [activeTab, ...tabs.filter((id) => id !== activeTab)])
-    .map((id) => tabOf(state, id));
-}
 
 export const goToTab: OnChoose = async (id) => void (await run('tab.select', { id, focus: true }));
 

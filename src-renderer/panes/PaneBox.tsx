@@ -9,6 +9,7 @@ import { readLayout } from '../host/keyboard-layout';
 import { menuChoice, actionTargetIn } from '../shell/actions';
 import { TerminalView, terminals } from '../terminal';
 import { SEPARATOR, showMenu } from '../ui/menu';
+import { DragMarker, PaneHandle } from './Moving';
 import { AgentNotice, ExitBar, RunningBar } from './PaneBars';
 import { restartPane } from './restart';
 
@@ -38,7 +39,7 @@ export function PaneBox({ id, style, isActive, canFocus }: Props): ReactNode {
       { label: 'Select all', act: () => terminals.selectAll(id) },
       menuChoice('find', target, 'Find'),
       SEPARATOR,
-      ...(['splitRight', 'splitDown', 'zoomPane', 'breakOutPane'] as const).map((name) =>
+      ...(['splitRight', 'splitDown', 'zoomPane', 'breakOutPane', 'tearOffPane'] as const).map((name) =>
         menuChoice(name, target),
       ),
       SEPARATOR,
@@ -64,6 +65,8 @@ export function PaneBox({ id, style, isActive, canFocus }: Props): ReactNode {
       </div>
       {hasEnded ? <ExitBar pane={pane} /> : <RunningBar pane={pane} />}
       {!hasEnded && pane.agent && <AgentNotice agent={pane.agent} turns={pane.turns} />}
+      <PaneHandle pane={id} />
+      <DragMarker pane={id} />
     </section>
   );
 }

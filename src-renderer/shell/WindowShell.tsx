@@ -1,5 +1,12 @@
 import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
-import { needsAttention, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
+import {
+  needsAttention,
+  recentWindows,
+  tabOf,
+  taskOf,
+  titleOf,
+  windowOf,
+} from '../../src-main/model/queries';
 import type { SharedState } from '../../src-main/model/queries';
 import type { WindowId } from '../../src-main/model/state';
 import { ApprovalPrompt } from '../approvals/ApprovalPrompt';
@@ -8,12 +15,15 @@ import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { Splits } from '../panes/Splits';
 import { Sidebar } from '../sidebar/Sidebar';
+import { oldestNeedIn } from '../tabs/label';
 import { Strip } from '../tabs/Strip';
 import { actionFor, actionTargetIn } from './actions';
+import { runBinding } from './bindings';
 import { shortcutOf } from './keys';
 import { NoticeLine } from './NoticeLine';
 import { Overlays } from './overlays';
 import './shell.css';
+import './emphasis.css';
 import { StatusBar } from './StatusBar';
 import { ViewHost } from './views';
 import { isPrompting, useWindowState } from './window-state';
@@ -23,10 +33,18 @@ export function WindowShell(): ReactNode {
   const { id } = useFrame();
   const isFocused = useSharedState(({ focus }) => focus.window === id);
   const hasSidebar = useSharedState((state) => windowOf(state, id).sidebar);
+  const isAlone = useSharedState((state) => recentWindows(state).length === 1);
+  const need = useSharedState((state) => oldestNeedIn(state, windowOf(state, id).tabs));
+  const emphasis = isFocused ? 'focused' : need && 'waiting';
   useShortcuts();
   useNativeTitle();
   return (
-    <div className="shell" data-focused={isFocused}>
+    <div
+      className="shell"
+      data-focused={isFocused}
+      data-emphasis={isAlone ? undefined : emphasis}
+      data-need={need}
+    >
       <Strip />
       <main className="shell-main">
         {hasSidebar && <Sidebar />}
@@ -72,7 +90,9 @@ function useShortcuts(): void {
       const act =
         name &&
         !view.document.querySelector('dialog:modal, [data-recording-shortcut]') &&
-        actionFor(name, actionTargetIn(id));
+        (typeof name === 'string'
+          ? actionFor(name, actionTargetIn(id))
+          : () => void runBinding(name.line, id));
       if (!act) return;
       event.preventDefault();
       event.stopPropagation();

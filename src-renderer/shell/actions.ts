@@ -13,6 +13,7 @@ import { closePane, closeTab } from '../tabs/closing';
 import { terminals } from '../terminal';
 import type { MenuChoice } from '../ui/menu';
 import { keyOf } from './keys';
+import { PANE_MOVES, WINDOW_MOVES } from './moving-actions';
 import { setWindowState } from './window-state';
 
 /** What an action applies to: by default, what is active in the window. */
@@ -111,6 +112,7 @@ const PANE_ACTIONS = {
   splitDown: split('down'),
   zoomPane: (id) => attempt('pane.zoom', { id }),
   breakOutPane: (id) => attempt('pane.break-out', { id, focus: true }),
+  ...PANE_MOVES,
   ...TERMINAL_ACTIONS,
   find: terminals.openSearch,
 } satisfies Partial<Record<ShortcutName, (pane: PaneId) => unknown>>;
@@ -143,6 +145,7 @@ const WINDOW_ACTIONS: Record<Exclude<ShortcutName, HandledElsewhere>, (target: A
   moveTabRight: (target) => moveTab(target, 1),
   tearOff: ({ tab }) => attempt('tab.tear-off', { id: tab, focus: true }),
   merge,
+  ...WINDOW_MOVES,
   focusLeft: toward('left'),
   focusDown: toward('down'),
   focusUp: toward('up'),

@@ -54,23 +54,30 @@ export function keyOf(name: ShortcutName): string | undefined {
   return keyFor(name, useAppearance.getState().settings.shortcuts) ?? undefined;
 }
 
-let byChord = new Map<string | null | undefined, ShortcutName>();
+/** A shortcut, or the command line of a binding. */
+export type KeyAction = ShortcutName | { line: string | string[] };
 
-useAppearance.subscribe(({ settings: { shortcuts } }) => {
+let byChord = new Map<string | null | undefined, KeyAction>();
+
+useAppearance.subscribe(({ settings: { shortcuts, bindings } }) => {
   // Custom shortcuts come last, so they override a default with the same chord.
   const names = [...SHORTCUT_NAMES, ...(Object.keys(shortcuts) as ShortcutName[])];
   byChord = new Map(names.map((name) => [keyOf(name), name]));
   if (!('fontLarger' in shortcuts) && !byChord.has('Ctrl++')) byChord.set('Ctrl++', 'fontLarger');
+  for (const [key, line] of Object.entries(bindings)) byChord.set(normaliseKey(key), { line });
 });
 
-export function shortcutOf(event: KeyboardEvent): ShortcutName | undefined {
+export function shortcutOf(event: KeyboardEvent): KeyAction | undefined {
   const name = match(event);
+  // Editors use these keys too, and get them in a tab that has no divider.
+  const isResize = typeof name === 'string' && name.startsWith('resize');
+  if (isResize && !(event.target as Element).closest('[data-split=true]')) return undefined;
   // A full-screen program has no prompts, and editors use these keys.
   const isJump = name === 'previousPrompt' || name === 'nextPrompt';
   return isJump && (event.target as Element).closest('[data-screen=alternate]') ? undefined : name;
 }
 
-function match(event: KeyboardEvent): ShortcutName | undefined {
+function match(event: KeyboardEvent): KeyAction | undefined {
   if (isTyping(event)) return undefined;
   const { key, code, shiftKey } = event;
   const byLabel = byChord.get(chordOf(event));
@@ -80,5 +87,7 @@ function match(event: KeyboardEvent): ShortcutName | undefined {
     return byChord.get(chord(event, key)) ?? byChord.get(chord(event, key, false));
   // Release 0.1.0 recorded a key such as Ü under its US label.
   const recorded = /^\P{ASCII}$/u.test(key) ? byChord.get(chord(event, usLabel(code))) : undefined;
-  return recorded && recorded in useAppearance.getState().settings.shortcuts ? recorded : undefined;
+  return typeof recorded === 'string' && recorded in useAppearance.getState().settings.shortcuts
+    ? recorded
+    : undefined;
 }

@@ -1,7 +1,7 @@
 import { ChevronDown, Plus } from 'lucide-react';
 import type { KeyboardEvent, MouseEvent, PointerEvent, ReactNode, SyntheticEvent } from 'react';
 import { stripGeometryOf, tabRect } from '../../src-main/model/chrome';
-import { needsAttention, tabOf, windowOf } from '../../src-main/model/queries';
+import { windowOf } from '../../src-main/model/queries';
 import type { TabId } from '../../src-main/model/state';
 import { attempt, reportGesture } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
@@ -11,8 +11,10 @@ import { keyOf } from '../shell/keys';
 import { setWindowState, useWindowState } from '../shell/window-state';
 import { IconButton } from '../ui/IconButton';
 import { pointBelow, showMenu } from '../ui/menu';
+import { REASON_LABELS } from '../ui/pane-state';
 import { closeTab } from './closing';
 import { pressTab } from './drag';
+import { oldestNeedIn } from './label';
 import { tabMenu, windowMenu } from './menus';
 import './strip.css';
 import { Tab, TabNameField } from './Tab';
@@ -126,20 +128,20 @@ function TabList({
 
 function StripButtons({ hidden }: { hidden: TabId[] }): ReactNode {
   const { id } = useFrame();
-  const hiddenNeedsAttention = useSharedState((state) =>
-    hidden.some((tab) => needsAttention(state, tabOf(state, tab))),
-  );
+  const need = useSharedState((state) => oldestNeedIn(state, hidden));
+  const Mark = need && REASON_LABELS[need].icon;
   return (
     <div className="strip-buttons" onMouseDown={(event) => event.preventDefault()}>
       {hidden.length > 0 && (
         <button
           className="icon-button strip-overflow"
-          data-attention={hiddenNeedsAttention}
-          aria-label={`${hidden.length} more tabs`}
+          data-attention={need !== undefined}
+          data-reason={need}
+          aria-label={`${hidden.length} more tabs${need ? ', of which one needs you' : ''}`}
           title="Search tabs"
           onClick={() => setWindowState(id, { overlay: 'tabs' })}
         >
-          +{hidden.length}
+          {Mark && <Mark size={12} />}+{hidden.length}
         </button>
       )}
       <IconButton

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, type MouseEvent, type ReactNode } from 'react';
 import { STRIP_INSET } from '../../src-main/model/chrome';
 import { clamp } from '../../src-main/model/geometry';
 import { currentBoundsOf, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
@@ -14,7 +14,10 @@ import { setWindowState } from '../shell/window-state';
 import { REASON_LABELS, STATE_LABELS } from '../ui/pane-state';
 import { taskColour } from '../ui/task-colour';
 import { closeTab } from './closing';
+import { labelOf, numberOf } from './label';
 import { TabProgress } from './TabProgress';
+
+const NARROW_TAB = 120;
 
 interface Props {
   id: TabId;
@@ -28,6 +31,8 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
   const { id: window } = useFrame();
   const tab = useSharedState((state) => tabOf(state, id));
   const title = useSharedState((state) => titleOf(state, tabOf(state, id)));
+  const label = useSharedState((state) => labelOf(state, id));
+  const number = useSharedState((state) => numberOf(state, window, id));
   const task = useSharedState((state) => (tab.kind === 'terminal' ? taskOf(state, tab.task) : undefined));
   const isActive = useSharedState((state) => windowOf(state, window).activeTab === id);
   const mark = useSharedState((state) => markOf(state, tabOf(state, id)));
@@ -46,6 +51,10 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
   const description = [taskName, title, status?.label.toLowerCase(), needsYou && 'needs you']
     .filter(Boolean)
     .join(', ');
+  // A narrow tab gets its button only once it is active, so a double-click would find it under the pointer.
+  const onClose = ({ detail: clicks }: MouseEvent): void => {
+    if (clicks <= 1 || width >= NARROW_TAB) void closeTab(window, id);
+  };
   return (
     <div
       className="tab"
@@ -53,6 +62,7 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
       data-tab={id}
       data-attention={needsYou}
       data-reason={needsYou ? mark : undefined}
+      data-narrow={width < NARROW_TAB}
       data-dragged={draggedLeft !== null}
       aria-selected={isActive}
       aria-label={description}
@@ -67,13 +77,13 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
         <span className="task-dot" style={{ background: colour }} />
       )}
       <span className="tab-title">
-        {taskName && <b>{taskName} </b>}
-        {title}
+        {taskName ? <b>{taskName} </b> : number && <b>{number} </b>}
+        {label}
       </span>
       <TabBadges tab={tab} />
       {tab.kind === 'terminal' && <TabProgress tab={tab} />}
       {/* ARIA allows no control inside a tab, so keyboard users press Delete instead. */}
-      <span className="tab-close" aria-hidden title="Close" onClick={() => void closeTab(window, id)}>
+      <span className="tab-close" aria-hidden title="Close" onClick={onClose}>
         <X size={13} />
       </span>
     </div>

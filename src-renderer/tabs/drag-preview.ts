@@ -1,9 +1,9 @@
-// Moving a terminal to another window takes several frames. So while a tab is dragged within its strip, the next spare
-// shows a copy of it with a second, live view of each pane. A tear-off then only has to map that window.
+// Moving a terminal to another window takes several frames. So while a tab or pane is dragged within its window, the next
+// spare shows a copy of it with a second, live view of each pane. A tear-off then only has to map that window.
 import { nextSpare } from '../../src-main/model/actions/frames';
 import { stripGeometryOf, tabRect } from '../../src-main/model/chrome';
 import type { SharedState } from '../../src-main/model/queries';
-import type { FrameId, TabId } from '../../src-main/model/state';
+import type { FrameId, PaneId, TabId } from '../../src-main/model/state';
 import { domWindowOf, reportAfterFrame } from '../host/child-windows';
 import { holdMessages, onMessage } from '../host/port';
 import { sharedState, useSharedState } from '../host/shared-state';
@@ -40,7 +40,9 @@ function show(frame: FrameId): void {
   const source = drag && domWindowOf(drag.origin.frame)?.document.querySelector<HTMLElement>('.shell');
   const spare = domWindowOf(frame);
   if (!drag || !source || !spare) return;
-  const shell = asOnlyTab(source.cloneNode(true) as HTMLElement, drag.tab, source.clientWidth);
+  const width = drag.pane ? drag.origin.bounds.width : source.clientWidth;
+  const shell = asOnlyTab(source.cloneNode(true) as HTMLElement, drag.tab, width);
+  if (drag.pane) keepOnlyPane(shell, drag.pane.id);
   const grids = [...shell.querySelectorAll<HTMLElement>('.terminal-grid')];
   for (const grid of grids) grid.replaceChildren();
   spare.document.body.prepend(shell);
@@ -57,6 +59,13 @@ function show(frame: FrameId): void {
   };
 }
 
+function keepOnlyPane(shell: HTMLElement, pane: PaneId): void {
+  for (const other of shell.querySelectorAll(`.pane:not([data-pane="${pane}"]), .divider, .pane-dragged`))
+    other.remove();
+  Object.assign(shell.querySelector<HTMLElement>('.pane')?.style ?? {}, { inset: 0, width: '', height: '' });
+  shell.querySelector('.splits')?.setAttribute('data-split', 'false');
+}
+
 function asOnlyTab(shell: HTMLElement, tab: TabId, windowWidth: number): HTMLElement {
   const { x, width } = tabRect(stripGeometryOf({ tabs: [tab], firstShown: 0 }, windowWidth), 0);
   for (const other of shell.querySelectorAll(
@@ -68,6 +77,7 @@ function asOnlyTab(shell: HTMLElement, tab: TabId, windowWidth: number): HTMLEle
   shell.querySelector<HTMLElement>('.tab-list')?.style.setProperty('width', `${x + width}px`);
   for (const frame of shell.querySelectorAll('.terminal-frame')) frame.toggleAttribute('data-canvas', true);
   shell.dataset.focused = 'false';
+  delete shell.dataset.emphasis;
   shell.inert = true;
   return shell;
 }

@@ -1,6 +1,7 @@
-// The strip captures the pointer from press to release and reports its position. Main interprets the drag.
+// The window captures the pointer from press to release and reports its position. Main interprets the drag.
+import type { Gesture } from '../../src-main/desktop/bridge';
 import type { Point } from '../../src-main/model/geometry';
-import type { TabId } from '../../src-main/model/state';
+import type { PaneId, TabId } from '../../src-main/model/state';
 import { reportGesture } from '../host/commands';
 
 /** A press that moves less than this is a click. */
@@ -10,20 +11,31 @@ const onScreen = ({ screenX, screenY }: PointerEvent): Point => ({ x: screenX, y
 
 /** The strip takes the capture, not the tab, because the tab leaves this document when it tears off. */
 export function pressTab(strip: HTMLElement, handle: Element, tab: TabId, press: PointerEvent): void {
-  const view = strip.ownerDocument.defaultView;
-  if (!view) return;
   const corner = handle.getBoundingClientRect();
   const grab = { x: press.clientX - corner.x, y: press.clientY - corner.y };
+  track(strip, press, (pointer) => ({ kind: 'dragStarted', tab, grab, pointer }));
+  reportGesture({ kind: 'tabPressed', tab });
+}
+
+/** For the same reason, the window's shell takes the capture for a pane. */
+export function pressPane(shell: HTMLElement, pane: PaneId, press: PointerEvent): void {
+  track(shell, press, (pointer) => ({ kind: 'handleDragged', pane, pointer }));
+  reportGesture({ kind: 'handlePressed', pane });
+}
+
+function track(holder: HTMLElement, press: PointerEvent, start: (pointer: Point) => Gesture): void {
+  const view = holder.ownerDocument.defaultView;
+  if (!view) return;
   const listeners = new view.AbortController();
   const { signal } = listeners;
   let isDragging = false;
 
   const move = (event: PointerEvent): void => {
-    if (event.type === 'pointerrawupdate') strip.removeEventListener('pointermove', move);
+    if (event.type === 'pointerrawupdate') holder.removeEventListener('pointermove', move);
     const pointer = onScreen(event);
     if (isDragging) return reportGesture({ kind: 'dragMoved', pointer });
     isDragging = Math.hypot(pointer.x - press.screenX, pointer.y - press.screenY) >= DRAG_THRESHOLD;
-    if (isDragging) reportGesture({ kind: 'dragStarted', tab, grab, pointer });
+    if (isDragging) reportGesture(start(pointer));
   };
   const release = (event: PointerEvent): void => {
     listeners.abort();
@@ -41,13 +53,12 @@ export function pressTab(strip: HTMLElement, handle: Element, tab: TabId, press:
     cancel();
   };
 
-  strip.setPointerCapture(press.pointerId);
+  holder.setPointerCapture(press.pointerId);
   // Unlike pointermove, this does not wait for the next frame. It does not always honour the capture.
   view.addEventListener('pointerrawupdate', move as EventListener, { signal, capture: true });
   // Moves that were queued behind the press, while this thread was busy, arrive only as pointermove.
-  strip.addEventListener('pointermove', move, { signal });
-  strip.addEventListener('pointerup', release, { signal });
-  strip.addEventListener('lostpointercapture', cancel, { signal });
+  holder.addEventListener('pointermove', move, { signal });
+  holder.addEventListener('pointerup', release, { signal });
+  holder.addEventListener('lostpointercapture', cancel, { signal });
   view.addEventListener('keydown', escape, { signal, capture: true });
-  reportGesture({ kind: 'tabPressed', tab });
 }

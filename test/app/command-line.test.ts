@@ -2,7 +2,7 @@ import { parse } from 'shell-quote';
 import { expect, test } from 'vitest';
 import { parseInput } from '../../src-main/commands/define';
 import { commands } from '../../src-main/commands/registry';
-import { parseCommandLine } from '../../src-main/surfaces/cli/program';
+import { parseCommandLine } from '../../src-main/commands/parse-line';
 
 function inputOf(line: string) {
   const { command, input } = parseCommandLine(commands, parse(line) as string[], '0');

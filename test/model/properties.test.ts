@@ -35,6 +35,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
     return { x: x + dice.between(0, 500), y: y + dice.pick([10, 10, 300]) };
   };
   const focusRequest = () => dice.pick([null, 'operator' as const, { pane: pane() }]);
+  const side = () => dice.pick(['left', 'right', 'up', 'down'] as const);
   const spec = () => dice.pick([SHELL, AGENT, SETUP]);
   const destination = () => dice.pick([{}, { window: window() }, { newWindow: true }]);
   const anyPaneStatus = (id = pane()) =>
@@ -58,6 +59,7 @@ function argumentsFor(state: State, past: State, dice: Clock) {
     bounds,
     point,
     focusRequest,
+    side,
     spec,
     destination,
     anyPaneStatus,
@@ -139,7 +141,9 @@ const makers: Makers = {
     shape: any.dice.pick(SHAPES),
     monitor: any.dice.pick([undefined, 'all', 1, 3] as const),
     main: any.flag() ? any.window() : undefined,
+    keep: any.flag(),
   }),
+  stopTiling: none,
   sendWindow: (any) => ({ window: any.window(), to: any.dice.pick(DESTINATIONS) }),
   gatherTask: (any) => ({
     task: any.task(),
@@ -158,6 +162,16 @@ const makers: Makers = {
   }),
   closePane: (any) => ({ pane: any.pane() }),
   breakOutPane: (any) => ({ pane: any.pane(), focusRequest: any.focusRequest() }),
+  movePane: (any) => ({
+    pane: any.pane(),
+    to: any.pane(),
+    side: any.side(),
+    focusRequest: any.focusRequest(),
+  }),
+  joinTab: (any) => ({ tab: any.tab(), to: any.pane(), side: any.side(), focusRequest: any.focusRequest() }),
+  swapPanes: (any) => ({ pane: any.pane(), other: any.pane(), focusRequest: any.focusRequest() }),
+  tearOffPane: (any) => ({ pane: any.pane(), at: any.flag() ? any.point() : {} }),
+  resizePane: (any) => ({ pane: any.pane(), direction: any.side() }),
   zoomPane: (any) => ({ pane: any.pane(), focusRequest: any.focusRequest() }),
   dividerMoved: (any) => ({ tab: any.tab(), path: any.flag() ? [] : ['second'], ratio: any.dice.random() }),
   restartPane: (any) => ({
@@ -187,6 +201,8 @@ const makers: Makers = {
 
   tabPressed: (any) => ({ tab: any.tab() }),
   dragStarted: (any) => ({ tab: any.tab(), grab: { x: 20, y: 10 }, pointer: any.point() }),
+  handlePressed: (any) => ({ pane: any.pane() }),
+  handleDragged: (any) => ({ pane: any.pane(), pointer: any.point() }),
   dragMoved: (any) => ({ pointer: any.point() }),
   dragReleased: (any) => ({ pointer: any.point() }),
   dragCancelled: none,
@@ -194,7 +210,7 @@ const makers: Makers = {
   focusChanged: (any) => ({ frame: any.flag() ? any.frame() : null }),
   focusWindow: (any) => ({ window: any.window(), focusRequest: any.focusRequest() }),
   focusToward: (any) => ({
-    direction: any.dice.pick(['left', 'right', 'up', 'down'] as const),
+    direction: any.side(),
     focusRequest: any.focusRequest(),
   }),
   select: (any) => ({
@@ -237,6 +253,10 @@ const COMMON = [
   'openTab',
   'dragStarted',
   'dragMoved',
+  'dragReleased',
+  'splitPane',
+  'handleDragged',
+  'undoArrangement',
   'observed',
   'refillPool',
   'frameReady',

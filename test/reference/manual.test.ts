@@ -7,7 +7,7 @@ import { parseInput, type Command } from '../../src-main/commands/define';
 import { fieldsOf, type Field } from '../../src-main/commands/fields';
 import { commands } from '../../src-main/commands/registry';
 import { SHORTCUTS } from '../../src-main/shared/shortcuts';
-import { parseCommandLine } from '../../src-main/surfaces/cli/program';
+import { parseCommandLine } from '../../src-main/commands/parse-line';
 import { surfaceCommands } from '../../src-main/surfaces/commands';
 import { toolCommands } from '../../src-main/surfaces/mcp/catalog';
 import { describeSettings } from '../../src-main/settings/editing';

@@ -29,7 +29,7 @@ function press(modifiers: string, key: string, code: string, name = 'US'): Keybo
 }
 
 function customise(shortcuts: Settings['shortcuts']): void {
-  useAppearance.setState({ settings: { shortcuts } as Settings });
+  useAppearance.setState({ settings: { shortcuts, bindings: {} } as Settings });
 }
 
 beforeEach(() => customise({}));

@@ -52,7 +52,13 @@ export const lifecycleCommands = [
     summary: 'Start Mullion, or find it running. Returns once a window has painted.',
     grant: 'read',
     input: z.strictObject({ focus: focusFlag }),
-    run: async ({ focus }, context): Promise<Started> => (await import('./launch')).startApp(focus, context),
+    async run({ focus }, context): Promise<Started> {
+      const app = await (await import('./launch')).startApp(focus, context);
+      // Only a person at a terminal gets notices.
+      if (!focus && !app.virtualDisplay)
+        context.notice?.('Focus stays here. To go to the window, run: mullion start --focus');
+      return app;
+    },
     print: ({ pid, started, virtualDisplay }) =>
       `Mullion ${started ? 'has started' : 'is already running'} (pid ${pid}).` +
       (virtualDisplay

@@ -1,7 +1,9 @@
 // What the command palette and the quick launcher need of main.
 import { z } from 'zod';
 import { find } from '../../model/queries';
-import { MullionError } from '../../shared/errors';
+import { MullionError, messageOf } from '../../shared/errors';
+import { isRemote } from '../../shared/is-remote';
+import { splitWords } from '../../shared/shell-words';
 import { appCommand, type App } from '../app-context';
 import { internal, isStream, type Command } from '../define';
 import { fieldsOf, type Field } from '../fields';
@@ -40,6 +42,20 @@ async function printed(command: Command, output: unknown): Promise<string> {
   return lines.join('\n') || 'Nothing yet.';
 }
 
+const PLACEHOLDER = /\{(window|tab|pane|task|project|cwd)\}/g;
+
+/** The line is split first, so a folder with spaces stays one argument. */
+function wordsOf(line: string | string[], here: Record<string, string | undefined>): string[] {
+  const words = typeof line === 'string' ? splitWords(line) : line;
+  const fill = (placeholder: string, name: string): string => {
+    const value = here[name];
+    if (value === undefined)
+      throw new MullionError('usage', `This key needs ${placeholder}, and there is none here.`);
+    return value;
+  };
+  return words.slice(words[0] === 'mullion' ? 1 : 0).map((word) => word.replace(PLACEHOLDER, fill));
+}
+
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the registry reads each command's inferred type
 export const paletteCommands = (all: () => readonly Command[]) => {
   const offered = (): Command[] => all().filter(({ hidden, place }) => !hidden && place !== 'cli');
@@ -70,6 +86,30 @@ export const paletteCommands = (all: () => readonly Command[]) => {
           throw new MullionError('unknown-command', `The palette has no command named "${name}".`);
         context.caller.cwd = cwd ?? context.caller.cwd;
         return { text: await printed(command, await context.call<Command>(name, input as never)) };
+      },
+    }),
+
+    appCommand({
+      ...internal,
+      name: 'palette.run-line',
+      summary: 'Run the command line that a key is bound to, and give what the CLI would print.',
+      input: z.strictObject({
+        line: z.union([z.string(), z.array(z.string())]),
+        here: z.record(z.string(), z.string().optional()),
+      }),
+      async run({ line, here }, context): Promise<{ text: string }> {
+        const { parseCommandLine } = await import('../parse-line');
+        const words = wordsOf(line, here);
+        let invocation;
+        try {
+          invocation = parseCommandLine(offered(), words, '');
+        } catch (error) {
+          const cause = messageOf(error).replace(/^error: /, '');
+          throw new MullionError('usage', `This key runs "${words.join(' ')}": ${cause}`);
+        }
+        const { command, input } = invocation;
+        if (here.cwd && !isRemote(here.cwd)) context.caller.cwd = here.cwd;
+        return { text: await printed(command, await context.call<Command>(command.name, input as never)) };
       },
     }),
 

@@ -5,6 +5,7 @@ import type { Rect } from '../../model/geometry';
 import { currentBoundsOf, find } from '../../model/queries';
 import type { WindowId } from '../../model/state';
 import { counted } from '../../shared/counted';
+import { MullionError } from '../../shared/errors';
 import { appCommand, type AppContext } from '../app-context';
 import { focusFlag, idOf, windowFocused, windowSettled, focusRequestOf } from '../common';
 import { requiredTask, taskArgument } from '../projects/common';
@@ -36,16 +37,30 @@ const monitor = z
     'A monitor\'s number, from 1 on the left, or "all" to spread over every one. By default, the one in use.',
   );
 
-function arrange(
+const keep = z
+  .boolean()
+  .default(false)
+  .describe('Keep them tiled as windows open and close: on every monitor, unless one is named.');
+
+async function arrange(
   context: AppContext,
   shape: Shape,
-  input: { monitor?: string; main?: WindowId },
+  input: { monitor?: string; main?: WindowId; keep: boolean },
 ): Promise<Placed> {
+  const { store } = context;
   const on = input.monitor === undefined || input.monitor === 'all' ? input.monitor : Number(input.monitor);
-  return whenPlaced(
-    context,
-    context.store.dispatch({ kind: 'arrange', shape, monitor: on, main: input.main }),
-  );
+  const tiled = store.dispatch({ kind: 'arrange', shape, ...input, monitor: on });
+  const placed = await whenPlaced(context, tiled);
+  // A window that is refused its cell floats, and a tiling window manager refuses them all.
+  const ours = tiled.flatMap((id) => find(store.state.windows, id) ?? []);
+  if (input.keep && ours.length > 0 && ours.every(({ floating }) => floating)) {
+    store.dispatch({ kind: 'stopTiling' });
+    throw new MullionError(
+      'unsupported',
+      'The window manager places windows itself, so tiling is left to it.',
+    );
+  }
+  return placed;
 }
 
 export const arrangeCommands = [
@@ -54,7 +69,7 @@ export const arrangeCommands = [
     summary: 'Arrange windows as a grid.',
     grant: 'arrange',
     targets: 'all',
-    input: z.strictObject({ monitor }),
+    input: z.strictObject({ monitor, keep }),
     run: (input, context) => arrange(context, 'grid', input),
     print: printPlaced,
   }),
@@ -64,7 +79,7 @@ export const arrangeCommands = [
     summary: 'Arrange windows side by side.',
     grant: 'arrange',
     targets: 'all',
-    input: z.strictObject({ monitor }),
+    input: z.strictObject({ monitor, keep }),
     run: (input, context) => arrange(context, 'columns', input),
     print: printPlaced,
   }),
@@ -76,6 +91,7 @@ export const arrangeCommands = [
     targets: 'all',
     input: z.strictObject({
       monitor,
+      keep,
       main: idOf('window').optional().describe('The large window. By default, the one focused last.'),
     }),
     run: (input, context) => arrange(context, 'main-stack', input),
@@ -83,8 +99,18 @@ export const arrangeCommands = [
   }),
 
   appCommand({
+    name: 'arrange.stop',
+    summary: 'Stop keeping windows tiled. They stay where they are.',
+    grant: 'arrange',
+    targets: 'all',
+    input: z.strictObject({}),
+    run: (_, { store }) => ({ stopped: store.dispatch({ kind: 'stopTiling' }) }),
+    print: ({ stopped }) => (stopped ? '' : 'No tiling was being kept.'),
+  }),
+
+  appCommand({
     name: 'arrange.undo',
-    summary: 'Undo the last arrangement, send, gather or layout. It ends nothing.',
+    summary: 'Undo the last arrangement, send, gather, layout or move of a pane. It ends nothing.',
     grant: 'arrange',
     targets: 'all',
     input: z.strictObject({}),

@@ -1,26 +1,26 @@
 import {
   boundsAt,
-  cellsOf,
   inReadingOrder,
   monitorShowing,
   paneToward,
-  assignCells,
   shownWindows,
-  spread,
   windowToward,
   type Destination,
   type Shape,
 } from '../arrange';
 import { sameRect, type Direction, type Rect } from '../geometry';
 import { primaryMonitor, withinReach } from '../monitors';
-import { find, recentWindows, tabsOfTask, taskOf, windowOfTab } from '../queries';
+import { find, recentWindows, tabOf, tabsOfTask, taskOf, windowOfTab } from '../queries';
 import type { FormerWindow, Monitor, PaneId, State, TabId, TaskId, Window, WindowId } from '../state';
 import { log, refuse, type Step } from '../step';
+import { layOut, spread, tilesOn, type Tile } from '../tiling';
 import { cancelDrag } from './drag';
 import { activatePane, bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
 import { moveToNewWindow, moveTabTo, requestFocus } from './tab-membership';
 import { place } from './placing';
 import { ordinaryWindow } from './lifecycle';
+import { formerSplitsOf, restoreSplits, type FormerSplits } from './splits';
+import { float, isTiled, keepShape, keptShapeOn, moveTile, stopTiling, tilesOf } from './tiling';
 
 const MAX_UNDO_STEPS = 20;
 
@@ -30,24 +30,35 @@ export function moveTo(step: Step, window: Window, bounds: Rect, maximised = fal
   place(step, window, bounds, true);
 }
 
+function hasChanged({ tabs }: State, { tab }: FormerSplits): boolean {
+  const now = tabs[tab.id];
+  return now?.kind !== 'terminal' || JSON.stringify(now.splits) !== JSON.stringify(tab.splits);
+}
+
 /** Runs a change, and records the windows that it affected so that it can be undone. Returns their ids. */
 export function withUndo(step: Step, change: () => void): WindowId[] {
   const { state } = step;
   if (state.drag) refuse('being-dragged', 'A tab is being dragged. Try again when it has been dropped.');
-  const before = recentWindows(state).map(({ id, bounds, maximised, pinned, activeTab, tabs }) => ({
+  const before = recentWindows(state).map(({ id, bounds, maximised, pinned, activeTab, tabs, floating }) => ({
     id,
     bounds: { ...bounds },
     maximised,
     pinned,
     activeTab,
     tabs: tabs.map((tab, index) => ({ tab, index })),
+    splits: tabs.flatMap((tab) =>
+      tabOf(state, tab).kind === 'terminal' ? formerSplitsOf(state, tab, id) : [],
+    ),
+    tiled: state.tilings !== undefined && !floating,
   }));
   change();
   const affected = before.flatMap((was): FormerWindow[] => {
     const now = state.windows[was.id];
     const tabs = was.tabs.filter(({ tab }) => !now?.tabs.includes(tab));
     const stayed = now && sameRect(now.bounds, was.bounds) && now.maximised === was.maximised;
-    return stayed && now.pinned === was.pinned && tabs.length === 0 ? [] : [{ ...was, tabs }];
+    const splits = was.splits.filter((former) => hasChanged(state, former));
+    const isSame = stayed && now.pinned === was.pinned && tabs.length + splits.length === 0;
+    return isSame ? [] : [{ ...was, tabs, splits }];
   });
   if (affected.length > 0) state.arrangements = [...state.arrangements, affected].slice(-MAX_UNDO_STEPS);
   return affected.map(({ id }) => id);
@@ -68,6 +79,8 @@ function restore(step: Step, former: FormerWindow): WindowId[] {
     window.activeTab = former.activeTab;
   }
   window.pinned = former.pinned;
+  if (former.tiled) delete window.floating;
+  else float(state, window);
   moveTo(step, window, bounds, former.maximised);
   return [window.id];
 }
@@ -86,14 +99,40 @@ function monitorNumbered({ monitors }: State, number: number): Monitor {
   );
 }
 
-function tileOn(step: Step, { workArea }: Monitor, windows: Window[], shape: Shape): void {
-  const cells = cellsOf(shape, windows.length, workArea);
-  const mains = shape === 'main-stack' ? 1 : 0;
-  const assigned = [
-    ...assignCells(windows.slice(0, mains), cells.slice(0, mains)),
-    ...assignCells(windows.slice(mains), cells.slice(mains)),
-  ];
-  for (const [window, cell] of assigned) moveTo(step, window, cell);
+function tileOn(step: Step, { workArea }: Monitor, tiles: Tile[], shape: Shape): void {
+  for (const [id, cell] of layOut(shape, tiles, workArea, { main: tiles[0]?.id })) {
+    const window = find(step.state.windows, id);
+    if (window?.maximised) moveTo(step, window, cell);
+    else moveTile(step, id, cell);
+  }
+}
+
+export interface Arrangement {
+  shape: Shape;
+  monitor?: number | 'all';
+  main?: WindowId;
+  /** Keeps the monitor tiled. If none is named, each monitor is tiled with the windows that it has. */
+  keep?: boolean;
+}
+
+/** The monitors to tile, each with its tiles. Floating windows on those monitors are tiled again. */
+function sharesFor(step: Step, input: Arrangement): Map<Monitor, Tile[]> {
+  const { state } = step;
+  const { monitors } = state;
+  const main = input.main === undefined ? undefined : ordinaryWindow(step, input.main);
+  const shown = shownWindows(state);
+  const first = shown.find((window) => window === main) ?? shown[0];
+  const nearest = first ? monitorShowing(state, first) : primaryMonitor(monitors);
+  const named = typeof input.monitor === 'number' ? monitorNumbered(state, input.monitor) : undefined;
+  const chosen = named ? [named] : input.keep || input.monitor === 'all' ? monitors : [nearest];
+  for (const window of shown)
+    if (window === main || chosen.includes(monitorShowing(state, window))) delete window.floating;
+
+  const tiles = tilesOf(state).sort((a, b) => Number(b.id === main?.id) - Number(a.id === main?.id));
+  if (input.monitor === 'all') return spread(monitors, tiles);
+  if (!named) return new Map(chosen.map((monitor) => [monitor, tilesOn(monitors, monitor, tiles)]));
+  const here = tilesOn(monitors, named, tiles);
+  return new Map([[named, tiles.filter((tile) => tile.id === main?.id || here.includes(tile))]]);
 }
 
 /** The focused window if one of these tabs is active in it, or else the window that has most of them. */
@@ -107,23 +146,22 @@ export function windowForTabs(state: State, tabs: TabId[], among = recentWindows
 
 export const arrangeActions = {
   /** Pinned, minimised and other desktops' windows stay as they are. Returns the windows that it tiled. */
-  arrange(step: Step, input: { shape: Shape; monitor?: number | 'all'; main?: WindowId }): WindowId[] {
+  arrange(step: Step, input: Arrangement): WindowId[] {
     const { state } = step;
+    const { shape, keep, monitor } = input;
     requirePositions(state);
-    const main = input.main === undefined ? undefined : ordinaryWindow(step, input.main);
-    const shown = shownWindows(state).sort((a, b) => Number(b === main) - Number(a === main));
-    const unpinned = shown.filter((window) => !window.pinned);
-    const nearest = shown[0] ? monitorShowing(state, shown[0]) : primaryMonitor(state.monitors);
-    const monitor = typeof input.monitor === 'number' ? monitorNumbered(state, input.monitor) : nearest;
-    const here = unpinned.filter(
-      (window) => window === main || monitorShowing(state, window).id === monitor.id,
-    );
-    const shares = input.monitor === 'all' ? spread(state, unpinned) : new Map([[monitor, here]]);
-    const moved = withUndo(step, () =>
-      shares.forEach((windows, on) => tileOn(step, on, windows, input.shape)),
-    );
-    log(step, 'windows.arranged', { shape: input.shape, moved: moved.length });
-    return [...shares.values()].flat().map(({ id }) => id);
+    const tiled: WindowId[] = [];
+    const moved = withUndo(step, () => {
+      if (keep && typeof monitor !== 'number') keepShape(state, shape);
+      for (const [on, tiles] of sharesFor(step, input)) {
+        const kept = keptShapeOn(state, on);
+        if ((keep || kept) && kept !== shape) keepShape(state, shape, on);
+        tileOn(step, on, tiles, shape);
+        tiled.push(...tiles.map(({ id }) => id));
+      }
+    });
+    log(step, 'windows.arranged', { shape, moved: moved.length, spread: monitor === 'all' });
+    return tiled;
   },
 
   sendWindow(step: Step, input: { window: WindowId; to: Destination }): void {
@@ -156,7 +194,15 @@ export const arrangeActions = {
     const former =
       step.state.arrangements.pop() ?? refuse('nothing-to-undo', 'There is no arrangement to undo.');
     log(step, 'windows.put-back', { moved: former.length });
-    return former.flatMap((window) => restore(step, window));
+    restoreSplits(
+      step,
+      former.flatMap(({ splits = [] }) => splits),
+    );
+    const restored = former.flatMap((window) => restore(step, window));
+    const startedTiling = former.every(({ tiled }) => !tiled) && restored.length > 0;
+    if (startedTiling && !shownWindows(step.state).some(({ id }) => isTiled(step.state, id)))
+      stopTiling(step);
+    return restored;
   },
 
   /** Returns null when nothing is in that direction, or when the caller may not move focus. */

@@ -13,15 +13,17 @@ import type { Rect } from '../geometry';
 import { checkLimit } from '../limits';
 import { find, paneOf, recentWindows, tabOf, terminalTabOf, windowOfTab } from '../queries';
 import { resumeStartOf } from '../resuming';
-import { leavesOf, mapLeaves, withoutLeaf, type Tree } from '../splits';
+import { leavesOf, mapLeaves } from '../splits';
 import type { PaneId, PaneSpec, State, Tab, TabId, TaskId, TerminalTab, Window, WindowId } from '../state';
 import { emit, log, type Step } from '../step';
 import { windowForTabs, moveTo, withUndo } from './arrange';
 import { bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
-import { moveToNewWindow, moveTabTo, detachTab } from './tab-membership';
+import { moveToNewWindow, moveTabTo } from './tab-membership';
 import { paneActions } from './panes';
 import { addPane, addTab, generateTabId, terminalTab } from './lifecycle';
-import { createTask, removeIfUnused } from '../tasks';
+import { setSplits, withExtras, without } from './splits';
+import { stopTiling } from './tiling';
+import { createTask } from '../tasks';
 
 type Planned = PlannedTab<FilledSlot>;
 
@@ -80,23 +82,9 @@ function reusedWindows(
   return targets;
 }
 
-/** Takes a pane out of its tab, and closes the tab if that empties it. */
 function detachPane(step: Step, pane: PaneId): void {
   const tab = terminalTabOf(step.state, paneOf(step.state, pane).tab);
-  const rest = withoutLeaf(tab.splits, pane);
-  if (rest) return setSplits(tab, rest);
-  detachTab(step, tab.id);
-  delete step.state.tabs[tab.id];
-  log(step, 'tab.closed', { tab: tab.id });
-  removeIfUnused(step, tab.task);
-}
-
-function setSplits(tab: TerminalTab, splits: Tree<PaneId>): void {
-  if (JSON.stringify(tab.splits) === JSON.stringify(splits)) return;
-  const panes = leavesOf(splits);
-  checkLimit('panes in a tab', panes.length - 1);
-  Object.assign(tab, { splits, zoomed: false });
-  if (!panes.includes(tab.activePane)) tab.activePane = panes[0] as PaneId;
+  setSplits(step, tab, without(tab.splits, [pane]));
 }
 
 /** A pane that failed or was interrupted is restarted. One that exited with code 0 is not. */
@@ -118,15 +106,11 @@ function fill({ step, applied }: BuildContext, tab: TabId, slot: FilledSlot): Pa
 function refill(context: BuildContext, tab: TerminalTab, planned: PlannedTerminal<FilledSlot>): void {
   const splits = mapLeaves(planned.splits, (slot) => fill(context, tab.id, slot));
   const [wanted, present] = [leavesOf(splits), leavesOf(tab.splits)];
-  const extras = wanted.reduce<Tree<PaneId> | null>(
-    (rest, pane) => rest && withoutLeaf(rest, pane),
-    tab.splits,
-  );
-  if (!extras) return setSplits(tab, splits);
+  const extras = without(tab.splits, wanted);
+  if (!extras) return setSplits(context.step, tab, splits);
   const leaving = leavesOf(extras).some((pane) => context.assigned.has(pane));
   if (!leaving && present.filter((pane) => wanted.includes(pane)).join() === wanted.join()) return;
-  const ratio = wanted.length / (wanted.length + leavesOf(extras).length);
-  setSplits(tab, { direction: 'right', ratio, first: splits, second: extras });
+  setSplits(context.step, tab, withExtras(splits, extras));
 }
 
 function taskFor(step: Step, { task, splits }: PlannedTerminal<FilledSlot>): TaskId {
@@ -195,6 +179,7 @@ export const layoutActions = {
     const applied: Applied = { windows: [], panes: [], started: [] };
     const assigned = new Set(slotsOf(namedLayout).flatMap(({ slot }) => ('pane' in slot ? slot.pane : [])));
     const context = { step, reused, assigned, focus, applied };
+    stopTiling(step);
     withUndo(step, () => {
       fitToMonitors(namedLayout, state.monitors).forEach((place, index) => {
         const planned = namedLayout.windows[index] as PlannedWindow<FilledSlot>;

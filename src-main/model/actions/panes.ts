@@ -1,28 +1,15 @@
 import type { PaneStatus } from '../../shared/pane-status';
 import { clamp } from '../geometry';
 import { checkLimit } from '../limits';
-import { find, paneOf, startFolderOf, terminalTabOf, windowOfTab } from '../queries';
+import { find, paneOf, startFolderOf, terminalTabOf } from '../queries';
 import { resumeStartOf, wasCutOff } from '../resuming';
-import { leavesOf, splitAt, splitLeaf, type SplitDirection, type SplitPath } from '../splits';
+import { MIN_RATIO, leavesOf, splitAt, splitLeaf, type SplitDirection, type SplitPath } from '../splits';
 import type { AgentStart, Pane, PaneId, PaneSpec, TabId } from '../state';
 import { emit, refuse, type Step } from '../step';
-import { cancelDrag } from './drag';
 import { handleExit } from './exits';
 import { bringToFront, markForAttention, grantFocusOrFlag, type FocusRequest } from './focus';
-import {
-  NOT_RUNNING,
-  addPane,
-  addTab,
-  closePane,
-  generateTabId,
-  prepareAgent,
-  removeFromSplits,
-  terminalTab,
-  type Opened,
-} from './lifecycle';
+import { NOT_RUNNING, addPane, closePane, prepareAgent } from './lifecycle';
 import { applyProgress } from './pane-status';
-
-const MIN_RATIO = 0.05;
 
 export function applyPaneStatus(step: Step, pane: Pane, paneStatus: PaneStatus): void {
   applyProgress(step, pane, paneStatus);
@@ -77,20 +64,6 @@ export const paneActions = {
 
   closePane(step: Step, { pane }: { pane: PaneId }): void {
     closePane(step, paneOf(step.state, pane));
-  },
-
-  /** Takes a pane out of its split, into a tab of its own in the same task. */
-  breakOutPane(step: Step, input: { pane: PaneId; focusRequest?: FocusRequest }): Opened {
-    const pane = paneOf(step.state, input.pane);
-    cancelDrag(step, pane.tab);
-    const from = terminalTabOf(step.state, pane.tab);
-    const window = windowOfTab(step.state, from.id).id;
-    if (!removeFromSplits(from, pane.id)) return { tab: from.id, window };
-    pane.tab = generateTabId(step);
-    return addTab(step, terminalTab(pane.tab, from.task, null, { leaf: pane.id }), {
-      window,
-      focusRequest: input.focusRequest,
-    });
   },
 
   zoomPane(step: Step, input: { pane: PaneId; focusRequest: FocusRequest }): boolean {

@@ -1,14 +1,14 @@
 import { shownWindows, type Shape } from '../arrange';
-import { paneOf, tabsOfTask, taskOf, windowOfTab, windowOf } from '../queries';
+import { find, paneOf, tabsOfTask, taskOf, windowOfTab } from '../queries';
 import type { PaneId, PaneSpec, State, TaskId, WindowId } from '../state';
 import { refuse, type Step } from '../step';
 import { createTask, removeTask, type TaskSpec } from '../tasks';
-import { arrangeActions, windowForTabs, moveTo, withUndo } from './arrange';
+import { COMFORTABLE_PANE, spanOf } from '../tiling';
+import { arrangeActions, windowForTabs, withUndo } from './arrange';
 import { moveToNewWindow, moveTabTo } from './tab-membership';
 import { closePane, closeTab, replaceProgram } from './lifecycle';
 import { boundsForNewWindow } from './placing';
-
-const MIN_COLUMN_WIDTH = 640;
+import { moveTile } from './tiling';
 
 function giveOwnWindow(step: Step, task: TaskId): WindowId[] {
   const { state } = step;
@@ -29,17 +29,20 @@ function giveOwnWindow(step: Step, task: TaskId): WindowId[] {
 /** An agent's transcript reads best in a tall window, as long as eighty characters fit across it. */
 function shapeFor(state: State): Shape {
   const columns = state.monitors.reduce(
-    (sum, { workArea }) => sum + Math.floor(workArea.width / MIN_COLUMN_WIDTH),
+    (sum, { workArea }) => sum + Math.floor(workArea.width / COMFORTABLE_PANE.width),
     0,
   );
-  return shownWindows(state).length <= columns ? 'columns' : 'grid';
+  const across = shownWindows(state).reduce((sum, window) => sum + spanOf(state, window).width, 0);
+  return across <= columns ? 'columns' : 'grid';
 }
 
-/** Swaps the windows' places, so that they read from left to right as the Launcher lists their tasks. */
+/** Swaps the places of windows with like splits, so that they read from the left as the Launcher lists their tasks. */
 function putInOrder(step: Step, ids: WindowId[]): void {
-  const windows = ids.map((id) => windowOf(step.state, id));
-  const places = windows.map(({ bounds }) => ({ ...bounds })).sort((a, b) => a.x - b.x || a.y - b.y);
-  windows.forEach((window, index) => moveTo(step, window, places[index] ?? window.bounds));
+  const windows = ids.flatMap((id) => find(step.state.windows, id) ?? []);
+  for (const alike of Map.groupBy(windows, (window) => JSON.stringify(spanOf(step.state, window))).values()) {
+    const places = alike.map(({ bounds }) => ({ ...bounds })).sort((a, b) => a.x - b.x || a.y - b.y);
+    alike.forEach(({ id, bounds }, index) => moveTile(step, id, places[index] ?? bounds));
+  }
 }
 
 export const taskActions = {

@@ -4,11 +4,11 @@ import { CommanderError } from 'commander';
 import { sandboxingAgent } from '../../agents';
 import { isStream, type Command } from '../../commands/define';
 import { execute } from '../../commands/execute';
+import { parseCommandLine } from '../../commands/parse-line';
 import { MullionError, errorBody, systemCode } from '../../shared/errors';
 import { resolvePaths } from '../../shared/paths';
 import { workingFolder } from '../../shared/working-folder';
 import { printPlainly, withoutControls } from './print';
-import { parseCommandLine } from './program';
 
 const EXIT = { yes: 0, no: 1, error: 2, usage: 3 };
 

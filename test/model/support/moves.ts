@@ -1,10 +1,11 @@
 // What can happen to a simulated desktop: commands from scripts, the operator's pointer, and faults.
-import { areaForPointer } from '../../../src-main/model/actions/drag';
+import { SHAPES } from '../../../src-main/model/arrange';
 import { stripGeometryOf, tabRect } from '../../../src-main/model/chrome';
 import { centreOf, fitInside, translate, type Point } from '../../../src-main/model/geometry';
+import { areaForPointer } from '../../../src-main/model/landing';
 import { primaryMonitor } from '../../../src-main/model/monitors';
 import { recentWindows, windowOfTab } from '../../../src-main/model/queries';
-import { MONITOR_SETS, rect } from './fixtures';
+import { MONITOR_SETS, SHELL, rect } from './fixtures';
 import type { Simulation } from './simulation';
 
 type Move = (sim: Simulation) => unknown;
@@ -12,7 +13,8 @@ type Move = (sim: Simulation) => unknown;
 const anyWindow = (sim: Simulation) => sim.clock.pick(recentWindows(sim.state));
 const anyTab = (sim: Simulation) => sim.clock.pick(anyWindow(sim).tabs);
 const anyFrame = (sim: Simulation) => sim.clock.pick([...sim.os.natives.keys()]);
-const fromAnyPane = (sim: Simulation) => ({ pane: sim.clock.pick(Object.keys(sim.state.panes)) });
+const anyPane = (sim: Simulation) => sim.clock.pick(Object.keys(sim.state.panes));
+const fromAnyPane = (sim: Simulation) => ({ pane: anyPane(sim) });
 
 function anyPlace({ clock, os }: Simulation) {
   const { workArea } = clock.pick(os.monitors) ?? primaryMonitor([]);
@@ -45,7 +47,10 @@ function drag(sim: Simulation, frame: string) {
   const { clock } = sim;
   const { x, y } = anyPlace(sim);
   const pointer = clock.chance(0.5) ? handleOf(sim, anyTab(sim)) : { x: x + 150, y: y + 100 };
-  startDrag(sim, clock.pick(sim.state.windows[sim.state.frames[frame].window!].tabs));
+  const tab = sim.state.tabs[clock.pick(sim.state.windows[sim.state.frames[frame].window!].tabs)];
+  if (tab.kind === 'terminal' && !('leaf' in tab.splits))
+    sim.dispatch({ kind: 'handleDragged', pane: tab.activePane, pointer: handleOf(sim, tab.id) });
+  else startDrag(sim, tab.id);
   for (const point of [centreOf(anyPlace(sim)), pointer]) {
     sim.dispatch({ kind: 'dragMoved', pointer: point });
     sim.run(clock.between(0, 300));
@@ -53,7 +58,17 @@ function drag(sim: Simulation, frame: string) {
   sim.dispatch(clock.chance(0.3) ? { kind: 'dragCancelled' } : { kind: 'dragReleased', pointer });
 }
 
+function movePane(sim: Simulation) {
+  const [pane, to] = [anyPane(sim), anyPane(sim)];
+  if (pane !== to)
+    sim.dispatch({ kind: 'movePane', pane, to, side: sim.clock.pick(['left', 'down'] as const) });
+}
+
 export const commands: Move[] = [
+  movePane,
+  (sim) => sim.dispatch({ kind: 'splitPane', pane: anyPane(sim), direction: 'right', spec: SHELL }),
+  (sim) =>
+    sim.state.knowsPositions && sim.dispatch({ kind: 'arrange', shape: sim.clock.pick(SHAPES), keep: true }),
   (sim) => sim.openTab({ window: anyWindow(sim).id, focusRequest: fromAnyPane(sim) }),
   (sim) => sim.openTab({ newWindow: true }),
   (sim) => sim.dispatch({ kind: 'tearOff', tab: anyTab(sim) }),

@@ -1,7 +1,7 @@
 // Rewrites the arguments that Commander would misparse.
-import type { Command } from '../../commands/define';
-import { fieldsOf } from '../../commands/fields';
-import { MullionError } from '../../shared/errors';
+import type { Command } from './define';
+import { fieldsOf } from './fields';
+import { MullionError } from '../shared/errors';
 
 const LONG_FLAG = /^(--[a-z][\w-]*)(?:=(.*))?$/is;
 /** Escapes a leading dash. No real argument can contain a NUL. */

@@ -1,8 +1,8 @@
 import { Argument, Command as Program, Option } from 'commander';
-import type { Command } from '../../commands/define';
-import { fieldsOf, type Field } from '../../commands/fields';
-import { MullionError } from '../../shared/errors';
-import { unescapeArgument, normaliseArguments } from './normalise';
+import type { Command } from './define';
+import { fieldsOf, type Field } from './fields';
+import { MullionError } from '../shared/errors';
+import { unescapeArgument, normaliseArguments } from './normalise-arguments';
 
 export interface Invocation {
   command: Command;
