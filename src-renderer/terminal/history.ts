@@ -31,6 +31,7 @@ export class TerminalHistory {
   private timer: ReturnType<typeof setTimeout> | undefined;
   private scratch: Terminal | undefined;
   private isPinned = false;
+  private isPreview = false;
 
   constructor(
     private readonly xterm: Terminal,
@@ -58,9 +59,9 @@ export class TerminalHistory {
 
   /** Calls `then` once the terminal has every line, which may be at once. */
   load(then?: () => void): void {
-    if (this.state === 'always' || this.state === 'loaded') return then?.();
+    if (this.state === 'loaded' || (this.state === 'always' && !this.isPreview)) return then?.();
     if (then) this.onLoaded.push(then);
-    if (this.state === 'loading') return;
+    if (this.state !== 'recent') return;
     this.state = 'loading';
     this.applyLimit();
     this.host.request();
@@ -91,8 +92,9 @@ export class TerminalHistory {
     if (!wasRequested) this.requestAgain();
   }
 
-  afterSnapshot(): void {
-    if (this.state === 'always') this.reportLoaded();
+  afterSnapshot({ isPreview }: { isPreview: boolean }): void {
+    this.isPreview = isPreview;
+    if (this.state === 'always' && !isPreview) this.reportLoaded();
   }
 
   resize({ cols, rows }: Size): void {

@@ -77,7 +77,7 @@ export class TerminalStream {
     if (this.position && this.history.isScrolledUp && this.erases(event)) return this.setPaused(true);
     if (event.type === 'history') this.history.receive(event.parts.filter(isText).join(''));
     else this.apply(event);
-    if (event.type === 'snapshot' && event.position) this.history.afterSnapshot();
+    if (event.type === 'snapshot') this.history.afterSnapshot({ isPreview: !event.position });
     this.post({ type: 'ack', pane: this.pane, receipt: event.receipt });
   }
 

@@ -15,7 +15,7 @@ interface Block {
   styled: Buffer;
 }
 
-export const withoutStyles = (styled: string): string => styled.replace(NOT_TEXT, '');
+const withoutStyles = (styled: string): string => styled.replace(NOT_TEXT, '');
 
 /**
  * The lines that have scrolled out of a terminal, as the output that prints them at any width. They take about
@@ -72,7 +72,9 @@ export class History {
     const text = this.recent.join('');
     // A copy, because zlib's result keeps its whole work buffer alive.
     const styled = Buffer.from(deflateRawSync(text, { level: constants.Z_BEST_SPEED }));
-    this.blocks.push({ lines: this.recentLines, length: text.length, plain: withoutStyles(text), styled });
+    // A copy too, because a replacement is a tree of slices of the original.
+    const plain = Buffer.from(withoutStyles(text)).toString();
+    this.blocks.push({ lines: this.recentLines, length: text.length, plain, styled });
     this.blockLines += this.recentLines;
     this.blockLength += text.length;
     this.recent = [];
