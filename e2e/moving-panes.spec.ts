@@ -88,7 +88,9 @@ test('a pane is dragged to an edge, a middle, the desktop and a strip, and a tab
     await until('focus to return', () => screen.foreground() === home.nativeId);
     await input.key('Control+Alt+Shift+L');
     await expect.poll(() => panesIn(app, tab)).toEqual([a, b]);
-    await input.key('Alt+Shift+ArrowLeft');
+    await input.type('0000ff\n');
+    await expectColour(app, desktop, b, '0000ff');
+    await input.key('Control+Alt+Shift+Y');
     await expect.poll(async () => (await rect(app, a)).width).toBe(450);
     await drag(b, offset(HOME, 12, 18));
     await input.release();

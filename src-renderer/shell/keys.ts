@@ -69,9 +69,6 @@ useAppearance.subscribe(({ settings: { shortcuts, bindings } }) => {
 
 export function shortcutOf(event: KeyboardEvent): KeyAction | undefined {
   const name = match(event);
-  // Editors use these keys too, and get them in a tab that has no divider.
-  const isResize = typeof name === 'string' && name.startsWith('resize');
-  if (isResize && !(event.target as Element).closest('[data-split=true]')) return undefined;
   // A full-screen program has no prompts, and editors use these keys.
   const isJump = name === 'previousPrompt' || name === 'nextPrompt';
   return isJump && (event.target as Element).closest('[data-screen=alternate]') ? undefined : name;
