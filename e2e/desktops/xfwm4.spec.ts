@@ -1,5 +1,6 @@
 import { expectNoAlarm, useWindowControls, tearOffAndMerge } from '../reconcile/normal-use';
 import { expectCommandsKeepFocus } from '../reconcile/focus';
+import { expectWindowsToJoinTasks } from '../reconcile/other-windows';
 import { Scene } from '../reconcile/scene';
 import { expectRepairs, UNDER_ANY_STACKING_MANAGER } from '../reconcile/repairs';
 import { expect, test } from '../support';
@@ -20,4 +21,9 @@ test('xfwm4: faults are repaired, and focus stays with another program', async (
   await expectRepairs(scene, window, UNDER_ANY_STACKING_MANAGER);
   expect(desktop.screen.foreground()).toBe(other.id);
   await expectCommandsKeepFocus(scene, other);
+});
+
+test('xfwm4: xterm and Chromium windows belong to a task', async ({ app, desktop }) => {
+  test.slow();
+  await expectWindowsToJoinTasks(app, desktop);
 });

@@ -82,7 +82,7 @@ export function openWin32ForeignProbe(koffi: Koffi, win32: Win32): ForeignProbe 
     const window = inspect(win32, id);
     const mark = markOf(id);
     const title = text.toString('utf16le', 0, 2 * user.InternalGetWindowText(id, text, MAX_TEXT_LENGTH + 1));
-    if (!window || !(mark || (window.mapped && title))) return [];
+    if (!window || !(mark || (window.mapped && window.bounds.width > 1))) return [];
     const owner = new Uint32Array(1);
     win32.GetWindowThreadProcessId(id, owner);
     const [pid = 0] = owner;

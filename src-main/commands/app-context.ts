@@ -1,5 +1,6 @@
 import type { Journal } from '../journal/journal';
 import type { Keeper } from '../keeper/port';
+import type { Application } from '../launch/applications';
 import type { Point } from '../model/geometry';
 import type { WindowId } from '../model/state';
 import type { Store } from '../model/store';
@@ -27,6 +28,7 @@ export interface ElectronServices {
   /** How terminals are being drawn. */
   rendering(): RenderingReport;
   pointer(): Point;
+  applications(): Promise<Application[]>;
   screenshot(window: WindowId): Promise<Uint8Array>;
   /** Resolves to the id of the chosen item. `at` is relative to the window. */
   showMenu(window: WindowId, items: MenuItem[], at?: Point): Promise<string | null>;

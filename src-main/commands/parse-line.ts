@@ -103,6 +103,7 @@ function typed(field: Field, given: unknown): unknown {
   const value = unescapeArgument(given);
   const choice = field.choices?.find((known) => known.toLowerCase() === value.trim().toLowerCase());
   if (field.type !== 'number') return choice ?? value;
-  if (/^\s*[-+]?\d+(\.\d+)?\s*$/.test(value)) return Number(value);
+  // X11's tools print window ids in hexadecimal.
+  if (/^\s*([-+]?\d+(\.\d+)?|0x[\da-f]+)\s*$/i.test(value)) return Number(value);
   throw new MullionError('usage', `${field.flag} takes a number, not "${value}".`);
 }

@@ -12,6 +12,7 @@ import { settingsCommands } from './app/settings';
 import { coordinationCommands } from './coordination';
 import type { Command, Item, ResultOf } from './define';
 import { arrangeCommands } from './windows/arrange';
+import { foreignCommands } from './windows/foreign';
 import { interruptedCommands } from './windows/interrupted';
 import { layoutCommands } from './windows/layout';
 import { paneCommands } from './windows/pane';
@@ -32,6 +33,7 @@ const all = [
   ...paneMoveCommands,
   ...interruptedCommands,
   ...windowCommands,
+  ...foreignCommands,
   ...arrangeCommands,
   ...layoutCommands,
   ...journalCommands,

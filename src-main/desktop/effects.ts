@@ -66,6 +66,11 @@ export function effectRunner({
           .finally(() => pending.delete(work));
         return void pending.add(work);
       }
+      case 'markForeign':
+      case 'placeForeign':
+      case 'raiseForeign':
+      case 'focusForeign':
+        return observer.inspector.runForeignEffect(effect, store.state.monitors);
       case 'scrollToEnd':
         return page.send({ type: 'scrollToEnd', pane: effect.pane });
       case 'observe':

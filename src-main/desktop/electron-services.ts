@@ -13,6 +13,7 @@ import { windowOf } from '../model/queries';
 import type { WindowId } from '../model/state';
 import type { Store } from '../model/store';
 import { MullionError } from '../shared/errors';
+import { installedApplications } from './applications';
 import type { Windowing } from './windows/windowing';
 
 /** A click may be reported just after the menu has closed, and no event says that none is coming. */
@@ -33,6 +34,7 @@ export function electronServices(store: Store, windowing: Windowing): ElectronSe
     probe: () => observer.inspector.status(),
     rendering: () => windowing.rendering,
     pointer: () => observer.pointer(),
+    applications: installedApplications,
     screenshot: (id) =>
       windowing.visibility.whileDrawn(windowOf(store.state, id).frame, async () =>
         (await nativeWindow(id).webContents.capturePage()).toPNG(),

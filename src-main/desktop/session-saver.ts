@@ -13,7 +13,9 @@ const SAVED_PARTS = ['windows', 'tabs', 'panes', 'tasks', 'closedTabs', 'focus',
 export function keepSessionSaved(store: Store, file: SessionStore): () => void {
   let saved: State | undefined;
   let timer: NodeJS.Timeout | undefined;
-  const isUnsaved = (): boolean => SAVED_PARTS.some((part) => store.state[part] !== saved?.[part]);
+  const isUnsaved = (): boolean =>
+    store.state.foreign.attached !== saved?.foreign.attached ||
+    SAVED_PARTS.some((part) => store.state[part] !== saved?.[part]);
 
   function save(): void {
     clearTimeout(timer);

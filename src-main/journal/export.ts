@@ -1,6 +1,7 @@
 // The file that `drift export` writes and `replay` reads.
 import { z } from 'zod';
 import type { Drift } from '../model/drift';
+import { initialForeignState } from '../model/foreign/state';
 import { violations } from '../model/invariants';
 import { ACTION_KINDS } from '../model/reduce';
 import { parseStored, stringifyStored } from '../model/stored-names';
@@ -75,6 +76,8 @@ export function readExport(file: string): RecordedSession {
   const [issue] = Body.safeParse(value).error?.issues ?? [];
   if (issue) throw damagedExport(`${issue.path.join('.')}: ${issue.message}`);
   const recorded = value as RecordedSession;
+  // Earlier releases knew no other programs' windows.
+  recorded.start.foreign ??= initialForeignState();
   const violation = firstViolation(recorded);
   if (violation) throw damagedExport(`in its starting state, ${violation}`);
   return recorded;

@@ -76,7 +76,10 @@ function isIdleSweep({ action, before, state, patches, effects }: Transition): b
     state !== before &&
     effects.every(({ kind }) => kind === 'observe') &&
     patches.every(
-      ({ path }) => path[0] === 'reconciler' && (path[1] === 'observedAt' || path[1] === 'stacking'),
+      ({ path }) =>
+        (path[0] === 'reconciler' && (path[1] === 'observedAt' || path[1] === 'stacking')) ||
+        // Titles change all day, and each observation holds all of them.
+        (path[0] === 'foreign' && path[1] === 'windows'),
     ) &&
     before.reconciler.stacking.join() === state.reconciler.stacking.join()
   );

@@ -29,6 +29,8 @@ export function redacted<T>(value: T): T {
       case 'project':
       case 'path':
         return typeof field === 'string' ? placeholder(field) : field;
+      case 'app':
+        return placeholder(String(field)).replace('/folder', 'app');
       case 'command':
       case 'resume':
         return [isShell({ command: field as string[] }) ? 'sh' : BLANK];

@@ -13,7 +13,7 @@ const LINE_WIDTH = 100;
 
 /** Relative folders start at `base`. */
 export function readLayout(file: string, base: string): NamedLayout {
-  const { monitors = [], windows } = readJsonFile(file, layoutFileSchema, MAX_BYTES);
+  const { monitors = [], windows, attached } = readJsonFile(file, layoutFileSchema, MAX_BYTES);
   return {
     monitors: monitors.map(({ label = '', width, height }) => ({ label, width, height })),
     windows: windows.map(({ monitor = 1, bounds = null, maximised = false, pinned = false, tabs }) => ({
@@ -26,6 +26,13 @@ export function readLayout(file: string, base: string): NamedLayout {
         0,
         tabs.findIndex((tab) => tab.active),
       ),
+    })),
+    attached: attached?.map(({ task, app, monitor = 1, bounds = null, maximised = false }) => ({
+      task,
+      app,
+      monitor: monitor - 1,
+      bounds,
+      maximised,
     })),
   };
 }
@@ -59,7 +66,7 @@ function readNode(
 }
 
 /** The text of a file in the folder `base`, or with null of a file that may be put anywhere. */
-export function layoutText({ monitors, windows }: NamedLayout, base: string | null): string {
+export function layoutText({ monitors, windows, attached = [] }: NamedLayout, base: string | null): string {
   const formatFolder = folderFormatterFor(base);
   const file: LayoutFile = {
     mullionLayout: VERSION,
@@ -75,6 +82,15 @@ export function layoutText({ monitors, windows }: NamedLayout, base: string | nu
       })),
     })),
   };
+  // Without the key, earlier releases can read the file.
+  if (attached.length > 0)
+    file.attached = attached.map(({ task, app, monitor, bounds, maximised }) => ({
+      task,
+      app,
+      monitor: monitor + 1,
+      bounds: bounds ?? undefined,
+      maximised: maximised || undefined,
+    }));
   return `${formatJson(file)}\n`;
 }
 

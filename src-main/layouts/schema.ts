@@ -72,10 +72,14 @@ const tab = z
       addIssue(context, ['panes'], `a tab holds at most ${MAX_PANES_IN_TAB} panes`);
   });
 
-const window = z.strictObject({
+const place = {
   monitor: z.int().min(1).max(MAX_MONITORS).optional(),
   bounds: z.strictObject({ x: coordinate, y: coordinate, width: extent, height: extent }).optional(),
   maximised: z.boolean().optional(),
+};
+
+const window = z.strictObject({
+  ...place,
   pinned: z.boolean().optional(),
   tabs: z.array(tab, 'must be a list of tabs').min(1, 'a window needs at least one tab'),
 });
@@ -96,15 +100,20 @@ export const layoutFileSchema = z
       .array(window, 'must be a list of windows')
       .min(1, 'a layout needs at least one window')
       .max(LIMITS.windows, `a layout holds at most ${LIMITS.windows} windows`),
+    attached: z
+      .array(z.strictObject({ task: label, app: z.string().max(256), ...place }))
+      .max(LIMITS.windows)
+      .optional(),
   })
   .superRefine(({ windows }, context) => {
     const views = new Set<string>();
     let panes = 0;
     for (const [index, { tabs }] of windows.entries()) {
-      for (const [place, each] of tabs.entries()) {
+      for (const [position, each] of tabs.entries()) {
         if (!each.view) panes += paneCount(each);
         else if (!views.has(each.view)) views.add(each.view);
-        else addIssue(context, ['windows', index, 'tabs', place, 'view'], 'each view can be shown only once');
+        else
+          addIssue(context, ['windows', index, 'tabs', position, 'view'], 'each view can be shown only once');
       }
     }
     if (panes > LIMITS.panes) addIssue(context, ['windows'], `a layout holds at most ${LIMITS.panes} panes`);

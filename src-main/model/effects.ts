@@ -1,4 +1,5 @@
 import type { Drift } from './drift';
+import type { ForeignEffect } from './foreign/state';
 import type { Rect } from './geometry';
 import type { FrameId, PaneId } from './state';
 
@@ -30,6 +31,7 @@ export type PaneEffect =
 export type Effect =
   | FrameEffect
   | PaneEffect
+  | ForeignEffect
   | { kind: 'fullscreenFrame'; frame: FrameId }
   | { kind: 'sendFrameToDesktop'; frame: FrameId; desktop: number }
   | { kind: 'notify' | 'scrollToEnd'; pane: PaneId }

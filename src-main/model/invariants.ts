@@ -47,6 +47,11 @@ export function* violations(state: State): Generator<string> {
     if (!frame?.promotion || frame.opened) yield `the just-promoted set has leaked ${id}`;
   }
   if (focus.window !== null && !(focus.window in windows)) yield 'focus is on a closed window';
+  const attached = Object.values(state.foreign.attached);
+  if (attached.some(({ task }) => !(task in state.tasks)))
+    yield 'a window is attached to a task that is gone';
+  if (new Set(attached.map(({ nativeId }) => nativeId)).size < attached.length)
+    yield 'a window is attached twice';
   const names = Object.values(panes).map((pane) => pane.name);
   if (new Set(names).size < names.length) yield 'two panes share a name';
 

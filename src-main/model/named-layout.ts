@@ -1,7 +1,8 @@
 // A named layout: windows, tabs and panes that can be rebuilt, on the same monitors or on others.
 import { cellsOf, inReadingOrder, monitorShowing, rescaled, slices, usableIn } from './arrange';
+import { shownAttached } from './foreign/queries';
 import { translate, type Rect, type Size } from './geometry';
-import { primaryMonitor, withinReach } from './monitors';
+import { monitorOf, primaryMonitor, withinReach } from './monitors';
 import { paneOf, startFolderOf, tabOf, taskOf, type SharedState } from './queries';
 import { leavesOf, mapLeaves, withoutLeaf, type Tree } from './splits';
 import type { Monitor, PaneId, PaneSpec, Tab, ViewName } from './state';
@@ -10,7 +11,14 @@ export interface NamedLayout<Leaf = Slot> {
   /** The sizes of their work areas, from the left. Empty when the bounds are to be taken as they are. */
   monitors: (Size & { label: string })[];
   windows: PlannedWindow<Leaf>[];
+  attached?: PlannedAttached[];
 }
+
+type PlannedPlace = Pick<PlannedWindow, 'monitor' | 'bounds' | 'maximised'>;
+type PlannedPlaces = Pick<NamedLayout, 'monitors'> & { windows: PlannedPlace[] };
+
+/** The place of a window of this application that is attached to the task of this name. */
+export type PlannedAttached = PlannedPlace & { task: string; app: string };
 
 export interface PlannedWindow<Leaf = Slot> {
   /** An index into the monitors. */
@@ -113,6 +121,20 @@ function planTab(state: SharedState, tab: Tab): PlannedTab<Slot & { pane: PaneId
   return { title: tab.title, task: implicit ? null : { name, project }, splits };
 }
 
+function planAttached(state: SharedState, monitors: Monitor[]): PlannedAttached[] {
+  return shownAttached(state).flatMap(({ nativeId, task, bounds, maximised }) => {
+    const { name, implicit } = taskOf(state, task);
+    const monitor = monitorOf(monitors, bounds);
+    const place = {
+      monitor: Math.max(0, monitors.indexOf(monitor)),
+      bounds: translate(bounds, { x: -monitor.workArea.x, y: -monitor.workArea.y }),
+    };
+    return implicit
+      ? []
+      : { task: name, app: state.foreign.windows[nativeId]?.app ?? '', ...place, maximised };
+  });
+}
+
 /** The current session. Windows are in reading order, so that the same session always gives the same file. */
 export function namedLayoutOf(state: SharedState): NamedLayout<Slot & { pane: PaneId }> {
   const monitors = inReadingOrder(state.monitors);
@@ -142,6 +164,7 @@ export function namedLayoutOf(state: SharedState): NamedLayout<Slot & { pane: Pa
     });
   return {
     monitors: monitors.map(({ label, workArea: { width, height } }) => ({ label, width, height })),
+    attached: planAttached(state, monitors),
     windows: windows.sort(
       (a, b) => a.monitor - b.monitor || a.bounds.y - b.bounds.y || a.bounds.x - b.bounds.x,
     ),
@@ -150,7 +173,7 @@ export function namedLayoutOf(state: SharedState): NamedLayout<Slot & { pane: Pa
 
 /** The real monitor for each planned one: the same one, one of its size, a free one, or else a shared one. */
 function matchMonitors(
-  { monitors: planned, windows }: NamedLayout<unknown>,
+  { monitors: planned, windows }: PlannedPlaces,
   present: Monitor[],
 ): Map<number, Monitor> {
   const used = [...new Set(windows.map((window) => window.monitor))].sort((a, b) => a - b);
@@ -183,7 +206,7 @@ function matchMonitors(
 
 /** Where each window goes on these monitors. Planned monitors that share a real one go side by side on it. */
 export function fitToMonitors(
-  namedLayout: NamedLayout<unknown>,
+  namedLayout: PlannedPlaces,
   monitors: Monitor[],
 ): { bounds: Rect; maximised: boolean }[] {
   const chosen = matchMonitors(namedLayout, inReadingOrder(monitors));

@@ -14,6 +14,7 @@ import { taskActions } from './actions/tasks';
 import { floatMovedWindows, retile, tilingActions } from './actions/tiling';
 import { closeBlurredOverlay, quit, revealActiveTabs, windowActions } from './actions/windows';
 import type { Effect } from './effects';
+import { detachFromRemovedTasks, foreignActions, raiseWithTask } from './foreign/actions';
 import { recentWindows } from './queries';
 import { noteUsedTab } from './recency';
 import { reconcileActions } from './reconcile/observe';
@@ -37,6 +38,7 @@ const handlers = {
   ...arrangeActions,
   ...tilingActions,
   ...layoutActions,
+  ...foreignActions,
   ...reconcileActions,
 };
 
@@ -71,6 +73,8 @@ const AFTER_EACH_ACTION: ((step: Step, before: State, after: State, action: Acti
   floatMovedWindows,
   retile,
   revealActiveTabs,
+  detachFromRemovedTasks,
+  raiseWithTask,
   noteUsedTab,
   (step, _, after) => after.phase === 'running' && recentWindows(after).length === 0 && quit(step),
   (step, _, after) => scheduleRefill(step, after),

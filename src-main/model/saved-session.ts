@@ -1,4 +1,5 @@
 import { NOT_RUNNING, specOf } from './actions/lifecycle';
+import type { SavedAttached } from './foreign/state';
 import type { Pane, PaneSpec, State, Tab, TabSpec, Task, Window, WindowId } from './state';
 import type { KeptTiling } from './tiling';
 
@@ -30,6 +31,8 @@ export interface SavedSession {
   recent: WindowId[];
   closedTabs: TabSpec[];
   tilings?: KeptTiling[];
+  /** Absent from what earlier releases saved. */
+  attached?: SavedAttached[];
 }
 
 export const EMPTY_SESSION: SavedSession = {
@@ -40,6 +43,7 @@ export const EMPTY_SESSION: SavedSession = {
   recent: [],
   closedTabs: [],
   tilings: [],
+  attached: [],
 };
 
 function savedPane(pane: Pane): SavedPane {
@@ -63,6 +67,7 @@ export function savedSession(state: State): SavedSession {
     recent: state.focus.recent.filter((id) => !state.windows[id]?.overlay),
     closedTabs: state.closedTabs,
     tilings: state.tilings ?? [],
+    attached: Object.values(state.foreign.attached).map(({ markedAt, request, ...saved }) => saved),
   };
 }
 
@@ -79,4 +84,7 @@ export function loadSession(state: State, saved: SavedSession, now = 0): void {
   state.focus.recent = [...saved.recent];
   state.closedTabs = saved.closedTabs;
   if (saved.tilings?.length) state.tilings = saved.tilings;
+  // An earlier release may have removed a task since.
+  for (const attached of saved.attached?.filter(({ task }) => task in state.tasks) ?? [])
+    state.foreign.attached[attached.id] = { ...attached, markedAt: null, request: null };
 }

@@ -3,6 +3,7 @@ import type { Job, Progress } from '../shared/pane-status';
 import type { ProgramStatus } from '../shared/program-status';
 import type { FormerSplits } from './actions/splits';
 import type { Incident } from './drift';
+import { initialForeignState, type ForeignObservation, type ForeignState } from './foreign/state';
 import type { Point, Rect } from './geometry';
 import type { Landing } from './landing';
 import type { Tree } from './splits';
@@ -38,6 +39,8 @@ export interface State {
   focus: { window: WindowId | null; recent: WindowId[] };
   /** What the operator should know is wrong, by subject. */
   problems: Record<string, string>;
+  /** Other programs' windows. */
+  foreign: ForeignState;
   reconciler: ReconcilerState;
 }
 
@@ -155,6 +158,8 @@ export interface Observation {
   foreground: FrameId | null;
   /** Front first; empty where it is unknown. */
   stacking: FrameId[];
+  /** Absent without the native probe. */
+  foreign?: ForeignObservation;
   /** The CPU load is very high, so the window manager may be slow to respond. */
   overloaded?: boolean;
 }
@@ -341,6 +346,7 @@ export function initialState(seed: number): State {
     drag: null,
     focus: { window: null, recent: [] },
     problems: {},
+    foreign: initialForeignState(),
     reconciler: { observedAt: 0, stacking: [], monitorChange: null, unconfirmed: {}, incidents: {} },
   };
 }

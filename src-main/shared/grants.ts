@@ -4,6 +4,7 @@ export const GRANTABLE = {
   type: "type into other tasks' panes",
   start: 'start programs in other tasks',
   arrange: "move other tasks' tabs and windows",
+  'other-windows': "list, move and switch to other programs' windows",
   close: "close other tasks' panes",
   merge: "merge and push tasks' branches",
   quit: 'quit Mullion',

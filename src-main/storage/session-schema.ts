@@ -132,6 +132,14 @@ export const sessionSchema: z.ZodType<SavedSession> = z.object({
   ),
   recent: z.array(id),
   tilings: z.array(z.object({ monitor: z.string().nullable(), shape: z.enum(SHAPES) })).optional(),
+  attached: z.array(
+    z.object({
+      ...{ id, task: id, nativeId: z.int(), mark: z.int() },
+      ...{ bounds: rect, maximised: z.boolean(), placedOn: z.string() },
+      ...{ cell: rect.optional(), floating: z.boolean().optional() },
+      placements: z.array(z.object({ monitors: z.string(), monitor: z.string(), rect })),
+    }),
+  ),
   closedTabs: z.array(
     z.object({ title, task: id.nullable(), splits: treeOf(paneSpecSchema.transform(withAgent)) }),
   ),

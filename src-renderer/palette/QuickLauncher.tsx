@@ -9,6 +9,7 @@ import { runNewTask } from '../launcher/pending-tasks';
 import { askAndApply } from '../layouts/apply';
 import { Finder } from './Finder';
 import { activeContextOf, type ActiveContext } from './active-context';
+import { applicationEntries, foreignWindowEntries, switchToWindow } from './foreign-entries';
 import type { PaletteEntry, PalettePage } from './page';
 import {
   goToTab,
@@ -40,7 +41,8 @@ function sessionEntries(state: SharedState): PaletteEntry[] {
     return tab.title !== state.tasks[tab.task]?.name || tabsOfTask(state, tab.task).length > 1;
   });
   const tasks = taskEntries(state, goToTask).filter(({ key }) => isNamed(key));
-  return [...tasks, ...tabs].sort((a, b) => Number(b.needsYou) - Number(a.needsYou));
+  const own = [...tasks, ...tabs].sort((a, b) => Number(b.needsYou) - Number(a.needsYou));
+  return [...own, ...foreignWindowEntries(state, switchToWindow)];
 }
 
 function taskPage(view: DomWindow, { id, name: title }: Preset, project: string | undefined): PalettePage {
@@ -111,19 +113,21 @@ export function QuickLauncher(): ReactNode {
   const prerenderState = useThrottledState(frame.id === NO_WINDOW);
   // Once open, the page is built only once, so that no row moves while the operator chooses.
   const first = useMemo((): PalettePage => {
-    const prompt = 'Go to a task or tab, or start a project, preset or layout';
+    const prompt = 'Go to a task, tab or window, or start a project, preset, layout or application';
     if (prerenderState) return { prompt, entries: sessionEntries(prerenderState) };
     return {
       prompt,
       entries: sessionEntries(sharedState()),
       async load() {
-        const [layouts, launchers] = await Promise.all([
+        const active = activeContextOf(sharedState(), frame.id);
+        const [layouts, launchers, applications] = await Promise.all([
           layoutEntries(async (name) => ((await askAndApply(frame, name)) ? undefined : 'stay')).catch(
             () => [],
           ),
-          launchEntries(frame.view, activeContextOf(sharedState(), frame.id)),
+          launchEntries(frame.view, active),
+          applicationEntries(find(sharedState().tasks, active.task)).catch(() => []),
         ]);
-        return [...layouts, ...launchers];
+        return [...layouts, ...launchers, ...applications];
       },
       typed: (text) => typedFolder(text, openProject),
       typedLast: true,

@@ -17,6 +17,7 @@ import { Splits } from '../panes/Splits';
 import { Sidebar } from '../sidebar/Sidebar';
 import { oldestNeedIn } from '../tabs/label';
 import { Strip } from '../tabs/Strip';
+import { WindowOffer } from '../windows/WindowOffer';
 import { actionFor, actionTargetIn } from './actions';
 import { runBinding } from './bindings';
 import { shortcutOf } from './keys';
@@ -53,6 +54,7 @@ export function WindowShell(): ReactNode {
       <Dock />
       <StatusBar />
       <ApprovalPrompt />
+      <WindowOffer />
       <NoticeLine />
       <Overlays />
     </div>

@@ -8,6 +8,8 @@ import { tile } from '../../src-main/model/splits';
 import type { Window, WindowId } from '../../src-main/model/state';
 import { counted } from '../../src-main/shared/counted';
 import { useDriftFeed } from '../drift/feed';
+import { attempt } from '../host/commands';
+import { useFrame } from '../host/frame';
 import { windowSummaryOf, tintOf } from './window-summary';
 import { clampNearMonitors, percentBox } from './projection';
 import { useMapDrag } from './use-map-drag';
@@ -28,7 +30,11 @@ interface Props {
 /** A window in miniature: its tabs, and the splits of the active one. */
 export function MapWindow({ state, window, extent, layer, isHighlighted }: Props): ReactNode {
   const { name, owner, bounds, isFocused, needsYou, hiddenReason } = windowSummaryOf(state, window);
-  const { dragged, handlers } = useMapDrag(window.id, bounds, extent);
+  const { dragged, handlers } = useMapDrag(bounds, extent, {
+    move: (to) => attempt('window.move', { id: window.id, ...to }),
+    click: () => attempt('window.raise', { id: window.id }),
+    isOwnWindow: useFrame().id === window.id,
+  });
   const tab = tabOf(state, window.activeTab);
   const panes =
     tab.kind === 'terminal' ? tile(tab.zoomed ? { leaf: tab.activePane } : tab.splits, UNIT).leaves : [];

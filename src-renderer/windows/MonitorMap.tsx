@@ -1,8 +1,10 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { inReadingOrder } from '../../src-main/model/arrange';
+import { foreignWindows } from '../../src-main/model/foreign/queries';
 import type { FrameId, WindowId } from '../../src-main/model/state';
 import { follow } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
+import { MapForeignWindow } from './ForeignWindows';
 import { MapArea } from './MapArea';
 import { MapWindow } from './MapWindow';
 import { percentBox, unionOf } from './projection';
@@ -16,6 +18,9 @@ export function MonitorMap({ highlighted }: { highlighted: WindowId | null }): R
   const monitors = inReadingOrder(state.monitors);
   const extent = unionOf(monitors.map(({ bounds }) => bounds));
   const windows = Object.values(state.windows);
+  const others = foreignWindows(state)
+    .filter(({ shown }) => shown)
+    .reverse();
   // Without the native probe there is no stacking order, so fall back to the focus order.
   const frontFirst = [...stacking.map((frame) => state.frames[frame]?.window), ...state.focus.recent];
   return (
@@ -28,6 +33,15 @@ export function MonitorMap({ highlighted }: { highlighted: WindowId | null }): R
               {scale !== 1 && ` at ${Math.round(scale * 100)}%`}
             </p>
           </div>
+        ))}
+        {others.map((window) => (
+          <MapForeignWindow
+            key={window.nativeId}
+            state={state}
+            window={window}
+            extent={extent}
+            isHighlighted={String(window.nativeId) === highlighted}
+          />
         ))}
         {windows.map((window) => (
           <MapWindow
@@ -42,7 +56,7 @@ export function MonitorMap({ highlighted }: { highlighted: WindowId | null }): R
       </MapArea>
       <p id="map-help" className="view-hint">
         Drag a window to move it, or its corner to resize it; click to raise it. Arrows move it too, and with
-        Shift resize it.
+        Shift resize it.{others.length > 0 && ' Click another program’s window to attach it to a task.'}
       </p>
     </section>
   );

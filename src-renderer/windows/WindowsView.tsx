@@ -3,6 +3,7 @@ import type { WindowId } from '../../src-main/model/state';
 import { useSharedState } from '../host/shared-state';
 import { LayoutList } from '../layouts/LayoutList';
 import { ArrangeBar } from './ArrangeBar';
+import { ForeignWindowList } from './ForeignWindows';
 import { MonitorMap } from './MonitorMap';
 import { PoolStatus } from './PoolStatus';
 import { WindowList } from './WindowList';
@@ -20,12 +21,15 @@ export function WindowsView(): ReactNode {
         </>
       ) : (
         <p className="windows-notice">
-          Native Wayland does not say where windows are, so there is no map. To have one, set{' '}
-          <code>wayland</code> to <code>xwayland</code> in the settings and start Mullion again.
+          Native Wayland does not say where windows are, or list other programs’, so there is no map. To have
+          one, set <code>wayland</code> to <code>xwayland</code> in the settings and start Mullion again.
         </p>
       )}
       <div className="windows-details">
-        <WindowList onHover={setHovered} />
+        <div>
+          <WindowList onHover={setHovered} />
+          <ForeignWindowList onHover={setHovered} />
+        </div>
         <div className="windows-side">
           <LayoutList />
           <PoolStatus />

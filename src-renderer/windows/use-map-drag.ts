@@ -3,10 +3,7 @@ import { useRef, useState, type DOMAttributes, type KeyboardEvent, type PointerE
 import { MIN_WINDOW } from '../../src-main/model/chrome';
 import { translate, type Point, type Rect } from '../../src-main/model/geometry';
 import { monitorOf, withinReach } from '../../src-main/model/monitors';
-import type { WindowId } from '../../src-main/model/state';
-import { attempt } from '../host/commands';
 import { sharedState } from '../host/shared-state';
-import { useFrame } from '../host/frame';
 
 /** In the map's pixels: how far a press must travel to be a drag, and how near an edge snaps. */
 const DRAG_THRESHOLD = 4;
@@ -52,12 +49,19 @@ function snapped(rect: Rect, { scale, resizes }: Drag): Rect {
   return changed(rect, { x: snapOffset('x', 'width'), y: snapOffset('y', 'height') }, resizes);
 }
 
+interface Subject {
+  /** Resolves to undefined if it failed. */
+  move(this: void, to: Rect): Promise<object | undefined>;
+  click(this: void): unknown;
+  /** It is the window that shows this map. */
+  isOwnWindow?: boolean;
+}
+
 export function useMapDrag(
-  id: WindowId,
   bounds: Rect,
   extent: Rect,
+  { move, click, isOwnWindow }: Subject,
 ): { dragged: Rect | null; handlers: DOMAttributes<HTMLElement> } {
-  const isOwnWindow = useFrame().id === id;
   const [dragged, setDragged] = useState<Rect | null>(null);
   const dragRef = useRef<Drag | null>(null);
   const wasDragged = useRef(false);
@@ -71,7 +75,7 @@ export function useMapDrag(
     if (isMoving) return;
     for (let sent: Rect | null = null; sent !== targetBounds.current;) {
       sent = targetBounds.current;
-      if (!(await attempt('window.move', { id, ...sent }))) break;
+      if (!(await move(sent))) break;
     }
     targetBounds.current = null;
     if (!dragRef.current) setDragged(null);
@@ -129,7 +133,7 @@ export function useMapDrag(
       onPointerUp: () => endDrag('to'),
       onLostPointerCapture: () => endDrag('from'),
       onKeyDown,
-      onClick: () => void (wasDragged.current || attempt('window.raise', { id })),
+      onClick: () => void (wasDragged.current || click()),
     },
   };
 }

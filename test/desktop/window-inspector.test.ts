@@ -16,6 +16,7 @@ test('a probe that fails is a problem until it has been opened again, and then w
   onTestFinished(() => void vi.useRealTimers());
   const probe = {
     snapshot: vi.fn(() => ({ windows: new Map([[7, {}]]), foreground: null, stacking: [] })),
+    foreign: { list: () => [] },
     watch: vi.fn(),
     close: vi.fn(),
   };

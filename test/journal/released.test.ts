@@ -24,10 +24,12 @@ test('an export that 0.1.0 wrote replays to the same drifts', () => {
 
 test('an export has the keys that 0.1.0 wrote, and only adds to them', () => {
   const added = [
+    ...['foreign', 'attached', 'focused', 'offers', 'order'],
     'awaitsReport',
     'changedAt',
     'conversation',
     'desktop',
+    'lastUse',
     'programStatus',
     'reservationWait',
     'session',

@@ -17,6 +17,7 @@ import { MullionError } from '../../src-main/shared/errors';
 import { PROGRAM_STATES } from '../../src-main/shared/program-status';
 import { CheckedModel } from './support/checked-model';
 import { Clock } from './support/clock';
+import { foreignMakers, foreignObservation } from './support/foreign-actions';
 import { AGENT, MONITOR_SETS, SETUP, SHELL, paneStatus, rect } from './support/fixtures';
 
 const RUNS = Number(process.env.MULLION_SIM_RUNS ?? 100);
@@ -89,6 +90,7 @@ function observation({ dice, state, frame, bounds }: ReturnType<typeof arguments
     frames: Object.fromEntries(ids.map((id) => [id, observed(id)])),
     foreground: dice.pick([null, frame()]),
     stacking: ids,
+    foreign: usually() ? foreignObservation(state, dice, bounds) : undefined,
   };
 }
 
@@ -238,6 +240,7 @@ const makers: Makers = {
         recoveryInfo: { ...any.spec(), name: 'brisk-otter', task: 'a' },
       })),
   }),
+  ...foreignMakers,
   rendererLost: none,
   problemChanged: (any) => ({
     subject: any.dice.pick(['log', 'layout']),

@@ -1,21 +1,19 @@
-import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
-import { basename, dirname, join, posix } from 'node:path';
+import { basename, dirname, posix } from 'node:path';
 import { z } from 'zod';
-import { resolveProgram } from '../../keeper/pty/program';
 import { chosenEditor, editorCommand, remoteEditorCommand } from '../../launch/editor';
 import type { PaneId } from '../../model/state';
 import type { Store } from '../../model/store';
 import { parseRemoteFolder } from '../../remote/address';
-import { spawnDetached } from '../../shared/detached';
-import type { Environment } from '../../shared/environment';
 import { MullionError } from '../../shared/errors';
 import { isRemote } from '../../shared/is-remote';
 import { resolveUserPath } from '../../shared/user-paths';
-import { appCommand, type AppContext } from '../app-context';
+import { appCommand } from '../app-context';
 import { focusFlag, idOf } from '../common';
 import { nameArgument, pathArgument } from '../fields';
+import { requiredTask } from '../projects/common';
 import type { newTabCommand } from '../windows/tab';
+import { startWindowedProgram } from '../windows/windowed-program';
 
 const position = z.int().positive().optional();
 
@@ -30,7 +28,7 @@ export const openEditorCommand = appCommand({
     line: position.describe('The line to show.'),
     column: position.describe('The column in that line.'),
     window: idOf('window').optional().describe("The window for a terminal editor's tab."),
-    task: nameArgument('task').optional().describe('The task that this tab joins.'),
+    task: nameArgument('task').optional().describe("The task that the editor's tab or window joins."),
     focus: focusFlag,
   }),
   positional: ['path'],
@@ -58,7 +56,8 @@ export const openEditorCommand = appCommand({
     const editor = chosenEditor(context.settings.current.editor, env);
     const { command, needsTerminal } = editorCommand(editor, { path, line, column });
     if (needsTerminal) return inTab(path, dirname(path), command);
-    await startWindowedEditor(context, command, env);
+    const task = destination.task === undefined ? undefined : requiredTask(context, destination.task).id;
+    await startWindowedProgram(context, { command, cwd: context.paths.config, log: 'editor.log', task });
     return { pane: null };
   },
 });
@@ -66,22 +65,6 @@ export const openEditorCommand = appCommand({
 /** False also for a device or a pipe, which an editor would wait on. */
 export async function isFile(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isFile() ?? false;
-}
-
-async function startWindowedEditor(
-  { paths }: AppContext,
-  command: string[],
-  env: Environment,
-): Promise<void> {
-  const { file, args, cwd } = resolveProgram({ command, cwd: paths.config, env });
-  // On Windows the arguments are a finished command line, and VS Code is a batch file whose console would show.
-  const verbatim = {
-    argv0: `"${file}"`,
-    windowsVerbatimArguments: true,
-    windowsHide: /cmd\.exe$/i.test(file),
-  };
-  const options = { cwd, env, ...(typeof args === 'string' && verbatim) };
-  await once(spawnDetached(file, [args].flat(), join(paths.logs, 'editor.log'), options), 'spawn');
 }
 
 /** Leaving the editor closes its tab. After a failure the tab stays, to show why. */

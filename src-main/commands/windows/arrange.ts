@@ -9,6 +9,7 @@ import { MullionError } from '../../shared/errors';
 import { appCommand, type AppContext } from '../app-context';
 import { focusFlag, idOf, windowFocused, windowSettled, focusRequestOf } from '../common';
 import { requiredTask, taskArgument } from '../projects/common';
+import { attachedSettled } from './foreign';
 
 interface Placed {
   windows: { id: WindowId; bounds: Rect }[];
@@ -17,9 +18,12 @@ interface Placed {
 /** Waits until the windows have moved, and returns their bounds. */
 export async function whenPlaced(context: AppContext, ids: WindowId[]): Promise<Placed> {
   await Promise.all(ids.map((id) => windowSettled(context, id)));
+  await attachedSettled(context);
   const { state } = context.store;
   const windows = ids.flatMap((id) => find(state.windows, id) ?? []);
-  return { windows: windows.map((window) => ({ id: window.id, bounds: currentBoundsOf(state, window) })) };
+  const own = windows.map((window) => ({ id: window.id, bounds: currentBoundsOf(state, window) }));
+  const attached = ids.flatMap((id) => find(state.foreign.attached, id) ?? []);
+  return { windows: [...own, ...attached.map(({ id, bounds }) => ({ id, bounds }))] };
 }
 
 function printPlaced({ windows }: Placed): string {

@@ -18,6 +18,7 @@ import {
 import { tile } from '../../model/splits';
 import type { Monitor, Pane, State, Tab, ViewName, Window } from '../../model/state';
 import { appCommand } from '../app-context';
+import { foreignSeenBy, type ForeignSummary } from './foreign';
 
 export interface PaneSummary extends Pick<
   Pane,
@@ -60,6 +61,8 @@ export interface StateSummary {
   focus: { window: string | null };
   pool: { ready: number; size: number; nativeIds: number[] };
   windows: WindowSummary[];
+  /** Other programs' windows. Empty for a pane without the `other-windows` grant. */
+  foreign: ForeignSummary[];
   /** The tab being dragged, and where it would merge. */
   drag: { tab: string; target: { window: string; index: number } | null } | null;
   problems: string[];
@@ -174,6 +177,7 @@ export const stateCommand = appCommand({
         nativeIds: ready.flatMap((spare) => spare.nativeId ?? []),
       },
       windows: Object.values(state.windows).map((window) => summariseWindow(state, window)),
+      foreign: foreignSeenBy(context),
       drag: state.drag && { tab: state.drag.tab, target: state.drag.target },
       problems: Object.values(state.problems),
     };

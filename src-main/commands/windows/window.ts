@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
+import { taskOfFocusedAttached } from '../../model/foreign/queries';
 import { findTasks } from '../../model/tasks';
 import {
   currentBoundsOf,
@@ -171,7 +172,8 @@ export const windowCommands = [
     positional: ['task'],
     run({ task }, { store: { state }, pane }) {
       const tasks = findTasks(state, task, find(state.panes, pane)?.project);
-      return { belongs: tasks.some((candidate) => focusedWindowBelongsToTask(state, candidate.id)) };
+      const attachedTo = taskOfFocusedAttached(state);
+      return { belongs: tasks.some(({ id }) => id === attachedTo || focusedWindowBelongsToTask(state, id)) };
     },
     isNo: ({ belongs }) => !belongs,
   }),

@@ -2,10 +2,12 @@
 import { availableParallelism, loadavg } from 'node:os';
 import { screen, type BrowserWindow } from 'electron';
 import { openProbe, type Probe, type WindowSnapshot } from '../../../native';
+import type { ForeignEffect } from '../../model/foreign/state';
 import type { Point } from '../../model/geometry';
 import type { FrameId, Monitor, Observation, ObservedWindow } from '../../model/state';
 import { messageOf } from '../../shared/errors';
 import { now } from '../clock';
+import { observeForeign, runForeignEffect } from './foreign-windows';
 import { stateFromElectron, stateFromProbe, nativeIdOf, readMonitors, toDips, withPanels } from './readings';
 
 export interface WatchedFrames {
@@ -105,12 +107,17 @@ export class WindowInspector {
       frames[frame] = { nativeId, hasContent: this.frames.hasContent(frame), ...state };
       frameOfNative.set(nativeId, frame);
     }
+    const own = new Set(frameOfNative.keys());
+    const foreign = this.withProbe((probe) =>
+      observeForeign(probe.foreign, own, survey?.foreground ?? null, monitors),
+    );
     return {
       monitors,
       monitorEvents: this.monitorEvents(),
       frames,
       foreground: survey?.foreground ? this.frameWith(survey.foreground) : focused,
       stacking: survey?.stacking.flatMap((id) => frameOfNative.get(id) ?? []) ?? [],
+      foreign: foreign ?? undefined,
       overloaded: (loadavg()[0] ?? 0) > OVERLOAD,
     };
   }
@@ -118,6 +125,11 @@ export class WindowInspector {
   /** Or it would be blank for a moment as it appears. */
   removeBackground(window: BrowserWindow): void {
     this.withProbe((probe) => probe.removeBackground?.(nativeIdOf(window)));
+  }
+
+  runForeignEffect(effect: ForeignEffect, monitors: Monitor[]): void {
+    this.withProbe((probe) => runForeignEffect(probe.foreign, effect, monitors));
+    this.onChange();
   }
 
   isObscured(frame: FrameId): boolean {

@@ -8,8 +8,10 @@ import {
   type Destination,
   type Shape,
 } from '../arrange';
+import { formerAttached, restoreAttached } from '../foreign/arranging';
+import { shownAttached } from '../foreign/queries';
 import { sameRect, type Direction, type Rect } from '../geometry';
-import { primaryMonitor, withinReach } from '../monitors';
+import { monitorOf, primaryMonitor, withinReach } from '../monitors';
 import { find, recentWindows, tabOf, tabsOfTask, taskOf, windowOfTab } from '../queries';
 import type { FormerWindow, Monitor, PaneId, State, TabId, TaskId, Window, WindowId } from '../state';
 import { log, refuse, type Step } from '../step';
@@ -51,6 +53,7 @@ export function withUndo(step: Step, change: () => void): WindowId[] {
     ),
     tiled: state.tilings !== undefined && !floating,
   }));
+  const attachedBefore = formerAttached(state);
   change();
   const affected = before.flatMap((was): FormerWindow[] => {
     const now = state.windows[was.id];
@@ -60,6 +63,10 @@ export function withUndo(step: Step, change: () => void): WindowId[] {
     const isSame = stayed && now.pinned === was.pinned && tabs.length + splits.length === 0;
     return isSame ? [] : [{ ...was, tabs, splits }];
   });
+  for (const was of attachedBefore) {
+    const now = state.foreign.attached[was.id];
+    if (now && (!sameRect(now.bounds, was.bounds) || now.maximised !== was.maximised)) affected.push(was);
+  }
   if (affected.length > 0) state.arrangements = [...state.arrangements, affected].slice(-MAX_UNDO_STEPS);
   return affected.map(({ id }) => id);
 }
@@ -67,6 +74,11 @@ export function withUndo(step: Step, change: () => void): WindowId[] {
 /** A window that was emptied opens again, if any of its tabs is left. */
 function restore(step: Step, former: FormerWindow): WindowId[] {
   const { state } = step;
+  const attached = state.foreign.attached[former.id];
+  if (attached) {
+    restoreAttached(step, attached, former);
+    return [attached.id];
+  }
   const bounds = withinReach(state.monitors, { ...former.bounds });
   const tabs = former.tabs.filter(({ tab }) => tab in state.tabs);
   const window =
@@ -127,6 +139,8 @@ function sharesFor(step: Step, input: Arrangement): Map<Monitor, Tile[]> {
   const chosen = named ? [named] : input.keep || input.monitor === 'all' ? monitors : [nearest];
   for (const window of shown)
     if (window === main || chosen.includes(monitorShowing(state, window))) delete window.floating;
+  for (const attached of shownAttached(state))
+    if (chosen.includes(monitorOf(monitors, attached.bounds))) delete attached.floating;
 
   const tiles = tilesOf(state).sort((a, b) => Number(b.id === main?.id) - Number(a.id === main?.id));
   if (input.monitor === 'all') return spread(monitors, tiles);

@@ -9,6 +9,7 @@ import {
   type PlannedTerminal,
   type PlannedWindow,
 } from '../named-layout';
+import { placeAttachedInLayout } from '../foreign/layouts';
 import type { Rect } from '../geometry';
 import { checkLimit } from '../limits';
 import { find, paneOf, recentWindows, tabOf, terminalTabOf, windowOfTab } from '../queries';
@@ -185,6 +186,7 @@ export const layoutActions = {
         const planned = namedLayout.windows[index] as PlannedWindow<FilledSlot>;
         buildWindow(context, planned, targets.get(planned), place);
       });
+      placeAttachedInLayout(step, namedLayout);
     });
     const first = find(state.windows, applied.windows[0]);
     if (focus && first) bringToFront(step, first.activeTab);

@@ -1,6 +1,8 @@
 // Tiling that is kept. It is level-triggered: after each action, any window that is not in its cell is moved there.
 // A window that the operator or the window manager puts elsewhere floats from then on, so nothing is fought over.
 import { shownWindows, type Shape } from '../arrange';
+import { attachedTiles } from '../foreign/arranging';
+import { tileAttached } from '../foreign/placing';
 import { sameRect, type Rect } from '../geometry';
 import { ROUNDING, monitorKey } from '../monitors';
 import { find, frameOf, recentWindows, windowOf, type SharedState } from '../queries';
@@ -12,13 +14,16 @@ import { place, rememberPlacement } from './placing';
 
 /** The windows that arranging moves, the most recently focused first. */
 export function tilesOf(state: SharedState): Tile[] {
-  return shownWindows(state)
+  const own = shownWindows(state)
     .filter(({ pinned, floating }) => !pinned && !floating)
     .map((window) => ({ id: window.id, bounds: { ...window.bounds }, span: spanOf(state, window) }));
+  return [...own, ...attachedTiles(state)];
 }
 
 /** Amends a request that this action has already made, so that the window moves only once. */
 export function moveTile(step: Step, id: string, cell: Rect): void {
+  const attached = find(step.state.foreign.attached, id);
+  if (attached) return tileAttached(step, attached, cell);
   const window = windowOf(step.state, id);
   if (sameRect(window.bounds, cell)) return;
   const request = step.effects.findLast(
@@ -56,7 +61,8 @@ export function isTiled(state: SharedState, id: string): boolean {
 export function stopTiling(step: Step): boolean {
   if (!step.state.tilings) return false;
   delete step.state.tilings;
-  for (const window of Object.values(step.state.windows)) delete window.floating;
+  for (const window of Object.values({ ...step.state.windows, ...step.state.foreign.attached }))
+    delete window.floating;
   log(step, 'tiling.stopped', {});
   return true;
 }
@@ -90,11 +96,14 @@ export function floatMovedWindows(step: Step, before: State, after: State, actio
 
 /** A maximised or full-screen window keeps its cell, and goes there when it is restored. */
 function isFillingMonitor(state: State, id: string): boolean {
+  const attached = find(state.foreign.attached, id);
+  const observed = attached && state.foreign.windows[attached.nativeId];
+  if (attached) return attached.maximised || observed?.fullscreen === true;
   const window = find(state.windows, id);
   return Boolean(window && (window.maximised || frameOf(state, window).lastObserved?.fullscreen));
 }
 
-const TILING_INPUTS = ['windows', 'frames', 'tabs', 'tilings', 'drag', 'phase'] as const;
+const TILING_INPUTS = ['windows', 'frames', 'tabs', 'tilings', 'drag', 'phase', 'foreign'] as const;
 
 export function retile(step: Step, before: State, after: State): void {
   if (!after.tilings || !after.knowsPositions || after.phase === 'quitting') return;

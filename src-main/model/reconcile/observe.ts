@@ -1,5 +1,6 @@
 // Level-triggered: whatever event led here, the whole actual state is read again and compared with the model.
 import { frameActions } from '../actions/frames';
+import { foreignFaults, isAttachedSettled } from '../foreign/reconcile';
 import { find, isOutOfView, isSettled, sparesOf, windowInFrame } from '../queries';
 import type { Frame, Observation, ObservedWindow, State } from '../state';
 import type { Step } from '../step';
@@ -36,6 +37,8 @@ function frameFault(step: Step, frame: Frame, monitorsAreSteady: boolean): Fault
 
 function isHealthy(state: State, id: string | null): boolean {
   if (id === null) return sparesOf(state).filter((spare) => spare.ready).length >= state.pool.size;
+  const attached = find(state.foreign.attached, id);
+  if (attached) return isAttachedSettled(state, attached);
   const window = find(state.windows, id);
   return !window || isSettled(state, window);
 }
@@ -58,6 +61,7 @@ export const reconcileActions = {
       ...strays.map(([id, observed]) => strayFault(step, id, observed)),
       ...coveredFrames().map((frame) => frameFault(step, frame, monitorsAreSteady)),
       focusFault(step, foreground),
+      ...foreignFaults(step, observation.foreign, monitorsAreSteady),
     ].filter((fault) => fault !== null);
     handleFaults(step, faults, (window) => isHealthy(state, window));
     for (const frame of monitorsAreSteady ? coveredFrames() : []) {

@@ -7,6 +7,7 @@ import type { Monitor } from '../../../src-main/model/state';
 import { CheckedModel } from './checked-model';
 import { Clock } from './clock';
 import { LAPTOP, SHELL, WIDE, paneStatus } from './fixtures';
+import { ForeignSystem } from './foreign-system';
 import { WindowSystem } from './window-system';
 
 const SWEEP_MS = 2000;
@@ -27,6 +28,7 @@ export class Simulation {
   readonly clock: Clock;
   readonly model: CheckedModel;
   readonly os: WindowSystem;
+  readonly foreign = new ForeignSystem(() => this.clock.chance(this.link.drop) || this.observeIn(10));
   /** Random delays also reorder. */
   link = RELIABLE;
   /** Reports of these kinds never arrive. A new renderer paints again. */
@@ -132,6 +134,7 @@ export class Simulation {
         foreground,
         stacking: [],
         overloaded,
+        foreign: this.foreign.observe(),
       };
       this.report({ kind: 'observed', observation });
       this.observeIn(SWEEP_MS);
@@ -183,6 +186,10 @@ export class Simulation {
       case 'destroyFrame':
         os.destroy(effect.frame);
         return void os.natives.delete(effect.frame);
+      case 'markForeign':
+        return this.foreign.perform(effect);
+      case 'placeForeign':
+        return soon(() => this.foreign.perform(effect));
       case 'restartRenderer':
         this.lost.delete('windowPainted');
         return soon(() => this.dispatch({ kind: 'rendererLost' }));
