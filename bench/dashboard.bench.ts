@@ -57,6 +57,7 @@ async function measure({ createApp, desktop }: Bench, count: number) {
   await settle(app.processes());
   const openMs = await timeMs(async () => {
     await app.run('view.open', { view: 'drift', focus: true });
+    await page.getByRole('button', { name: 'Checks' }).click();
     await page.locator(`[aria-setsize="${count}"]`).first().waitFor({ timeout: 120_000 });
   });
   const over = await pointOf(page.getByRole('listbox'));

@@ -111,7 +111,7 @@ async function captureViews(bench: Bench): Promise<void> {
     await sleep(2500);
   }
   await captureView('drift', async () => {
-    const row = (await app.page(hub.id)).getByRole('option').filter({ hasText: 'BoundsDiverged' }).first();
+    const row = (await app.page(hub.id)).getByRole('option').filter({ hasText: 'was unplugged' }).first();
     await row.click();
   });
 }

@@ -11,9 +11,9 @@ export function driftEvent({ at, lastAt, conn_id, kind, window, nativeId, ...res
   return { type: 'drift', tag: DRIFT_TAG, kind, label: window, hwnd: nativeId, window, ...rest, firstAt: at };
 }
 
-const Rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+export const Rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 const Evidence = z.object({ state: z.string(), bounds: Rect.optional() });
-const Time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
+export const Time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
 
 const DriftLine = z.object({
   at: Time,

@@ -1,8 +1,11 @@
 // Reads earlier runs from the log: on demand, never at start-up.
+import type { Move } from '../model/moves';
 import { MAX_RECORDS } from './drift-index';
 import { DRIFT_TAG, parseDriftLine } from './drift-line';
 import type { DriftRecord } from './entries';
 import { parseLine, readLog, type LogLine } from './log-reader';
+import { MAX_MOVES } from './move-history';
+import { MOVE_TYPE, parseMoveLine } from './move-line';
 
 /** The drift records of every run but `run`, each in its last form. An unreadable log has none. */
 export async function earlierDrifts(file: string, run: string): Promise<DriftRecord[]> {
@@ -12,6 +15,15 @@ export async function earlierDrifts(file: string, run: string): Promise<DriftRec
     if (record && record.conn_id !== run) records.set(`${record.conn_id} ${record.id}`, record);
   });
   return [...records.values()].slice(-MAX_RECORDS);
+}
+
+/** The latest moves of every run but `run`, oldest first. */
+export async function earlierMoves(file: string, run: string): Promise<Move[]> {
+  const lines: string[] = [];
+  await scan(file, (text) => {
+    if (text.includes(MOVE_TYPE) && !text.includes(`"conn_id":"${run}"`)) lines.push(text);
+  });
+  return lines.slice(-MAX_MOVES).flatMap((text) => parseMoveLine(parseLine(text)) ?? []);
 }
 
 const TIME_PREFIX = '{"at":"';

@@ -1,6 +1,7 @@
-// Turns what the model did into the log, the event ring, the drift records and the recording.
+// Turns what the model did into the log, the event ring, the drift records, the moves and the recording.
 import { randomBytes } from 'node:crypto';
 import type { LogEvent } from '../model/effects';
+import type { Move } from '../model/moves';
 import type { State } from '../model/state';
 import type { Transition } from '../model/store';
 import type { Paths } from '../shared/paths';
@@ -8,9 +9,11 @@ import { loadCursor, saveCursor } from './cursor-file';
 import { DriftIndex } from './drift-index';
 import { driftEvent } from './drift-line';
 import type { DriftRecord, JournalEntry, Gap } from './entries';
-import { earlierDrifts, linesBetween } from './history';
+import { earlierDrifts, earlierMoves, linesBetween } from './history';
 import { inspectTail, type LogLine } from './log-reader';
 import { LogWriter, logFile } from './log-writer';
+import { MoveHistory } from './move-history';
+import { moveEvent } from './move-line';
 import { Recording, type RecordedSession } from './recording';
 import { Ring, type ReadOptions } from './ring';
 
@@ -37,6 +40,7 @@ export class Journal {
   private readonly writer: LogWriter;
   private readonly ring: Ring;
   private readonly drifts = new DriftIndex(this.run);
+  private readonly moves = new MoveHistory(this.run);
   private readonly recording = new Recording();
   private queue: ({ time: number } & ({ transition: Transition } | { event: LogEvent }))[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -98,6 +102,20 @@ export class Journal {
     return this.drifts.watch(signal);
   }
 
+  /** This run's moves, oldest first. */
+  ownMoves(): Move[] {
+    this.flush();
+    return this.moves.all();
+  }
+
+  earlierMoves(): Promise<Move[]> {
+    return earlierMoves(this.file, this.run);
+  }
+
+  watchMoves(signal: AbortSignal): ReturnType<MoveHistory['watch']> {
+    return this.moves.watch(signal);
+  }
+
   snapshot(current: State): RecordedSession {
     this.flush();
     return this.recording.snapshot(current);
@@ -119,15 +137,17 @@ export class Journal {
       else this.process(at, item.transition, now);
     }
     this.publishDueDrifts(now);
+    for (const move of this.moves.takeSettled(now)) this.publish(move.at, moveEvent(move));
     if (this.savedCursor !== this.ring.newest) saveCursor(this.paths, (this.savedCursor = this.ring.newest));
     const isWritten = this.writer.flush();
     // Reporting a problem dispatches an action, which has then scheduled the next flush.
-    if (this.queue.length === 0)
-      this.flushIn(Math.min(this.drifts.nextDue() - now, isWritten ? Infinity : RETRY_MS));
+    const dueAt = Math.min(this.drifts.nextDue(), this.moves.nextDue());
+    if (this.queue.length === 0) this.flushIn(Math.min(dueAt - now, isWritten ? Infinity : RETRY_MS));
   }
 
   private process(at: string, transition: Transition, now: number): void {
     this.recording.add(transition);
+    this.moves.add(transition, at, now);
     for (const effect of transition.effects) {
       if (effect.kind === 'log') this.publish(at, effect.event);
       if (effect.kind !== 'drift') continue;

@@ -4,16 +4,23 @@ import { sameRect, type Rect } from './geometry';
 
 export const OUTCOMES = ['adopted', 'pending', 'repaired', 'gave-up'] as const satisfies Drift['outcome'][];
 
-export const MEANINGS: Record<DriftKind, string> = {
-  HiddenSinceOpen: 'Opened, but never painted and visible',
-  HwndWithoutBrowser: 'A native window with no live content',
-  MonitorChanged: "Its monitor, or that monitor's scale, changed",
-  BoundsDiverged: 'Its real bounds differ from the model',
-  OffMonitor: 'Its title bar is out of reach',
-  Unmapped: 'Hidden from outside',
-  OrphanDestroy: 'Destroyed from outside',
-  FocusDiverged: "The model's focus is not the system's",
-  PoolStale: 'A pool window no longer answers',
+export const OUTCOME_LABELS: Record<Drift['outcome'], string> = {
+  adopted: 'accepted',
+  pending: 'repairing',
+  repaired: 'repaired',
+  'gave-up': 'not repaired',
+};
+
+export const LABELS: Record<DriftKind, string> = {
+  HiddenSinceOpen: 'Did not appear',
+  HwndWithoutBrowser: 'Lost its content',
+  MonitorChanged: 'Monitors changed',
+  BoundsDiverged: 'Moved or resized',
+  OffMonitor: 'Out of reach',
+  Unmapped: 'Hidden',
+  OrphanDestroy: 'Destroyed',
+  FocusDiverged: 'Focus moved',
+  PoolStale: 'Spare window failed',
 };
 
 export function describeRect({ x, y, width, height }: Rect): string {

@@ -35,9 +35,13 @@ function staysUsable(window: Covered, front: Rect, share: number): boolean {
   return isSeen && (canBeGrabbed(after) || !canBeGrabbed(window));
 }
 
-/** The largest first, and of each size the nearest first. */
-function candidatesFor(wanted: Rect, area: Rect): Rect[] {
-  const distance = ({ x, y }: Rect): number => Math.hypot(x - wanted.x, y - wanted.y);
+/** The largest first. Of each size, those that overlap the others least, and of those the nearest. */
+function candidatesFor(wanted: Rect, area: Rect, others: Covered[]): Rect[] {
+  const rank = (bounds: Rect): { bounds: Rect; shared: number; distance: number } => ({
+    bounds,
+    shared: others.reduce((sum, other) => sum + areaOf(overlap(other.bounds, bounds)), 0),
+    distance: Math.hypot(bounds.x - wanted.x, bounds.y - wanted.y),
+  });
   return SIZE_SHARES.flatMap((share) => {
     const limit = (side: 'width' | 'height'): number =>
       Math.min(wanted[side], Math.max(MIN_WINDOW[side], Math.floor(area[side] * share)));
@@ -47,7 +51,10 @@ function candidatesFor(wanted: Rect, area: Rect): Rect[] {
       x: area.x + Math.round(((area.width - sized.width) * (index % (STEPS + 1))) / STEPS),
       y: area.y + Math.round(((area.height - sized.height) * Math.floor(index / (STEPS + 1))) / STEPS),
     }));
-    return [sized, ...grid.sort((a, b) => distance(a) - distance(b))];
+    return [sized, ...grid]
+      .map(rank)
+      .sort((a, b) => a.shared - b.shared || a.distance - b.distance)
+      .map(({ bounds }) => bounds);
   });
 }
 
@@ -60,7 +67,7 @@ export function uncover(area: Rect, staying: Rect[], arriving: Rect[]): Rect[] {
   };
   staying.forEach(push);
   return arriving.map((wanted) => {
-    const candidates = candidatesFor(wanted, area);
+    const candidates = candidatesFor(wanted, area, stack);
     for (const share of VISIBLE_SHARES) {
       const found = candidates.find((front) => stack.every((window) => staysUsable(window, front, share)));
       if (found) return push(found);

@@ -6,8 +6,8 @@ import type { DriftRow } from './rows';
 
 const TOTALS: [Drift['outcome'], string][] = [
   ['repaired', 'repaired'],
-  ['adopted', 'adopted'],
-  ['gave-up', 'given up'],
+  ['adopted', 'accepted'],
+  ['gave-up', 'not repaired'],
 ];
 
 /** The side panel while no record is selected. `rows` are this run's. */

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { SEVERITIES } from '../../src-main/model/drift';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { exportRecording, filterBy, togglePause, useDashboard } from './dashboard';
+import { DriftTabs } from './DriftTabs';
 import { NO_FILTERS, isFiltering, toggled, type FilteredRows } from './rows';
 
 interface Props {
@@ -16,6 +17,7 @@ export function DriftToolbar({ counts, waiting }: Props): ReactNode {
   const isPaused = useDashboard((dashboard) => dashboard.frozen !== null);
   return (
     <div className="view-bar">
+      <DriftTabs />
       <label className="drift-search">
         <Search size={13} />
         <input

@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { DriftRecord } from '../../src-main/journal/entries';
 import type { LogLine } from '../../src-main/journal/log-reader';
 import type { Evidence } from '../../src-main/model/drift';
-import { describeRect, sentenceOf } from '../../src-main/model/drift-text';
+import { LABELS, describeRect, sentenceOf } from '../../src-main/model/drift-text';
 import { EventLine } from '../dock/EventLine';
 import { run } from '../host/commands';
 import { IconButton } from '../ui/IconButton';
@@ -27,7 +27,7 @@ export function RecordDetail({ record, name }: { record: DriftRecord; name: stri
     <>
       <header className="drift-side-head">
         <SeverityIcon severity={severity} />
-        <h2>{kind}</h2>
+        <h2>{LABELS[kind]}</h2>
         <OutcomeLabel outcome={outcome} />
         <IconButton
           icon={X}
@@ -43,6 +43,10 @@ export function RecordDetail({ record, name }: { record: DriftRecord; name: stri
         <dd>{describe(expected)}</dd>
         <dt data-side="observed">Observed</dt>
         <dd>{describe(observed)}</dd>
+        <dt>Kind</dt>
+        <dd>
+          {kind}, {outcome}
+        </dd>
         <dt>When</dt>
         <dd>
           {shortTime(Date.parse(record.at))}

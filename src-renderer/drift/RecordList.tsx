@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useEffect, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { describeDrift } from '../../src-main/model/drift-text';
+import { LABELS, describeDrift } from '../../src-main/model/drift-text';
 import { clamp } from '../../src-main/model/geometry';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { shortTime } from '../ui/time';
@@ -8,12 +8,26 @@ import { selectRow } from './dashboard';
 import { OutcomeLabel } from './OutcomeLabel';
 import type { WindowNames, DriftRow } from './rows';
 
-const ROW_HEIGHT = 26;
+export const ROW_HEIGHT = 26;
 const rowHeight = (): number => ROW_HEIGHT;
 const idOf = (row: DriftRow): string => `drift-${row.key}`;
 
 /** The row at the top of a scrolled list. It stays in position as rows arrive above it, and through a tear-off. */
 let anchor: { key: string; offset: number } | null = null;
+
+/** How many rows down a key moves the selection. */
+export function stepOfKey(event: KeyboardEvent): number | undefined {
+  const page = Math.max(1, Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1);
+  const steps: Record<string, number> = {
+    ArrowDown: 1,
+    ArrowUp: -1,
+    PageDown: page,
+    PageUp: -page,
+    Home: -Infinity,
+    End: Infinity,
+  };
+  return event.altKey || event.ctrlKey ? undefined : steps[event.key];
+}
 
 interface Props {
   rows: DriftRow[];
@@ -49,17 +63,8 @@ export function RecordList({ rows, selected, names }: Props): ReactNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const page = Math.max(1, Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1);
-    const steps: Record<string, number> = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
-      Home: -Infinity,
-      End: Infinity,
-    };
-    const step = steps[event.key];
-    if (step === undefined || event.altKey || event.ctrlKey) return;
+    const step = stepOfKey(event);
+    if (step === undefined) return;
     event.preventDefault();
     const firstShown = Math.ceil(event.currentTarget.scrollTop / ROW_HEIGHT);
     const target = selected < 0 && Number.isFinite(step) ? firstShown : selected + step;
@@ -120,7 +125,7 @@ const Record = memo(function Record({ row, name, index, total, isSelected }: Rec
     >
       <SeverityIcon severity={record.severity} />
       <time dateTime={record.at}>{shortTime(row.time)}</time>
-      <b>{record.kind}</b>
+      <b>{LABELS[record.kind]}</b>
       <span className="drift-row-summary">
         {describeDrift(record, name ? `“${name}”` : (record.window ?? undefined))}
       </span>

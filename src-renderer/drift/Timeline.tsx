@@ -2,7 +2,7 @@ import { scaleTime } from 'd3-scale';
 import { ZoomOut } from 'lucide-react';
 import { memo, useMemo, useState, type PointerEvent, type ReactNode } from 'react';
 import { DRIFT_KINDS } from '../../src-main/model/drift';
-import { MEANINGS } from '../../src-main/model/drift-text';
+import { LABELS } from '../../src-main/model/drift-text';
 import { clamp } from '../../src-main/model/geometry';
 import { counted } from '../../src-main/shared/counted';
 import { shortTime, tickLabel } from '../ui/time';
@@ -61,12 +61,12 @@ export function Timeline({ filtered: { rows, kinds }, span, filters, selected }:
           <button
             key={kind}
             type="button"
-            title={MEANINGS[kind]}
+            title={kind}
             data-empty={!kinds[kind]}
             aria-pressed={filters.kinds.includes(kind)}
             onClick={() => filterBy({ kinds: toggled(filters.kinds, kind) })}
           >
-            {kind} <span>{kinds[kind]?.toLocaleString()}</span>
+            {LABELS[kind]} <span>{kinds[kind]?.toLocaleString()}</span>
           </button>
         ))}
       </div>

@@ -1,10 +1,12 @@
 // The dashboard's UI state. It is kept outside React, so that it survives a tear-off.
 import { create } from 'zustand';
 import { attempt } from '../host/commands';
-import { useDriftFeed } from './feed';
+import { markDriftSeen, useDriftFeed } from './feed';
+import { useMoves } from './moves';
 import { NO_FILTERS, type DriftFilters, type DriftRow } from './rows';
 
 interface Dashboard {
+  tab: 'moves' | 'checks';
   filters: DriftFilters;
   selected: string | null;
   /** While paused, a snapshot of this run's rows. */
@@ -14,6 +16,7 @@ interface Dashboard {
 }
 
 export const useDashboard = create<Dashboard>(() => ({
+  tab: 'moves',
   filters: NO_FILTERS,
   selected: null,
   frozen: null,
@@ -28,11 +31,22 @@ export function selectRow(row: DriftRow | undefined): void {
   useDashboard.setState({ selected: row?.key ?? null });
 }
 
-/** Selects the newest fault that the operator has not seen, if there is one, clearing whatever would hide it. */
+/** Selects a record, clearing whatever would hide it. */
+export function showRecord({ key }: DriftRow): void {
+  useDashboard.setState({ tab: 'checks', selected: key, filters: NO_FILTERS, frozen: null });
+}
+
+/** Shows the newest fault that the operator has not seen, if there is one. */
 export function selectUnseenFault(): void {
   const { own, seenUpTo } = useDriftFeed.getState();
-  const fault = own.find(({ record, revision }) => record.severity !== 'info' && revision > seenUpTo);
-  if (fault) useDashboard.setState({ selected: fault.key, filters: NO_FILTERS, frozen: null });
+  const unseen = own.filter(({ record, revision }) => record.severity !== 'info' && revision > seenUpTo);
+  const fault = unseen.find(({ record }) => record.kind !== 'MonitorChanged' || record.severity === 'error');
+  if (fault) return showRecord(fault);
+  if (unseen.length === 0) return;
+  // One move tells of a change of monitors better than a record for each window.
+  markDriftSeen(own);
+  useMoves.setState({ selected: null, window: null });
+  useDashboard.setState({ tab: 'moves' });
 }
 
 export function togglePause(): void {

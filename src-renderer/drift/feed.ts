@@ -25,7 +25,7 @@ export const useDriftFeed = create<Feed>(() => ({
   seenUpTo: 0,
 }));
 
-function once(start: () => void): () => void {
+export function once(start: () => void): () => void {
   let isStarted = false;
   return () => {
     if (!isStarted) start();

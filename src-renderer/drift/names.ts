@@ -1,4 +1,6 @@
 import { useShallow } from 'zustand/react/shallow';
+import type { WindowMove } from '../../src-main/model/moves';
+import { find } from '../../src-main/model/queries';
 import { useSharedState } from '../host/shared-state';
 import { windowSummaryOf } from '../windows/window-summary';
 import type { WindowNames } from './rows';
@@ -12,4 +14,16 @@ export function useWindowNames(): WindowNames {
       ),
     ),
   );
+}
+
+export type NameOf = (window: Pick<WindowMove, 'window' | 'task'>) => string;
+
+/** A closed window is named after its task, while that exists. */
+export function useNameOf(): NameOf {
+  const names = useWindowNames();
+  const tasks = useSharedState((state) => state.tasks);
+  return ({ window, task: id }) => {
+    const task = find(tasks, id);
+    return names[window] ?? (task && !task.implicit ? `${task.name} (closed)` : 'A closed window');
+  };
 }

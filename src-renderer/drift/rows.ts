@@ -1,7 +1,7 @@
 // Sorts and filters drift records for the dashboard, with no DOM or app state.
 import type { DriftRecord } from '../../src-main/journal/entries';
 import type { DriftKind, Severity } from '../../src-main/model/drift';
-import { sentenceOf } from '../../src-main/model/drift-text';
+import { LABELS, OUTCOME_LABELS, sentenceOf } from '../../src-main/model/drift-text';
 
 export interface DriftRow {
   key: string;
@@ -15,12 +15,18 @@ export interface DriftRow {
 
 let lastRevision = 0;
 
+export function keyOf({ conn_id, id }: Pick<DriftRecord, 'conn_id' | 'id'>): string {
+  return `${conn_id}-${id}`;
+}
+
 export function rowOf(record: DriftRecord): DriftRow {
   const { kind, severity, outcome, window, nativeId, conn_id, id, at } = record;
   const words = [
     kind,
+    LABELS[kind],
     severity,
     outcome.replace('-', ' '),
+    OUTCOME_LABELS[outcome],
     window,
     nativeId,
     conn_id,
@@ -28,7 +34,7 @@ export function rowOf(record: DriftRecord): DriftRow {
     sentenceOf(record),
   ];
   return {
-    key: `${conn_id}-${id}`,
+    key: keyOf(record),
     time: Date.parse(at),
     revision: ++lastRevision,
     record,

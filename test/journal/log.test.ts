@@ -29,6 +29,9 @@ describe('writing', () => {
     expect(existsSync(file)).toBe(false);
     vi.advanceTimersByTime(100);
     expect(lines().map((line) => JSON.parse(line).type)).toContain('ReportWindowOpened');
+    // A move is logged once nothing can continue it.
+    vi.advanceTimersByTime(1000);
+    expect(JSON.parse(lines().at(-1)!)).toMatchObject({ type: 'windows.moved', cause: 'started' });
     expect(vi.getTimerCount()).toBe(0);
   });
 

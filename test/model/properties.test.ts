@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DESTINATIONS, SHAPES } from '../../src-main/model/arrange';
 import { sessionViolations } from '../../src-main/model/invariants';
+import { placementOf } from '../../src-main/model/monitors';
 import { mapSlots, namedLayoutOf, type FilledSlot } from '../../src-main/model/named-layout';
 import { EMPTY_SESSION, loadSession, savedSession } from '../../src-main/model/saved-session';
 import {
@@ -79,7 +80,8 @@ function observation({ dice, state, frame, bounds }: ReturnType<typeof arguments
     mapped: usually() === Boolean(state.frames[id]?.window),
     minimised: !usually(),
     maximised: !usually(),
-    fullscreen: false,
+    fullscreen: dice.chance(0.1),
+    ...(usually() && { desktop: dice.pick([0, 2]) }),
     onCurrentDesktop: usually(),
     bounds: (usually() && state.windows[state.frames[id]?.window ?? '']?.bounds) || bounds(),
   });
@@ -91,6 +93,7 @@ function observation({ dice, state, frame, bounds }: ReturnType<typeof arguments
     foreground: dice.pick([null, frame()]),
     stacking: ids,
     foreign: usually() ? foreignObservation(state, dice, bounds) : undefined,
+    monitorEvents: (state.reconciler.monitorEvents ?? 0) + Number(!usually()),
   };
 }
 
@@ -190,6 +193,16 @@ const makers: Makers = {
   paneRenamed: (any) => ({ pane: any.pane(), name: any.dice.pick(['brisk-otter', 'calm-heron']) }),
   paneFailedToStart: (any) => ({ pane: any.pane(), error: 'No such program' }),
 
+  putBack: (any) => ({
+    places: [
+      {
+        window: any.window(),
+        ...placementOf(any.dice.pick([any.state.monitors, any.past.monitors]), any.bounds()),
+        fills: any.dice.pick([undefined, 'maximised', 'fullscreen'] as const),
+        desktop: any.dice.pick([undefined, 1]),
+      },
+    ],
+  }),
   moveWindow: (any) => ({ window: any.window(), bounds: any.bounds() }),
   maximiseWindow: (any) => ({ window: any.window(), maximised: any.flag() }),
   minimiseWindow: (any) => ({ window: any.window() }),

@@ -15,6 +15,7 @@ import { resolveUserPath } from '../../shared/user-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { cliCommand, internal } from '../define';
 import { pathArgument } from '../fields';
+import { moveCommands } from './moves';
 
 const FOLLOW_BACKLOG = 20;
 /** Few enough that handing one batch to the renderer costs neither process a frame. */
@@ -253,6 +254,7 @@ const stacking = appCommand({
 export const journalCommands = [
   events,
   list,
+  ...moveCommands,
   exportDrift,
   replayExport,
   log,

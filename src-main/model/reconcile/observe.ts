@@ -10,6 +10,7 @@ import { syncMode } from './mode';
 import { syncMonitors } from './monitor-change';
 import { positionFault } from './position';
 import { lossFault, spareFault, strayFault, visibilityFault } from './presence';
+import { putBack } from './put-back';
 
 /** An observation also substitutes for lifecycle reports that were lost. */
 function applyObserved(step: Step, frame: Frame, reported: ObservedWindow | undefined): void {
@@ -44,6 +45,8 @@ function isHealthy(state: State, id: string | null): boolean {
 }
 
 export const reconcileActions = {
+  putBack,
+
   observed(step: Step, { observation }: { observation: Observation }): void {
     const { state } = step;
     const { takenAt, frames, stacking, foreground, overloaded } = observation;
