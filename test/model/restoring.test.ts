@@ -103,13 +103,18 @@ describe('the windows of an unplugged monitor', () => {
     );
   });
 
-  test('keep their spot if it is free, and all return exactly', () => {
+  test('keep their spot if it is free, also at a start without it, and all return exactly', () => {
     const sim = new Simulation();
     sim.dispatch({ kind: 'moveWindow', window: sim.first, bounds: rect(100, 100, 600, 400) });
     const homes = [rect(2020, 100, 600, 400), rect(2020, 100, 600, 400), rect(3200, 600, 600, 400)];
     const windows = homes.map((bounds) => sim.openWindow(bounds).window);
     const places = () => [sim.first, ...windows].map((id) => sim.nativeOf(id).bounds);
     const before = places();
+    const undocked = sim.restarted([LAPTOP]);
+    const corners = [...undocked.os.natives.values()].flatMap(({ mapped, bounds }) =>
+      mapped ? [`${bounds.x} ${bounds.y}`] : [],
+    );
+    expect(new Set(corners).size).toBe(4);
     sim.os.setMonitors([LAPTOP]);
     sim.run();
     expect(new Set(places().map(({ x, y }) => `${x} ${y}`)).size).toBe(4);

@@ -2,8 +2,8 @@
 import { isRemote } from '../../shared/is-remote';
 import type { PaneStatus } from '../../shared/pane-status';
 import { loadSession, type SavedSession } from '../saved-session';
-import { intendedBounds } from '../monitors';
 import { frameOf, isShell, recentWindows, sparesOf, windowOf } from '../queries';
+import { placeSavedWindows } from '../reconcile/displaced';
 import { recordRepair } from '../reconcile/incidents';
 import type { Monitor, Pane, PaneSpec } from '../state';
 import { emit, log, type Step } from '../step';
@@ -87,8 +87,9 @@ export const sessionActions = {
     // A copy, since handlers change what is in the state and an action must stay as it was given.
     loadSession(state, JSON.parse(JSON.stringify(saved)) as SavedSession, step.now);
     // Back to front, so that the most recent window ends up on top.
-    for (const window of recentWindows(state).reverse()) {
-      window.bounds = intendedBounds(monitors, window);
+    const windows = recentWindows(state).reverse();
+    placeSavedWindows(monitors, windows);
+    for (const window of windows) {
       assignFrame(step, window, { focus: focus && window.id === state.focus.recent[0] });
     }
   },

@@ -11,9 +11,9 @@ import {
   monitorWithKey,
 } from '../monitors';
 import { frameOf, isOutOfView, recentWindows } from '../queries';
-import type { Monitor, Observation, State, Window } from '../state';
+import type { Monitor, Observation, Window } from '../state';
 import { emit, type Step } from '../step';
-import { uncover } from '../uncover';
+import { isDisplaced, makeRoom, type Target } from './displaced';
 import { recordRepair } from './incidents';
 import { CONFIRM_MS, hasLasted } from './delays';
 
@@ -67,46 +67,18 @@ function destination(window: Window, before: Monitor[], after: Monitor[]): Rect 
 
 function repositionAll(step: Step, before: Monitor[]): void {
   const { state } = step;
-  const windows = recentWindows(state).filter(({ id }) => id !== state.drag?.carrier);
-  const targets = new Map(windows.map((window) => [window, destination(window, before, state.monitors)]));
-  const raised = state.monitors.flatMap((monitor) => makeRoom(state, monitor, targets));
-  for (const [window, target] of targets) reposition(step, window, before, target);
+  const { monitors, drag, reconciler } = state;
+  const targets = recentWindows(state)
+    .filter(({ id }) => id !== drag?.carrier)
+    .map((window) => {
+      const bounds = destination(window, before, monitors);
+      return { window, bounds, displaced: !sameRect(bounds, window.bounds) && isDisplaced(monitors, window) };
+    });
+  const depthOf = ({ window }: Target): number => reconciler.stacking.indexOf(window.frame);
+  const inView = targets.filter(({ window }) => !isOutOfView(frameOf(state, window)));
+  const raised = makeRoom(monitors, inView.sort((a, b) => depthOf(a) - depthOf(b)).reverse());
+  for (const { window, bounds } of targets) reposition(step, window, before, bounds);
   for (const { frame } of raised) emit(step, { kind: 'raiseFrame', frame });
-}
-
-/** It has to move, its own monitor is gone, and the operator has never placed it on those that are left. */
-function isDisplaced({ monitors }: State, window: Window, target: Rect): boolean {
-  const home = window.placements.at(-1)?.monitor ?? '';
-  return (
-    !sameRect(target, window.bounds) && !hasPlacementFor(monitors, window) && !monitorWithKey(monitors, home)
-  );
-}
-
-/** Changes the targets of the windows displaced onto this monitor. Returns the windows to raise, in order. */
-function makeRoom(state: State, monitor: Monitor, targets: Map<Window, Rect>): Window[] {
-  const depthOf = ({ frame }: Window): number => state.reconciler.stacking.indexOf(frame);
-  const backToFront = [...targets]
-    .filter(([, target]) => monitorOf(state.monitors, target).id === monitor.id)
-    .map(([window, target]) => ({ window, target, displaced: isDisplaced(state, window, target) }))
-    .filter(({ window }) => !isOutOfView(frameOf(state, window)))
-    .sort((a, b) => depthOf(a.window) - depthOf(b.window))
-    .reverse();
-  if (backToFront.length < 2 || !backToFront.some(({ displaced }) => displaced)) return [];
-
-  // A window that fills the monitor can only go behind the others.
-  const filling = backToFront.filter(({ window }) => window.maximised || window.fullscreen);
-  const others = backToFront.filter((entry) => !filling.includes(entry));
-  const staying = others.filter(({ displaced }) => !displaced);
-  const arriving = others.filter(({ displaced }) => displaced);
-  const places = uncover(
-    monitor.workArea,
-    [...filling.map(() => monitor.workArea), ...staying.map(({ target }) => target)],
-    arriving.map(({ target }) => target),
-  );
-  arriving.forEach(({ window, target }, index) => targets.set(window, places[index] ?? target));
-  return [...(filling.some(({ displaced }) => displaced) ? staying : []), ...arriving].map(
-    ({ window }) => window,
-  );
 }
 
 function reposition(step: Step, window: Window, before: Monitor[], target: Rect): void {
