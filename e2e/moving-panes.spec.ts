@@ -100,6 +100,8 @@ test('a pane is dragged to an edge, a middle, the desktop and a strip, and a tab
   });
 
   const shell = home.tabs[0].panes[0].id;
+  await app.send(shell, `mullion pane move ${shell} --to ${b}; mullion start`);
+  await app.waitForText(shell, /Only the operator can move[^]*mullion start --focus/);
   expect((await app.cli('pane', 'move', shell, '--to', b, '--side', 'up')).code).toBe(0);
   expect((await app.cli('pane', 'swap', shell, '--with', a)).code).toBe(0);
   expect(await panesIn(app, tab)).toEqual([shell, a, b]);

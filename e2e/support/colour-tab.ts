@@ -36,8 +36,9 @@ export async function expectColour(app: App, { screen }: Desktop, pane: string, 
 export async function handleOf(app: App, { screen }: Desktop, tab: string): Promise<Point> {
   return until(`tab ${tab} to be on the screen`, async () => {
     const { rect } = await app.tab(tab);
-    // The task's dot is the only thing in a strip that is not grey.
+    // The task's dot is not grey, and unlike a tinted strip it ends above.
     const channels = Buffer.from(screen.pixel(offset(rect, 16, 18)).slice(1), 'hex');
-    return Math.max(...channels) - Math.min(...channels) > 50 && centre(rect);
+    const isDot = screen.pixel(offset(rect, 16, 18)) !== screen.pixel(offset(rect, 16, 8));
+    return isDot && Math.max(...channels) - Math.min(...channels) > 50 && centre(rect);
   });
 }

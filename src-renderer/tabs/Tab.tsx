@@ -77,7 +77,8 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
         <span className="task-dot" style={{ background: colour }} />
       )}
       <span className="tab-title">
-        {taskName ? <b>{taskName} </b> : number && <b>{number} </b>}
+        {number && <span className="tab-number">{number} </span>}
+        {taskName && <b>{taskName} </b>}
         {label}
       </span>
       <TabBadges tab={tab} />

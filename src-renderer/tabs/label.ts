@@ -1,6 +1,7 @@
 import { needOf, type Reason } from '../../src-main/model/pane-state';
 import {
   byLongestWait,
+  find,
   lastSegment,
   paneOf,
   panesOf,
@@ -10,6 +11,7 @@ import {
   type SharedState,
 } from '../../src-main/model/queries';
 import type { TabId, WindowId } from '../../src-main/model/state';
+import { namedTaskOf } from '../../src-main/model/tasks';
 import { isRemote } from '../../src-main/shared/is-remote';
 
 /** `user@host: folder`, which most shells set. */
@@ -38,7 +40,8 @@ export function oldestNeedIn(state: SharedState, tabs: TabId[]): Reason | undefi
 /** Its place in the strip, if another tab there starts with the same letters. */
 export function numberOf(state: SharedState, window: WindowId, id: TabId): number | undefined {
   const { tabs } = windowOf(state, window);
-  const start = (tab: TabId): string => labelOf(state, tab).slice(0, SHOWN_LETTERS);
+  const start = (tab: TabId): string =>
+    (find(state.tasks, namedTaskOf(state, tab))?.name ?? labelOf(state, tab)).slice(0, SHOWN_LETTERS);
   const own = start(id);
   return tabs.some((other) => other !== id && start(other) === own) ? tabs.indexOf(id) + 1 : undefined;
 }

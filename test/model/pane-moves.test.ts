@@ -154,6 +154,18 @@ describe('dragging a pane', () => {
   });
 });
 
+test('a tab can be dropped on a pane of the tab that its own window was showing', () => {
+  const { sim, left, b, picture, bottomOf, moveTo, dropAt } = scene();
+  sim.dispatch({ kind: 'select', tab: left.tab, focusRequest: 'operator', raise: true });
+  sim.openTab({ window: left.window });
+  const { tab } = sim.openTab({ window: left.window });
+  sim.run();
+  startDrag(sim, tab);
+  moveTo({ x: 300, y: 300 });
+  dropAt(bottomOf(b));
+  expect(picture()).toEqual(['(a|(b/new)) new', 'c']);
+});
+
 test('a tab that is torn off low on the screen is fitted on release', () => {
   const sim = new Simulation();
   const { window } = sim.openWindow(rect(0, 0, 900, 1000));

@@ -17,6 +17,7 @@ import {
   windowOfTab,
   windowOf,
 } from '../queries';
+import { tabsByRecency } from '../recency';
 import { leavesOf } from '../splits';
 import type { Drag, PaneId, State, TabId, Window } from '../state';
 import { emit, type Step } from '../step';
@@ -115,6 +116,9 @@ function follow(step: Step, drag: Drag, pointer: Point): void {
   if (drag.carrier) place(step, windowOf(state, drag.carrier), underPointer(drag), false);
   else if (hasRoomForWindow(state)) {
     drag.carrier = moveToNewWindow(step, drag.tab, { bounds: underPointer(drag), focus: false }).id;
+    // The press hid the tab that was in use, which is the likeliest one to be joined.
+    const used = tabsByRecency(state).find(({ id, lastUse }) => lastUse && source.tabs.includes(id));
+    if (used) source.activeTab = used.id;
   }
 }
 

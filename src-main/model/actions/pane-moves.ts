@@ -8,6 +8,7 @@ import { MIN_RATIO, insertBeside, leavesOf, mapLeaves, splitAround, type Tree } 
 import type { PaneId, TabId, WindowId } from '../state';
 import { log, refuse, type Step } from '../step';
 import { withUndo } from './arrange';
+import { cancelDrag } from './drag';
 import { bringToFront, grantFocusOrFlag, type FocusRequest } from './focus';
 import {
   addTab,
@@ -96,12 +97,16 @@ export const paneMoveActions = {
     input: { pane: PaneId; window?: WindowId; index?: number; focusRequest?: FocusRequest },
   ): Opened {
     const { index, focusRequest } = input;
+    cancelDrag(step, paneOf(step.state, input.pane).tab);
     const { tab: from } = paneOf(step.state, input.pane);
     const window = input.window ?? windowOfTab(step.state, from).id;
-    withUndo(step, () => {
+    const move = (): void => {
       const { tab } = breakOut(step, input.pane, { window, focusRequest });
       if (input.window !== undefined) tabActions.moveTab(step, { tab, window, index, focusRequest });
-    });
+    };
+    // Nothing can be recorded for undo while another tab is being dragged.
+    if (step.state.drag) move();
+    else withUndo(step, move);
     return { tab: paneOf(step.state, input.pane).tab, window };
   },
 
