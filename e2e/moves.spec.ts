@@ -92,6 +92,21 @@ test('the Drift view says why windows moved, replays it, and puts them back', as
     await expect(page.getByRole('region', { name: 'Selected record' })).toContainText('Monitors changed');
   });
 
+  await test.step("an attached window's moves are told and put back too", async () => {
+    const { id } = await desktop.openOtherProgram({ x: 1300, y: 800 });
+    const where = () => desktop.screen.window(id)!.bounds;
+    const home = where();
+    expect((await app.cli('window', 'attach', String(id), '--task', 'api')).code).toBe(0);
+    await page.getByRole('button', { name: 'Moves', exact: true }).click();
+    await page.getByRole('combobox').selectOption({ label: 'Every window' });
+    await page.getByRole('button', { name: 'Latest' }).click();
+    await expect(rows.first()).toContainText(/was attached.*xterm \(api\)/i);
+    desktop.outside.move(id, { x: 1400, y: 300 });
+    await expect(rows.first()).toContainText('Moved by you or another program');
+    await click(detail.getByRole('button', { name: 'Put it back' }));
+    await expect.poll(where).toEqual(home);
+  });
+
   await test.step('the history is in the log, and still puts back after a restart', async () => {
     await app.run('window.send', { id: ids.api, to: 'bottom' });
     await app.quit();

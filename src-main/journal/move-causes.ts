@@ -42,7 +42,7 @@ function logged({ effects }: Transition, type: string): Record<string, unknown> 
 
 function reasonOfDrift({ kind, outcome, observed }: Drift): Reason {
   if (outcome !== 'adopted') return { cause: 'repair', detail: REPAIRS[kind] };
-  return { cause: observed.state.includes('window manager') ? 'window-manager' : 'outside' };
+  return { cause: observed.state === 'moved' ? 'outside' : 'window-manager' };
 }
 
 /** `all` is everything that the transition moved, and `drift` is this window's. */
@@ -56,8 +56,9 @@ export function reasonOf(transition: Transition, all: WindowMove[], drift: Drift
   if (action.kind === 'sendWindow') return { cause: 'sent', detail: action.to };
   if (arranged) return { cause: arranged.spread ? 'spread' : 'arranged', detail: String(arranged.shape) };
   if (drift) return reasonOfDrift(drift);
-  if (all.some(({ from }) => !from)) return { cause: 'opened' };
-  if (all.some(({ to }) => !to)) return { cause: 'closed' };
+  const [added, removed] = [all.find(({ from }) => !from), all.find(({ to }) => !to)];
+  if (added) return { cause: added.foreign ? 'attached' : 'opened' };
+  if (removed) return { cause: removed.foreign ? 'detached' : 'closed' };
   if (logged(transition, 'windows.retiled')) return { cause: 'retiled' };
   return { cause: action.kind === 'observed' ? 'outside' : 'command' };
 }

@@ -33,11 +33,11 @@ function driftsOf({ effects }: Transition): Map<string, Drift> {
 }
 
 function differences(before: Places, after: Places, drifts: Map<string, Drift>): WindowMove[] {
-  return [...new Map([...before, ...after])].flatMap(([window, { task }]) => {
+  return [...new Map([...before, ...after])].flatMap(([window, { task, foreign }]) => {
     const [from, to] = [before.get(window)?.place ?? null, after.get(window)?.place ?? null];
     const drift = drifts.get(window);
-    if (drift) return [{ window, task, from, to, drift: drift.id }];
-    return samePlace(from, to) ? [] : [{ window, task, from, to }];
+    if (drift) return [{ window, task, foreign, from, to, drift: drift.id }];
+    return samePlace(from, to) ? [] : [{ window, task, foreign, from, to }];
   });
 }
 

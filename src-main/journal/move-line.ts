@@ -36,6 +36,7 @@ const MoveLine = z.object({
     z.object({
       window: z.string(),
       task: z.string().optional(),
+      foreign: z.literal(true).optional(),
       from: Place.nullable(),
       to: Place.nullable(),
       drift: z.string().optional(),

@@ -11,6 +11,8 @@ const CAUSE_TEXTS: Record<Cause, string> = {
   started: 'Mullion started',
   opened: 'A window opened',
   closed: 'A window closed',
+  attached: "Another program's window was attached",
+  detached: "Another program's window closed, or was detached",
   monitors: 'The monitors changed',
   arranged: 'Arranged',
   spread: 'Spread out',
@@ -22,7 +24,7 @@ const CAUSE_TEXTS: Record<Cause, string> = {
   undo: 'An arrangement was undone',
   'put-back': 'Put back',
   outside: 'Moved by you or another program',
-  'window-manager': 'Placed by the window manager',
+  'window-manager': 'Placed by the window manager or its own program',
   renderer: 'The renderer died',
   repair: 'Repaired',
 };
@@ -65,7 +67,9 @@ function numbersMissingFrom(others: Monitor[], monitors: Monitor[]): number[] {
   return unmatched.map(({ number }) => number);
 }
 
-function describeMonitorChange({ monitorsBefore: before, monitors: after }: Move): string {
+function describeMonitorChange({ monitorsBefore: before, monitors: after, windows }: Move): string {
+  // An attached window that was out of view follows its monitors only when it is next seen.
+  if (!before && windows.some(({ from, to }) => !samePlace(from, to))) return 'The monitors had changed';
   if (!before) return 'The monitors changed and changed back';
   const clause = (numbers: number[], what: string): string[] => {
     const list = new Intl.ListFormat('en').format(numbers.map(String));
@@ -98,15 +102,17 @@ export function describeCause(move: Move): string {
   return DETAILED_TEXTS[`${move.cause} ${move.detail}`] ?? CAUSE_TEXTS[move.cause];
 }
 
-function verbOf({ from, to }: WindowMove): 'opened' | 'closed' | 'restored' | 'moved' {
-  if (!from) return 'opened';
-  if (!to) return 'closed';
+const VERBS = ['moved', 'restored', 'opened', 'attached', 'closed', 'detached'] as const;
+
+function verbOf({ from, to, foreign }: WindowMove): (typeof VERBS)[number] {
+  if (!from) return foreign ? 'attached' : 'opened';
+  if (!to) return foreign ? 'detached' : 'closed';
   return samePlace(from, to) ? 'restored' : 'moved';
 }
 
 /** "Monitor 2 was unplugged: 3 windows moved". */
 export function describeMove(move: Move): string {
-  const counts = (['moved', 'restored', 'opened', 'closed'] as const).flatMap((verb) => {
+  const counts = VERBS.flatMap((verb) => {
     const count = move.windows.filter((each) => verbOf(each) === verb).length;
     const isSaid = verb === move.cause && count === 1;
     return count === 0 || isSaid ? [] : [`${counted(count, 'window')} ${verb}`];
@@ -121,15 +127,17 @@ function describePlace({ bounds, fills, desktop }: Place, monitors: Monitor[], w
   return `${shape}${number > 0 ? ` on monitor ${number}` : ''}${desktopText}`;
 }
 
-export function describeWindowMove(
-  { monitors, monitorsBefore = monitors }: Move,
-  { from, to }: WindowMove,
-): string {
+export function describeWindowMove({ monitors, monitorsBefore = monitors }: Move, move: WindowMove): string {
+  const { from, to } = move;
   const withDesktop = from?.desktop !== undefined && to !== null && from.desktop !== to.desktop;
-  const [was, is] = [
-    from && describePlace(from, monitorsBefore, withDesktop),
-    to && describePlace(to, monitors, withDesktop),
-  ];
-  if (!was || !is) return was ? `Closed; it was ${was}` : `Opened ${is}`;
-  return samePlace(from, to) ? `Restored to ${is}` : `From ${was} to ${is}`;
+  const was = from && describePlace(from, monitorsBefore, withDesktop);
+  const is = to && describePlace(to, monitors, withDesktop);
+  return {
+    moved: `From ${was} to ${is}`,
+    restored: `Restored to ${is}`,
+    opened: `Opened ${is}`,
+    attached: `Attached ${is}`,
+    closed: `Closed; it was ${was}`,
+    detached: `Closed or detached; it was ${was}`,
+  }[verbOf(move)];
 }

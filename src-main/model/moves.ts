@@ -1,4 +1,5 @@
 // The history of where windows were: one move for each cause. Scripts read these shapes, so fields are only added.
+import { attachedWindows } from './foreign/queries';
 import { sameRect, type Rect } from './geometry';
 import { find, type SharedState } from './queries';
 import type { Monitor, TaskId } from './state';
@@ -7,6 +8,8 @@ export const CAUSES = [
   'started',
   'opened',
   'closed',
+  'attached',
+  'detached',
   'monitors',
   'arranged',
   'spread',
@@ -34,9 +37,11 @@ export interface Place {
 export interface WindowMove {
   window: string;
   task?: TaskId;
-  /** Null when it opened. */
+  /** It is another program's. */
+  foreign?: true;
+  /** Null when it opened, or was attached. */
   from: Place | null;
-  /** Null when it closed. */
+  /** Null when it closed, or was detached. */
   to: Place | null;
   /** The id of the drift record that tells more. */
   drift?: string;
@@ -57,7 +62,7 @@ export interface Move {
 }
 
 /** By window id. */
-export type Places = Map<string, { place: Place; task?: TaskId }>;
+export type Places = Map<string, { place: Place } & Pick<WindowMove, 'task' | 'foreign'>>;
 
 export function placesOf(state: SharedState): Places {
   const places: Places = new Map();
@@ -68,6 +73,8 @@ export function placesOf(state: SharedState): Places {
     if (!overlay)
       places.set(id, { place: { bounds, fills, desktop }, task: find(state.tabs, activeTab)?.task });
   }
+  for (const { id, task, bounds, maximised } of attachedWindows(state))
+    places.set(id, { place: { bounds, fills: maximised ? 'maximised' : undefined }, task, foreign: true });
   return places;
 }
 
@@ -93,10 +100,10 @@ export function placesAfter(moves: Move[], index: number): Places {
   const places: Places = new Map();
   const run = moves[index]?.conn_id;
   for (const { conn_id, windows } of moves.slice(0, index + 1)) {
-    for (const { window, task, to } of conn_id === run ? windows : []) {
+    for (const { window, task, foreign, to } of conn_id === run ? windows : []) {
       // The window that moved last comes last, and is drawn on top.
       places.delete(window);
-      if (to) places.set(window, { place: to, task });
+      if (to) places.set(window, { place: to, task, foreign });
     }
   }
   return places;

@@ -64,7 +64,7 @@ export function Replay({ all, listed, index, move, nameOf }: Props): ReactNode {
             />
           ))}
           {[...places]
-            .map(([window, { place, task }], layer) => {
+            .map(([window, { place, task, foreign }], layer) => {
               const owner = find(tasks, task);
               const style = {
                 ...percentBox(extent, coveredBy(place, monitors)),
@@ -79,7 +79,7 @@ export function Replay({ all, listed, index, move, nameOf }: Props): ReactNode {
                   data-moved={move.windows.some((each) => each.window === window)}
                   style={style as CSSProperties}
                 >
-                  {nameOf({ window, task })}
+                  {nameOf({ window, task, foreign })}
                 </div>
               );
             })

@@ -92,6 +92,28 @@ describe('one entry for each cause', () => {
     expect(sim.nativeOf(windows[0]).bounds).toEqual(HOMES[0]);
   });
 
+  test('an attached window is in the same entries, and is put back', () => {
+    const { sim, told, history } = setUp();
+    const [task] = Object.keys(sim.state.tasks);
+    told(() => [901, 902].forEach((id) => sim.foreign.open(id, rect(2100, 700))));
+    expect([
+      ...told(() => sim.dispatch({ kind: 'attachWindow', nativeId: 901, task })),
+      ...told(() => sim.os.setMonitors([LAPTOP])),
+      ...told(() => sim.os.setMonitors([LAPTOP, WIDE])),
+      ...told(() => sim.foreign.change(901, { bounds: rect(2500, 300) })),
+    ]).toEqual([
+      "Another program's window was attached",
+      'Monitor 2 was unplugged: 4 windows moved',
+      'Monitor 2 was plugged in: 4 windows moved',
+      'Moved by you or another program: 1 window moved',
+    ]);
+    const [{ window, from }] = history.all().at(-1)!.windows;
+    told(() =>
+      sim.dispatch({ kind: 'putBack', places: [{ window, ...placementOf([LAPTOP, WIDE], from!.bounds) }] }),
+    );
+    expect(sim.foreign.windows.get(901)!.bounds).toEqual(rect(2100, 700));
+  });
+
   test('moves from outside, and their repairs', () => {
     const { sim, told, windows } = setUp();
     const frame = sim.frameOf(windows[0]);

@@ -2,10 +2,11 @@ import { withUndo } from '../actions/arrange';
 import { ordinaryWindow } from '../actions/lifecycle';
 import { place, restoreMode } from '../actions/placing';
 import { float } from '../actions/tiling';
+import { leaveTiling, moveAttached } from '../foreign/placing';
 import { translate } from '../geometry';
 import { monitorWithKey, withinReach } from '../monitors';
 import type { Place } from '../moves';
-import { frameOf } from '../queries';
+import { find, frameOf } from '../queries';
 import type { Placement, WindowId } from '../state';
 import { refuse, type Step } from '../step';
 
@@ -18,6 +19,11 @@ function putWindowBack(step: Step, { window: id, monitor: key, rect, fills, desk
     monitorWithKey(state.monitors, key) ??
     refuse('monitor-gone', 'That place is on a monitor that is not connected. Plug it in, and try again.');
   const bounds = withinReach(state.monitors, translate(rect, monitor.bounds));
+  const attached = find(state.foreign.attached, id);
+  if (attached) {
+    leaveTiling(state, attached);
+    return moveAttached(step, attached, bounds, fills === 'maximised');
+  }
   const window = ordinaryWindow(step, id);
   const frame = frameOf(state, window);
   window.maximised = fills === 'maximised';
