@@ -40,7 +40,7 @@ async function timeRepair(scene: Scene, window: string, kind: DriftKind): Promis
 }
 
 /** Each round has a new app, because a fault that repeats is repaired more slowly on purpose. */
-async function repairFigures(bench: Bench): Promise<Figure[]> {
+export async function repairFigures(bench: Bench): Promise<Figure[]> {
   const rounds = await repeat(ROUNDS, async () => {
     const { scene, window } = await startScene(bench);
     const times = await repeat(DRIFT_KINDS.length, (index) => timeRepair(scene, window, DRIFT_KINDS[index]!));

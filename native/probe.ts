@@ -62,6 +62,8 @@ export interface Probe {
   enterFullscreen?(id: number): void;
   /** Asks for a window to go to a virtual desktop. Windows has no public call that numbers them. */
   sendToDesktop?(id: number, desktop: number): void;
+  /** Only X11 has it: xfwm4 ignores the request that Electron's `moveTop` sends. */
+  raise?(id: number): void;
   close(): void;
 }
 

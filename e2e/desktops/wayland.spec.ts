@@ -100,6 +100,8 @@ test.describe('native Wayland', () => {
     await app.waitForText(pane, /still here\s+still here/);
     await scene.waitForReconciler();
     expect(await scene.drifts()).toEqual([]);
+    expect((await app.state()).foreign).toEqual([]);
+    await expect(app.run('window.others')).rejects.toThrow('Native Wayland');
   });
 
   test.describe('headless', () => {

@@ -73,6 +73,7 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
         if (foreground !== null) x.sendToManager(foreground, atoms.activeWindow, [FROM_PAGER]);
       }),
     sendToDesktop: (id, desktop) => query(() => x.sendToManager(id, atoms.desktop, [desktop, FROM_PAGER])),
+    raise: (id) => query(() => x.raise(id)),
     isObscured: (id) => obscured.has(id),
     foreign,
     watch(ids, onChange) {

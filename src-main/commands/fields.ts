@@ -8,6 +8,7 @@ import type { Command } from './define';
 export type ArgumentKind =
   | ('window' | 'tab' | 'pane' | 'task' | 'preset' | 'layout' | 'new-layout')
   | ('project' | 'cwd' | 'folder' | 'file' | 'new-file')
+  | ('other-window' | 'app')
   | ('text' | 'focus' | 'follow');
 
 declare module 'zod' {

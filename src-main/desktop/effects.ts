@@ -45,7 +45,6 @@ export function effectRunner({
       case 'showFrameAgain':
       case 'placeFrame':
       case 'focusFrame':
-      case 'raiseFrame':
       case 'minimiseFrame':
       case 'attachContent':
       case 'refocusContent':
@@ -54,6 +53,9 @@ export function effectRunner({
         );
       case 'fullscreenFrame':
         return observer.inspector.enterFullscreen(effect.frame);
+      case 'raiseFrame':
+        runFrameEffect({ store, frames, page }, effect);
+        return observer.inspector.raise(effect.frame);
       case 'sendFrameToDesktop':
         return observer.inspector.sendToDesktop(effect.frame, effect.desktop);
       case 'startPane':

@@ -9,7 +9,12 @@ import { runNewTask } from '../launcher/pending-tasks';
 import { askAndApply } from '../layouts/apply';
 import { Finder } from './Finder';
 import { activeContextOf, type ActiveContext } from './active-context';
-import { applicationEntries, foreignWindowEntries, switchToWindow } from './foreign-entries';
+import {
+  applicationEntries,
+  foreignWindowEntries,
+  startApplication,
+  switchToWindow,
+} from './foreign-entries';
 import type { PaletteEntry, PalettePage } from './page';
 import {
   goToTab,
@@ -125,7 +130,7 @@ export function QuickLauncher(): ReactNode {
             () => [],
           ),
           launchEntries(frame.view, active),
-          applicationEntries(find(sharedState().tasks, active.task)).catch(() => []),
+          applicationEntries(startApplication(find(sharedState().tasks, active.task))).catch(() => []),
         ]);
         return [...layouts, ...launchers, ...applications];
       },

@@ -3,6 +3,7 @@ import type { Field } from '../../src-main/commands/fields';
 import { splitWords } from '../../src-main/shared/shell-words';
 import { sharedState } from '../host/shared-state';
 import type { ActiveContext } from './active-context';
+import { applicationEntries, foreignWindowEntries } from './foreign-entries';
 import type { PaletteEntry, PalettePage } from './page';
 import {
   browseEntry,
@@ -68,6 +69,13 @@ export function argumentPage(field: Field, here: ActiveContext, choose: OnChoose
     case 'project':
     case 'cwd':
       return folderPage(here.window, choose);
+    case 'other-window':
+      return { prompt: 'Which window?', entries: foreignWindowEntries(sharedState(), choose) };
+    case 'app':
+      return {
+        prompt: 'Which application?',
+        load: () => applicationEntries(({ id }, signal) => choose(id, signal)),
+      };
     case 'preset':
       return {
         prompt: 'Which preset?',

@@ -28,32 +28,36 @@ export function foreignWindowEntries(state: SharedState, choose: OnChoose<number
   });
 }
 
+type Chosen = { id: string; name: string };
+
+export async function applicationEntries(choose: OnChoose<Chosen>): Promise<PaletteEntry[]> {
+  return (await run('app.list', {})).map((app) => ({
+    key: `app ${app.id}`,
+    title: app.name,
+    detail: app.description,
+    kind: 'Application',
+    icon: Rocket,
+    choose: (signal) => choose(app, signal),
+  }));
+}
+
 /** While the operator is in a named task, it asks whether the application is for that task. */
-export async function applicationEntries(active: Task | undefined): Promise<PaletteEntry[]> {
-  return (await run('app.list', {})).map(({ id, name, description }) => {
+export function startApplication(active: Task | undefined): OnChoose<Chosen> {
+  return ({ id: app, name }) => {
     const start = async (task?: string): Promise<void> =>
-      void (await run('app.start', { app: id, task, focus: true }));
-    const choices = (task: Task): PaletteEntry[] => [
+      void (await run('app.start', { app, task, focus: true }));
+    if (!active || active.implicit) return start();
+    const entries: PaletteEntry[] = [
       {
         key: 'task',
-        title: `Start it for ${task.name}`,
+        title: `Start it for ${active.name}`,
         detail: 'Its window joins the task',
         icon: CircleDot,
-        colour: taskColour(task),
-        choose: () => start(task.id),
+        colour: taskColour(active),
+        choose: () => start(active.id),
       },
       { key: 'alone', title: 'Start it by itself', icon: Rocket, choose: () => start() },
     ];
-    return {
-      key: `app ${id}`,
-      title: name,
-      detail: description,
-      kind: 'Application',
-      icon: Rocket,
-      choose: () =>
-        active && !active.implicit
-          ? { title: name, prompt: 'For which task?', entries: choices(active) }
-          : start(),
-    };
-  });
+    return { title: name, prompt: 'For which task?', entries };
+  };
 }

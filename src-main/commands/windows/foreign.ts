@@ -15,6 +15,7 @@ import { appCommand, type AppContext } from '../app-context';
 import { taskOfPane } from '../authorise';
 import { coordinate, extent, focusFlag, focusRequestOf } from '../common';
 import { internal } from '../define';
+import { nameArgument } from '../fields';
 import { requiredTask, taskArgument } from '../projects/common';
 import type { newTabCommand } from './tab';
 import { startWindowedProgram } from './windowed-program';
@@ -87,7 +88,11 @@ function applicationNamed(all: Application[], given: string): Application {
   );
 }
 
-const nativeId = z.int().positive().describe('Its X11 window id or HWND, as "window others" lists it.');
+const nativeId = z
+  .int()
+  .positive()
+  .meta({ argument: 'other-window' })
+  .describe('Its X11 window id or HWND, as "window others" lists it.');
 const permission = { grant: 'other-windows', targets: 'all' } as const;
 const one = { ...permission, input: z.strictObject({ nativeId }), positional: ['nativeId'] } as const;
 
@@ -199,7 +204,7 @@ export const foreignCommands = [
     targets: 'all',
     mcp: false,
     input: z.strictObject({
-      app: z.string().trim().min(1).describe('Its id or name, as "app list" gives them.'),
+      app: nameArgument('app').describe('Its id or name, as "app list" gives them.'),
       task: taskArgument
         .optional()
         .describe('The task that its window joins, and whose folder it starts in.'),

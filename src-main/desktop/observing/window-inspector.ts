@@ -75,6 +75,11 @@ export class WindowInspector {
     if (window) this.withProbe((probe) => probe.sendToDesktop?.(nativeIdOf(window), desktop));
   }
 
+  raise(frame: FrameId): void {
+    const window = this.frames.all().get(frame);
+    if (window) this.withProbe((probe) => probe.raise?.(nativeIdOf(window)));
+  }
+
   /** Where the pointer is now, in DIPs. */
   pointer(monitors: Monitor[]): Point {
     const pixels = this.withProbe((probe) => probe.pointer?.());
