@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expectWindowsToJoinTasks, visibleBounds, x11 } from './reconcile/other-windows';
 import { expect, pointOf, test, until } from './support';
 import { openQuickLauncher } from './support/launcher';
+import { killAll } from './support/processes';
 
 test.skip(process.platform !== 'linux', 'These tests start xterm and Chromium on an X server.');
 
@@ -79,6 +80,7 @@ test('an application or an editor that is opened for a task joins it', async ({
   writeFileSync(join(data, 'gedit'), '#!/bin/sh\nexec xterm -T editor -e cat\n', { mode: 0o755 });
   await app.run('editor.open', { path: file, task: 'web' });
   await expect.poll(() => taskOf('editor')).toBe('web');
+  await killAll((await app.state()).foreign.map(({ pid }) => pid!));
 
   // The launch ends at once, and some other process opens a window.
   await app.run('app.start', { app: 'Handover', task: 'web' });
@@ -93,6 +95,8 @@ test('an application or an editor that is opened for a task joins it', async ({
 
   x11(desktop, 'xdotool', 'set_window', '--name', 'quarterly figures', id);
   await expect.poll(() => taskOf('quarterly figures')).toBe('web');
+  desktop.outside.sendToDesktop(id, 1);
+  await app.until('it to be out of view', ({ foreign }) => !foreign[0]!.shown);
   await launch('quarterly');
   await expect.poll(() => screen.foreground()).toBe(id);
 });

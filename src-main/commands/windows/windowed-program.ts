@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { resolveProgram } from '../../keeper/pty/program';
 import { LAUNCH_VARIABLE, cameFrom, type Launch } from '../../launch/applications';
-import { foreignWindows } from '../../model/foreign/queries';
+import { attachmentOf, foreignWindows } from '../../model/foreign/queries';
 import type { TaskId } from '../../model/state';
 import type { Store } from '../../model/store';
 import { spawnDetached } from '../../shared/detached';
@@ -49,27 +49,35 @@ async function claimWindow(store: Store, child: ChildProcess, launch: Launch, ta
   const older = new Set(order);
   const ended = new AbortController();
   let deadline = performance.now() + WINDOW_TIMEOUT_MS;
+  let handoverDeadline = 0;
   child.once('exit', (code) => {
     // Explorer's exit code means nothing.
     if (code !== 0 && process.platform !== 'win32') deadline = 0;
-    ended.abort(performance.now());
+    handoverDeadline = performance.now() + HANDOVER_TIMEOUT_MS;
+    ended.abort();
   });
 
+  let offered: number | undefined;
   while (performance.now() < deadline) {
     const { foreign } = store.state;
     const fresh = foreignWindows({ foreign }).filter(({ nativeId }) => !older.has(nativeId));
     const isOurs = await Promise.all(fresh.map(({ pid }) => cameFrom(pid, launch)));
+    if (!(task in store.state.tasks) || attachmentOf(store.state, offered ?? null)?.task === task) return;
+
     const own = fresh.findLast((_, index) => isOurs[index]);
-    const isHandedOver =
-      ended.signal.aborted && performance.now() - ended.signal.reason < HANDOVER_TIMEOUT_MS;
+    const isHandedOver = performance.now() < handoverDeadline;
     const broughtForward = foreign.focused === focusedAtStart ? null : foreign.focused;
+    // A window with no pid may be anyone's.
     const uncertain = isHandedOver
-      ? (fresh[0]?.nativeId ?? broughtForward)
-      : fresh.find(({ pid }) => pid === null)?.nativeId;
-    const nativeId = own?.nativeId ?? uncertain;
-    if (!(task in store.state.tasks)) return;
-    if (nativeId && nativeId in store.state.foreign.windows)
-      return void store.dispatch({ kind: own ? 'attachWindow' : 'offerWindow', nativeId, task });
+      ? (fresh.at(-1)?.nativeId ?? offered ?? broughtForward)
+      : (offered ?? fresh.find(({ pid }) => pid === null)?.nativeId);
+    const best = own?.nativeId ?? uncertain;
+    if (best && best in store.state.foreign.windows && (own || best !== offered)) {
+      if (offered) store.dispatch({ kind: 'offerWindow', nativeId: offered, task: null });
+      store.dispatch({ kind: own ? 'attachWindow' : 'offerWindow', nativeId: best, task });
+      if (own) return;
+      offered = best;
+    }
     const signal = ended.signal.aborted ? undefined : ended.signal;
     await store.until((state) => state.foreign !== foreign, deadline - performance.now(), signal);
   }
