@@ -30,7 +30,7 @@ export function redacted<T>(value: T): T {
       case 'path':
         return typeof field === 'string' ? placeholder(field) : field;
       case 'app':
-        return placeholder(String(field)).replace('/folder', 'app');
+        return placeholder(field as string).replace('/folder', 'app');
       case 'command':
       case 'resume':
         return [isShell({ command: field as string[] }) ? 'sh' : BLANK];
