@@ -46,25 +46,24 @@ const keep = z
   .default(false)
   .describe('Keep them tiled as windows open and close: on every monitor, unless one is named.');
 
-async function arrange(
+/** Nothing but its name says that a window manager tiles. Under any other that does, each window ends up floating. */
+const TILING_MANAGER = /^(i3|bspwm|dwm|xmonad|herbstluftwm|qtile|leftwm|spectrwm|hyprland|niri)\b/i;
+
+function checkMayKeep({ electron }: AppContext): void {
+  const probe = electron.probe();
+  const name = 'windowManager' in probe ? probe.windowManager : null;
+  if (name && TILING_MANAGER.test(name))
+    throw new MullionError('unsupported', `${name} is a tiling window manager, so tiling is left to it.`);
+}
+
+function arrange(
   context: AppContext,
   shape: Shape,
   input: { monitor?: string; main?: WindowId; keep: boolean },
 ): Promise<Placed> {
-  const { store } = context;
+  if (input.keep) checkMayKeep(context);
   const on = input.monitor === undefined || input.monitor === 'all' ? input.monitor : Number(input.monitor);
-  const tiled = store.dispatch({ kind: 'arrange', shape, ...input, monitor: on });
-  const placed = await whenPlaced(context, tiled);
-  // A window that is refused its cell floats, and a tiling window manager refuses them all.
-  const ours = tiled.flatMap((id) => find(store.state.windows, id) ?? []);
-  if (input.keep && ours.length > 0 && ours.every(({ floating }) => floating)) {
-    store.dispatch({ kind: 'stopTiling' });
-    throw new MullionError(
-      'unsupported',
-      'The window manager places windows itself, so tiling is left to it.',
-    );
-  }
-  return placed;
+  return whenPlaced(context, context.store.dispatch({ kind: 'arrange', shape, ...input, monitor: on }));
 }
 
 export const arrangeCommands = [
