@@ -54,6 +54,13 @@ test('a virtual desktop and full screen outlive the renderer and a restart', asy
   await scene.untilAt(full, ON_RIGHT);
   desktop.outside.switchDesktop(2);
   await scene.untilAt(away, ON_LEFT);
+
+  await scene.activate(away);
+  await app.quit();
+  desktop.outside.switchDesktop(0);
+  await app.start({ focus: true });
+  await expect.poll(() => scene.x('xdotool', 'get_desktop').trim()).toBe('2');
+  await app.until('it to have focus', ({ focus }) => focus.window === away);
 });
 
 test('each monitor has its own work area, and keeps its windows', async ({ app, desktop }) => {

@@ -38,6 +38,11 @@ export function effectRunner({
   }
 
   return (effect) => {
+    if (
+      effect.kind === 'focusFrame' &&
+      store.state.frames[effect.frame]?.lastObserved?.onCurrentDesktop === false
+    )
+      observer.inspector.activateOnItsDesktop(effect.frame);
     switch (effect.kind) {
       case 'createFrame':
       case 'destroyFrame':

@@ -115,7 +115,7 @@ export interface Frame {
   /** A move that we asked for and have not observed yet. */
   request: { at: number; intended: boolean; repeated: boolean } | null;
   /** Its window's virtual desktop and full screen are yet to be restored. `count` requests were made, the last `at`. */
-  modeRequest?: { at: number; count: number };
+  modeRequest?: { at: number; count: number; thenFocus: boolean };
   lastObserved: ObservedWindow | null;
 }
 

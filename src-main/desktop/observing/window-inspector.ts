@@ -75,6 +75,12 @@ export class WindowInspector {
     if (window) this.withProbe((probe) => probe.sendToDesktop?.(nativeIdOf(window), desktop));
   }
 
+  /** Openbox does not go to another desktop at Electron's request. */
+  activateOnItsDesktop(frame: FrameId): void {
+    const window = this.frames.all().get(frame);
+    if (window) this.withProbe((probe) => probe.foreign.activate(nativeIdOf(window)));
+  }
+
   raise(frame: FrameId): void {
     const window = this.frames.all().get(frame);
     if (window) this.withProbe((probe) => probe.raise?.(nativeIdOf(window)));

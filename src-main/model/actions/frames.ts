@@ -64,7 +64,7 @@ function show(step: Step, frame: Frame, window: Window): void {
   const { bounds, maximised } = window;
   frame.shownAt = step.now;
   expectInPlace(step, frame, false);
-  restoreMode(step, frame, window);
+  restoreMode(step, frame, window, frame.takesFocus);
   const promoting = frame.promotion !== null;
   emit(step, {
     kind: 'showFrame',

@@ -28,8 +28,13 @@ export function expectInPlace(step: Step, frame: Frame, intended: boolean): void
 }
 
 /** Has the reconciler give the frame its window's virtual desktop and full screen, once it is in place. */
-export function restoreMode(step: Step, frame: Frame, { fullscreen, desktop }: Window): void {
-  if (fullscreen || desktop !== undefined) frame.modeRequest = { at: step.now, count: 0 };
+export function restoreMode(
+  step: Step,
+  frame: Frame,
+  { fullscreen, desktop }: Window,
+  thenFocus = false,
+): void {
+  if (fullscreen || desktop !== undefined) frame.modeRequest = { at: step.now, count: 0, thenFocus };
 }
 
 export function sendPlacement(step: Step, { frame, bounds, maximised }: Window): void {

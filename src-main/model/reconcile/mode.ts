@@ -13,6 +13,9 @@ export function syncMode(step: Step, window: Window, frame: Frame): void {
   // A window manager forgets both when a window is hidden from outside.
   if (frame.shownAt === null || !observed?.exists || !(observed.mapped || isOutOfView(frame))) return;
   if (frame.modeRequest && awaitsMode(step, window, frame, observed)) return;
+  // It was opened with focus, which it lost by going to its desktop. Otherwise a start might show nothing.
+  if (frame.modeRequest?.thenFocus && frame.modeRequest.count > 0 && !observed.onCurrentDesktop)
+    emit(step, { kind: 'focusFrame', frame: frame.id });
   delete frame.modeRequest;
 
   if (observed.fullscreen) window.fullscreen = true;
@@ -33,7 +36,7 @@ function awaitsMode(step: Step, window: Window, frame: Frame, observed: Observed
   const { at, count } = frame.modeRequest;
   if (count > 0 && !hasLasted(step, at, windowManagerTimeout(step, 2 * PLACEMENT_TIMEOUT_MS))) return true;
   if (count === MAX_REQUESTS) return false;
-  frame.modeRequest = { at: step.now, count: count + 1 };
+  Object.assign(frame.modeRequest, { at: step.now, count: count + 1 });
   if (lacksFullscreen) emit(step, { kind: 'fullscreenFrame', frame: frame.id });
   if (lacksDesktop) emit(step, { kind: 'sendFrameToDesktop', frame: frame.id, desktop });
   scheduleObservation(step, PLACEMENT_TIMEOUT_MS);
