@@ -35,7 +35,7 @@ export const PANE_MOVES = {
   swapDown: swap('down'),
   swapUp: swap('up'),
   swapRight: swap('right'),
-  tearOffPane: (id: PaneId) => attempt('pane.tear-off', { id, focus: true }),
+  tearOffPane: (id: PaneId): unknown => attempt('pane.tear-off', { id, focus: true }),
   joinTab: joinLastTab,
   resizeLeft: resize('left'),
   resizeDown: resize('down'),

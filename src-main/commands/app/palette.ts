@@ -109,7 +109,7 @@ export const paletteCommands = (all: () => readonly Command[]) => {
         }
         const { command, input } = invocation;
         if (here.cwd && !isRemote(here.cwd)) context.caller.cwd = here.cwd;
-        return { text: await printed(command, await context.call<Command>(command.name, input as never)) };
+        return { text: await printed(command, await context.call<Command>(command.name, input)) };
       },
     }),
 

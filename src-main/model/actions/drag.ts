@@ -7,7 +7,6 @@ import { areaForPointer, landingIn, paneRectsOf } from '../landing';
 import { LIMITS } from '../limits';
 import { monitorOf, withinReach } from '../monitors';
 import {
-  currentBoundsOf,
   find,
   frameOf,
   isOutOfView,
