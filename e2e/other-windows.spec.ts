@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expectWindowsToJoinTasks, visibleBounds, x11 } from './reconcile/other-windows';
 import { expect, pointOf, test, until } from './support';
+import { expectAccessible } from './support/axe';
 import { openQuickLauncher } from './support/launcher';
 import { killAll } from './support/processes';
 
@@ -15,12 +16,13 @@ test('xterm and Chromium windows belong to a task', async ({ app, desktop }) => 
 test('the map attaches and moves a window, and a pane needs a grant to see it', async ({ app, desktop }) => {
   const { input } = desktop;
   const { pane } = await app.run('tab.new', { task: 'web' });
-  const { id } = await desktop.openOtherProgram({ x: 2600, y: 400 });
+  const { id, close } = await desktop.openOtherProgram({ x: 2600, y: 400 });
   x11(desktop, 'xdotool', 'set_window', '--name', '<img src=x> notes', id);
   await app.run('view.open', { view: 'windows', focus: true });
   const page = await app.page();
   const drawn = page.locator(`[data-foreign="${id}"]`);
   await expect(drawn).toContainText('<img src=x> notes');
+  await expectAccessible(page);
 
   const windowsBefore = x11(desktop, 'xwininfo', '-root', '-children');
   await input.click(await pointOf(drawn));
@@ -39,6 +41,15 @@ test('the map attaches and moves a window, and a pane needs a grant to see it', 
   await app.run('grant.add', { grant: 'other-windows', pane });
   await app.send(pane, count);
   await app.waitForText(pane, 'listed 1');
+
+  // The X server gives the next client the ids of the last one that left.
+  const { pids } = await app.state();
+  process.kill(pids.main, 'SIGSTOP');
+  const successor = await close()
+    .then(() => desktop.openOtherProgram())
+    .finally(() => process.kill(pids.main, 'SIGCONT'));
+  expect(successor.id).toBe(id);
+  await expect.poll(async () => (await app.state()).foreign).toMatchObject([{ nativeId: id, task: null }]);
 });
 
 test('an application or an editor that is opened for a task joins it', async ({

@@ -52,6 +52,7 @@ export function MapForeignWindow({ state, window, extent, isHighlighted }: MapPr
         ...tint,
         zIndex: isRaised ? 1000 : 0,
       }}
+      title={nameOf(window)}
       aria-haspopup="menu"
       data-foreign={nativeId}
       data-attached={task !== null}
