@@ -1,4 +1,5 @@
 import { centre, expect, isAlive, offset, panesOf, rectOf, test, until, type App } from './support';
+import { expectAccessible } from './support/axe';
 import { colourCommand, expectColour, handleOf, openColourTab } from './support/colour-tab';
 
 const ACCENT = '#2458d3';
@@ -95,6 +96,8 @@ test('a pane is dragged to an edge, a middle, the desktop and a strip, and a tab
     await drag(b, offset(HOME, 12, 18));
     await input.release();
     await app.until('a first tab', ({ windows }) => windows[0].tabs[0].panes[0].id === b);
+    // A key acts on what the window shows.
+    await expect((await app.page(home.id)).getByRole('tab')).toHaveCount(3);
     await input.key('Control+Alt+Shift+M');
     await expect.poll(() => panesIn(app, tab)).toEqual([a, b]);
   });
@@ -118,11 +121,14 @@ test('25 shell tabs can be told apart, selected and reached by key', async ({ ap
   for (let count = 0; count < 24; count++) opened.push(await app.run('tab.new', { command }));
   const page = await app.page();
   const titles = page.locator('.tab-title');
-  await expect(titles.nth(19)).toHaveText(/^20 shop/);
-  expect(new Set((await titles.allTextContents()).map((text) => text.slice(0, 4))).size).toBe(20);
+  await expect(titles.nth(19)).toHaveText(/^shop/);
+  const numbers = await titles.evaluateAll((all) => all.map((each) => each.getAttribute('data-number')));
+  expect(new Set(numbers).size).toBe(20);
 
   await app.run('notify', { pane: opened[23].pane });
   await expect(page.locator('.strip-overflow[data-reason=notice] svg')).toBeVisible();
+
+  await expectAccessible(page);
 
   const isActive = (tab: string) => app.until('the tab', ({ windows }) => windows[0].activeTab === tab);
   const { rect: handle } = await app.tab(opened[10].tab);

@@ -48,7 +48,11 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
   const status = mark && (mark === 'working' ? STATE_LABELS.working : REASON_LABELS[mark]);
   const needsYou = mark !== null && mark !== 'working' && mark !== 'reservation';
   const Icon = status?.icon ?? (tab.kind === 'view' && viewIcon(tab.view));
-  const description = [taskName, title, status?.label.toLowerCase(), needsYou && 'needs you']
+  const description = [
+    ...new Set([taskName, label, title]),
+    status?.label.toLowerCase(),
+    needsYou && 'needs you',
+  ]
     .filter(Boolean)
     .join(', ');
   // A narrow tab gets its button only once it is active, so a double-click would find it under the pointer.
@@ -76,8 +80,7 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
       ) : (
         <span className="task-dot" style={{ background: colour }} />
       )}
-      <span className="tab-title">
-        {number && <span className="tab-number">{number} </span>}
+      <span className="tab-title" data-number={number}>
         {taskName && <b>{taskName} </b>}
         {label}
       </span>
