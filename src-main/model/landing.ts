@@ -4,13 +4,7 @@ import { contains, type Direction, type Point, type Rect } from './geometry';
 import { LIMITS } from './limits';
 import { currentBoundsOf, tabOf, type SharedState } from './queries';
 import { leavesOf, tile } from './splits';
-import type { Drag, PaneId, TerminalTab, Window } from './state';
-
-export interface Landing {
-  pane: PaneId;
-  /** In the middle, the two panes swap. */
-  side: Direction | 'middle';
-}
+import type { Drag, Landing, PaneId, TerminalTab, Window } from './state';
 
 /** How far into a pane its edges reach, as a share of its size. */
 const EDGE_SHARE = 0.25;

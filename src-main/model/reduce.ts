@@ -1,6 +1,7 @@
 import { enablePatches, produceWithPatches, type Patch } from 'immer';
 import { arrangeActions } from './actions/arrange';
-import { dragActions, dropStaleDrag } from './actions/drag';
+import { dropStaleDrag } from './actions/drag';
+import { dragActions } from './actions/drag-gestures';
 import { exitActions } from './actions/exits';
 import { clearReviewedResults, clearSeenAttention, focusActions } from './actions/focus';
 import { frameActions, scheduleRefill } from './actions/frames';

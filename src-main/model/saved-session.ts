@@ -1,7 +1,6 @@
 import { NOT_RUNNING, specOf } from './actions/lifecycle';
 import type { SavedAttached } from './foreign/state';
-import type { Pane, PaneSpec, State, Tab, TabSpec, Task, Window, WindowId } from './state';
-import type { KeptTiling } from './tiling';
+import type { KeptTiling, Pane, PaneSpec, State, Tab, TabSpec, Task, Window, WindowId } from './state';
 
 export type SavedWindow = Omit<Window, 'frame' | 'overlay' | 'firstShown'>;
 

@@ -1,13 +1,10 @@
 import type { Environment } from '../shared/environment';
 import type { Job, Progress } from '../shared/pane-status';
 import type { ProgramStatus } from '../shared/program-status';
-import type { FormerSplits } from './actions/splits';
 import type { Incident } from './drift';
 import { initialForeignState, type ForeignObservation, type ForeignState } from './foreign/state';
-import type { Point, Rect } from './geometry';
-import type { Landing } from './landing';
+import type { Direction, Point, Rect } from './geometry';
 import type { Tree } from './splits';
-import type { KeptTiling } from './tiling';
 
 export type WindowId = string;
 export type FrameId = string;
@@ -91,6 +88,19 @@ export interface FormerWindow extends Pick<Window, 'id' | 'bounds' | 'maximised'
   splits?: FormerSplits[];
   /** Tiling was being kept, and it did not float. */
   tiled?: boolean;
+}
+
+/** A tab's panes as they were. An implicit task is removed with its last tab, so the task is recorded too. */
+export interface FormerSplits {
+  tab: TerminalTab;
+  owner: Task;
+  window: WindowId;
+}
+
+/** A shape that is kept on the monitor with this key, or with null on every monitor that has none of its own. */
+export interface KeptTiling {
+  monitor: string | null;
+  shape: 'grid' | 'columns' | 'main-stack';
 }
 
 /** A native window. A window keeps its id when its frame is replaced, so late reports miss the new frame. */
@@ -312,6 +322,13 @@ export interface Task {
   worktree: { path: string; branch: string } | null;
   /** The first of its ten ports. Only a task with a worktree has any. */
   port?: number;
+}
+
+/** Where in another pane a drag would end. */
+export interface Landing {
+  pane: PaneId;
+  /** In the middle, the two panes swap. */
+  side: Direction | 'middle';
 }
 
 export interface Drag {

@@ -14,12 +14,6 @@ export interface Tile {
   span: Size;
 }
 
-/** A shape that is kept on the monitor with this key, or with null on every monitor that has none of its own. */
-export interface KeptTiling {
-  monitor: string | null;
-  shape: Shape;
-}
-
 /** Eighty columns and fifteen rows, at the default text size. */
 export const COMFORTABLE_PANE: Size = { width: 640, height: 340 };
 export const SINGLE: Size = { width: 1, height: 1 };

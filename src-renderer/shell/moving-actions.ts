@@ -3,11 +3,15 @@ import { paneToward, windowToward } from '../../src-main/model/arrange';
 import type { Direction } from '../../src-main/model/geometry';
 import { activePaneIn, paneOf, windowOf, windowOfTab } from '../../src-main/model/queries';
 import { tabsByRecency } from '../../src-main/model/recency';
-import type { PaneId } from '../../src-main/model/state';
+import type { PaneId, TabId, WindowId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { showNotice } from '../host/notices';
 import { sharedState } from '../host/shared-state';
-import type { ActionTarget } from './actions';
+
+interface Target {
+  window: WindowId;
+  tab: TabId;
+}
 
 /** The next pane in the tab, or else the active pane of the next window. */
 function neighbourOf(id: PaneId, direction: Direction): PaneId | undefined {
@@ -45,14 +49,14 @@ export const PANE_MOVES = {
 
 const tabNumbered =
   (number: number) =>
-  ({ window }: ActionTarget) => {
+  ({ window }: Target) => {
     const id = windowOf(sharedState(), window).tabs[number - 1];
     return id && attempt('tab.select', { id });
   };
 
 const send =
   (to: 'next-monitor' | 'previous-monitor') =>
-  ({ window }: ActionTarget) =>
+  ({ window }: Target) =>
     attempt('window.send', { id: window, to });
 
 export const WINDOW_MOVES = {
@@ -65,7 +69,7 @@ export const WINDOW_MOVES = {
   tab7: tabNumbered(7),
   tab8: tabNumbered(8),
   tab9: tabNumbered(9),
-  lastUsedTab({ tab }: ActionTarget): unknown {
+  lastUsedTab({ tab }: Target): unknown {
     const last = tabsByRecency(sharedState()).find(({ id }) => id !== tab);
     return last && attempt('tab.select', { id: last.id, focus: true });
   },

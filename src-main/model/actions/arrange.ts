@@ -13,7 +13,17 @@ import { shownAttached } from '../foreign/queries';
 import { sameRect, type Direction, type Rect } from '../geometry';
 import { monitorOf, primaryMonitor, withinReach } from '../monitors';
 import { find, recentWindows, tabOf, tabsOfTask, taskOf, windowOfTab } from '../queries';
-import type { FormerWindow, Monitor, PaneId, State, TabId, TaskId, Window, WindowId } from '../state';
+import type {
+  FormerSplits,
+  FormerWindow,
+  Monitor,
+  PaneId,
+  State,
+  TabId,
+  TaskId,
+  Window,
+  WindowId,
+} from '../state';
 import { log, refuse, type Step } from '../step';
 import { layOut, spread, tilesOn, type Tile } from '../tiling';
 import { cancelDrag } from './drag';
@@ -21,7 +31,7 @@ import { activatePane, bringToFront, grantFocusOrFlag, type FocusRequest } from 
 import { moveToNewWindow, moveTabTo, requestFocus } from './tab-membership';
 import { place } from './placing';
 import { ordinaryWindow } from './lifecycle';
-import { formerSplitsOf, restoreSplits, type FormerSplits } from './splits';
+import { formerSplitsOf, restoreSplits } from './splits';
 import { float, isTiled, keepShape, keptShapeOn, moveTile, stopTiling, tilesOf } from './tiling';
 
 const MAX_UNDO_STEPS = 20;

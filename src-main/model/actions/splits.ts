@@ -2,17 +2,10 @@
 import { checkLimit } from '../limits';
 import { find, paneOf, taskOf, terminalTabOf, windowOfTab } from '../queries';
 import { leavesOf, withoutLeaf, type Tree } from '../splits';
-import type { PaneId, State, TabId, Task, TerminalTab, WindowId } from '../state';
+import type { FormerSplits, PaneId, State, TabId, TerminalTab } from '../state';
 import { log, type Step } from '../step';
 import { removeIfUnused } from '../tasks';
 import { detachTab } from './tab-membership';
-
-/** A tab's panes as they were. An implicit task is removed with its last tab, so the task is recorded too. */
-export interface FormerSplits {
-  tab: TerminalTab;
-  owner: Task;
-  window: WindowId;
-}
 
 export function formerSplitsOf(state: State, id: TabId, window = windowOfTab(state, id).id): FormerSplits {
   const tab = terminalTabOf(state, id);

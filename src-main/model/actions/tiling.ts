@@ -3,10 +3,9 @@
 import { shownWindows, type Shape } from '../arrange';
 import { attachedTiles } from '../foreign/arranging';
 import { tileAttached } from '../foreign/placing';
-import { sameRect, type Rect } from '../geometry';
+import { sameRect, type Point, type Rect } from '../geometry';
 import { ROUNDING, monitorKey } from '../monitors';
 import { find, frameOf, recentWindows, windowOf, type SharedState } from '../queries';
-import type { Action } from '../reduce';
 import type { Monitor, State, Window } from '../state';
 import { log, type Step } from '../step';
 import { layOut, spanOf, tilesOn, type Tile } from '../tiling';
@@ -69,13 +68,20 @@ export function stopTiling(step: Step): boolean {
 
 const areMonitorsChanging = ({ reconciler }: State): boolean => Boolean(reconciler.monitorChange?.before);
 
+/** What matters here of any action. */
+interface Cause {
+  kind: string;
+  to?: string;
+  at?: Partial<Point>;
+}
+
 /** Whether a window that this action moved, or opened, was put there on purpose. */
-function placesWindows(action: Action, before: State, after: State): boolean {
+function placesWindows(action: Cause, before: State, after: State): boolean {
   switch (action.kind) {
     case 'observed':
       return !areMonitorsChanging(before) && !areMonitorsChanging(after);
     case 'sendWindow':
-      return !action.to.endsWith('monitor');
+      return !action.to?.endsWith('monitor');
     case 'tearOff':
     case 'tearOffPane':
       return (action.at?.x ?? action.at?.y) !== undefined;
@@ -84,7 +90,7 @@ function placesWindows(action: Action, before: State, after: State): boolean {
   }
 }
 
-export function floatMovedWindows(step: Step, before: State, after: State, action: Action): void {
+export function floatMovedWindows(step: Step, before: State, after: State, action: Cause): void {
   if (!after.tilings || !placesWindows(action, before, after)) return;
   for (const { id, bounds, maximised } of recentWindows(after)) {
     const was = find(before.windows, id);
