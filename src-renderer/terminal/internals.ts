@@ -4,6 +4,7 @@ import type { Terminal } from '@xterm/xterm';
 interface Core {
   _writeBuffer: { handleUserInput(): void };
   _renderService: {
+    _renderer: { value: { renderRows: unknown } };
     _renderDebouncer: { _animationFrame: number | undefined; dispose(): void };
     _syncOutputHandler: { dispose(): void };
     _observerDisposable: { clear(): void };
@@ -17,6 +18,16 @@ const coreOf = (xterm: Terminal): Core => (xterm as unknown as { _core: Core }).
 export function writeNow(xterm: Terminal, text: string): void {
   coreOf(xterm)._writeBuffer.handleUserInput();
   xterm.write(text);
+}
+
+/** For a terminal that is leaving its window. A plain `blur` draws every row again at once. */
+export function blurWithoutDrawing(xterm: Terminal): void {
+  if (!xterm.element) return;
+  const renderer = coreOf(xterm)._renderService._renderer.value;
+  const { renderRows } = renderer;
+  renderer.renderRows = () => undefined;
+  xterm.blur();
+  renderer.renderRows = renderRows;
 }
 
 /** Call after moving the terminal's element to another document. Its rendered rows are kept. */

@@ -5,7 +5,7 @@ import { TerminalFeatures } from './features';
 import { Fitter } from './fitter';
 import { acquireGpu, releaseGpu } from './gpu';
 import { TerminalHistory } from './history';
-import { rebindToDocument, observeOnlyWhileShown } from './internals';
+import { blurWithoutDrawing, rebindToDocument, observeOnlyWhileShown } from './internals';
 import { TerminalSearch } from './search';
 import type { TerminalSettings } from './settings';
 import { TerminalStream } from './stream';
@@ -70,6 +70,8 @@ export class PaneTerminal {
     clearTimeout(this.timer);
     this.slot = slot;
     this.moveTo(slot);
+    // The keeper makes the snapshot while xterm sets itself up, so that the first frame can have text.
+    if (!this.fitter) this.stream.attach();
     this.fitter ??= this.open();
     rebindToDocument(this.xterm, this.grid);
     this.fitter.observe(view);
@@ -125,7 +127,7 @@ export class PaneTerminal {
 
   private moveTo(parent: ParentNode): void {
     // Moving a focused element fires no blur event.
-    this.xterm.blur();
+    blurWithoutDrawing(this.xterm);
     this.busy?.reset();
     parent.append(this.container);
   }

@@ -13,13 +13,16 @@ let settings = DEFAULT_SETTINGS;
 let keeper: MessagePort | undefined;
 let outgoing: ViewerRequest[] = [];
 
-/** The requests of one task go in one message. */
+/** Acknowledgements wait for the end of the task, so that those of many panes share a message. */
 function post(request: ViewerRequest): void {
-  if (outgoing.push(request) > 1) return;
-  queueMicrotask(() => {
-    keeper?.postMessage(outgoing);
-    outgoing = [];
-  });
+  outgoing.push(request);
+  if (request.type === 'ack') queueMicrotask(flush);
+  else flush();
+}
+
+function flush(): void {
+  if (outgoing.length > 0) keeper?.postMessage(outgoing);
+  outgoing = [];
 }
 
 function dispose(pane: string): void {

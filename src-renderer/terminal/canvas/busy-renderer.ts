@@ -95,7 +95,7 @@ export class BusyRenderer {
   private removeCanvas(): void {
     clearTimeout(this.timer);
     this.watching?.abort();
-    this.rows?.canvas.remove();
+    this.rows?.dispose();
     this.container.removeAttribute('data-canvas');
     this.rows = undefined;
     this.busySince = Infinity;

@@ -74,6 +74,12 @@ export class CanvasRows {
     }
   }
 
+  /** Frees its pixels now, since the garbage collector is in no hurry to. */
+  dispose(): void {
+    this.canvas.remove();
+    this.canvas.width = 0;
+  }
+
   private drawRow(top: number, row: Row | undefined, spans: Span[]): void {
     const { context, cell } = this;
     const width = cell.width * this.xterm.cols;

@@ -27,6 +27,7 @@ export function mirror(xterm: Terminal, parent: HTMLElement): () => void {
 
   return () => {
     for (const listener of listeners) listener.dispose();
+    rows?.dispose();
     if (frame !== undefined) page.defaultView?.cancelAnimationFrame(frame);
   };
 }
