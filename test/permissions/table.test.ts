@@ -23,7 +23,7 @@ import { Simulation } from '../model/support/simulation';
 const RULES = {
   anyone: `start quit state open doctor completions events log replay notify mcp serve
     app.ready app.server-build app.check approval.request project.list preset.list grant.list
-    project.scripts project.schema task.diff task.new task.list task.wait task.unsaved tab.reopen pane.inspect window.focus focus.belongs-to focus.toward
+    drift.moves project.scripts project.schema task.diff task.new task.list task.wait task.unsaved tab.reopen pane.inspect window.focus focus.belongs-to focus.toward
     layout.list layout.show drift.list drift.export settings.list settings.path settings.set settings.reset
     hooks.install hooks.uninstall coordination.configure coordination.check coordination.list coordination.unheld
     coordination.events coordination.watch coordination.files coordination.reserve coordination.release
@@ -36,12 +36,14 @@ const RULES = {
   'own read-panes': 'pane.read pane.wait window.screenshot',
   'own type': 'pane.send pane.rerun task.prompt',
   'own start': 'task.setup task.run preset.run tab.new pane.split pane.restart',
-  'own arrange': `task.review window.sidebar task.select task.gather tab.select tab.rename tab.move tab.tear-off view.open pane.select pane.zoom
+  'own arrange': `pane.move pane.swap pane.tear-off pane.resize tab.join
+    task.review window.sidebar task.select task.gather tab.select tab.rename tab.move tab.tear-off view.open pane.select pane.zoom
     pane.break-out pane.dismiss window.move window.raise window.maximise window.minimise window.pin window.unpin window.send`,
   'own close': 'task.restart task.finish tab.close pane.close window.close',
   'always arrange': `project.forget task.spread attention.next arrange.grid arrange.columns arrange.main-stack
-    arrange.undo layout.save layout.apply layout.delete layout.export layout.import`,
-  'always start': 'pane.resume-all editor.open',
+    arrange.stop drift.put-back arrange.undo layout.save layout.apply layout.delete layout.export layout.import`,
+  'always start': 'pane.resume-all editor.open app.list app.start',
+  'always other-windows': 'window.others window.attach window.detach window.place window.switch',
   'always read-panes': 'pane.search',
   'always merge': 'task.merge task.push',
   'always close': 'project.close project.remove-worktree',
@@ -49,7 +51,7 @@ const RULES = {
   'always operator': `grant.add grant.revoke grant.watch approval.watch project.trust project.suggest project.watch
     project.watch-branch drift.watch drift.history drift.around drift.save drift.stacking identity.sync-panes
     project.approve project.import project.branches project.unsaved task.watch-ports task.port-url task.assign-ports
-    review.mail-conflict review.merge review.merge-options review.notes review.patches review.refresh
+    palette.run-line ui.decline-window drift.watch-moves review.mail-conflict review.merge review.merge-options review.notes review.patches review.refresh
     review.save-notes review.watch review.watch-progress coordination.release-panes palette.commands palette.run quick-launcher.toggle
     ui.menu ui.choose-path ui.paste ui.find-file ui.save-image ui.write-clipboard ui.open-link ui.edit-settings`,
   window: 'approval.answer',
@@ -67,6 +69,8 @@ const INPUTS = {
   'drift.around': { from: NOW, to: NOW },
   'review.save-notes': { notes: {} },
   'review.mail-conflict': { conflict: { with: 'x', files: [] } },
+  'palette.run-line': { here: {} },
+  'drift.put-back': { id: 'm-0' },
   'ui.menu': { items: [] },
   'identity.sync-panes': { panes: [] },
   'approval.request': { command: 'state' },
