@@ -30,7 +30,17 @@ const LAYERS = {
   compat: ['coordination', 'commands'],
   surfaces: ['git', 'agents', 'keeper', 'coordination', 'commands', 'compat'],
   desktop: [
-    ...['model', 'settings', 'permissions', 'agents', 'journal', 'keeper', 'storage', 'coordination'],
+    ...[
+      'model',
+      'settings',
+      'runtime',
+      'permissions',
+      'agents',
+      'journal',
+      'keeper',
+      'storage',
+      'coordination',
+    ],
     ...['hook-setup', 'review', 'launch', 'remote', 'commands', 'surfaces'],
   ],
 };

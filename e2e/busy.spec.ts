@@ -6,7 +6,7 @@ import { expectColour, openColourTab } from './support/colour-tab';
 import { firstShell, rowsOf } from './support/terminal';
 
 const SAMPLE = [
-  '\x1b[H\x1b[31mred \x1b[1mbold\x1b[0;3m italic \x1b[0;2mdim\x1b[0;7m inverse \x1b[0;38;2;200;90;9mtrue\x1b[m',
+  '\x1b[2H\x1b[31mred \x1b[1mbold\x1b[0;3m italic \x1b[0;2mdim\x1b[0;7m inverse \x1b[0;38;2;200;90;9mtrue\x1b[m',
   '\x1b[44;97m on blue \x1b[48;2;255;0;255m\x1b[K\x1b[m',
   '╭──╮ █▌ é 漢 x => y',
 ].join('\n');
@@ -29,7 +29,9 @@ test('a busy pane without focus looks the same on its canvas, and ends on its tr
   const canvas = rows.page().locator('.terminal-canvas');
   await expect(rows).toContainText('=> y');
   await rows.page().evaluate('document.fonts.ready');
-  const area = { ...(await app.pane(pane)).rect, height: 80 };
+  const { rect } = await app.pane(pane);
+  // Below the handle that appears under the pointer.
+  const area = { ...rect, y: rect.y + 20, height: 80 };
 
   await app.send(pane, '');
   await expect(canvas).toHaveCount(1);

@@ -55,8 +55,8 @@ export class Observer {
     this.store = store;
     this.observed = observed;
     this.inspector = new WindowInspector(frames, knowsPositions, this.markDirty);
-    for (const event of SCREEN_EVENTS) (screen as EventEmitter).on(event, this.inspector.noteMonitorEvent);
-    if (process.platform === 'win32') powerMonitor.on('resume', this.inspector.noteMonitorEvent);
+    for (const event of SCREEN_EVENTS) (screen as EventEmitter).on(event, this.onMonitorEvent);
+    if (process.platform === 'win32') powerMonitor.on('resume', this.onMonitorEvent);
     this.schedule(SWEEP_MS);
   }
 
@@ -85,9 +85,14 @@ export class Observer {
   stop(): void {
     this.stopped = true;
     clearTimeout(this.timer);
-    for (const event of SCREEN_EVENTS) (screen as EventEmitter).off(event, this.inspector.noteMonitorEvent);
+    for (const event of SCREEN_EVENTS) (screen as EventEmitter).off(event, this.onMonitorEvent);
     this.inspector.close();
   }
+
+  private readonly onMonitorEvent = (): void => {
+    this.inspector.noteMonitorEvent();
+    this.markDirty();
+  };
 
   private readonly markDirty = (): void => {
     const remaining = this.observedAt + MIN_INTERVAL_MS - now();

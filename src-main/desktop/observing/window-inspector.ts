@@ -58,10 +58,9 @@ export class WindowInspector {
   }
 
   /** For a change of monitors that Electron reports, or that may have gone unreported. */
-  readonly noteMonitorEvent = (): void => {
+  noteMonitorEvent(): void {
     this.notedMonitorEvents += 1;
-    this.onChange();
-  };
+  }
 
   enterFullscreen(frame: FrameId): void {
     const window = this.frames.all().get(frame);

@@ -6,6 +6,8 @@ import type { Settings } from '../../settings/schema';
 export function chooseRendering(renderer: Settings['renderer']): void {
   // By default a window that has moved draws nothing until its page has made a new frame. Now it draws the last one.
   app.commandLine.appendSwitch('deadline-to-synchronize-surfaces', '0');
+  // Or a covered window would make no frames, for a screenshot or to report its first. `Visibility` stops its terminals.
+  app.commandLine.appendSwitch('disable-backgrounding-occluded-windows');
   // Or a reset of the GPU would cost the page WebGL until the app restarts.
   app.disableDomainBlockingFor3DAPIs();
   if (renderer === 'webgl') {

@@ -41,11 +41,7 @@ export class Visibility {
     this.capturing.push(frame);
     try {
       this.update();
-      if (wasUnseen) {
-        await sleep(CATCH_UP_MS);
-        // Chromium makes no frames for a covered window until it is captured, and returns the old one first.
-        await capture();
-      }
+      if (wasUnseen) await sleep(CATCH_UP_MS);
       return await capture();
     } finally {
       this.capturing.splice(this.capturing.indexOf(frame), 1);

@@ -58,7 +58,7 @@ export class Windowing {
       store,
       frames: this.frames,
       knowsPositions,
-      observed: () => this.checkCovered(),
+      observed: () => this.visibility.update(),
     });
   }
 
@@ -88,16 +88,6 @@ export class Windowing {
       viewer.close();
       port.close();
     };
-  }
-
-  private checkCovered(): void {
-    const { store } = this.parts;
-    this.visibility.update();
-    // Chromium makes no frames for a wholly covered window, so one that opens behind others would never report painting.
-    for (const { id, ready, shownAt, painted } of Object.values(store.state.frames)) {
-      if (ready && shownAt !== null && !painted && this.observer.inspector.isObscured(id))
-        store.dispatch({ kind: 'windowPainted', frame: id });
-    }
   }
 
   private sendInitialState(): void {

@@ -34,7 +34,8 @@ export class PromptRedraw {
   /** The output to use in place of `text`, here and in every viewer. */
   adjust(text: string): string {
     const { oldRows } = this;
-    if (!oldRows) return text;
+    // A shell may write its title and styles by themselves first.
+    if (!oldRows || /^\r*$/.test(text.slice(0, EXAMINED_LENGTH).replace(INERT, ''))) return text;
     this.oldRows = undefined;
     const expected = rowsClimbed(text) ?? -1;
     const firstRow = oldRows[expected];
