@@ -130,7 +130,9 @@ test('25 shell tabs can be told apart, selected and reached by key', async ({ ap
 
   await expectAccessible(page);
 
-  const isActive = (tab: string) => app.until('the tab', ({ windows }) => windows[0].activeTab === tab);
+  // A key acts on what the window shows, which follows main's state.
+  const isActive = (tab: string) =>
+    expect(page.locator(`.tab[data-tab="${tab}"]`)).toHaveAttribute('aria-selected', 'true');
   const { rect: handle } = await app.tab(opened[10].tab);
   await input.click(offset(handle, handle.width - 15, 18));
   await isActive(opened[10].tab);
