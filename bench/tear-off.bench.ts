@@ -1,4 +1,5 @@
 // Real pointer to real pixels, with 5,000 lines, against Chromium tearing off its own tab.
+import { writeFileSync } from 'node:fs';
 import {
   background,
   type Benchmark,
@@ -22,11 +23,12 @@ export default (async (bench) => {
   await app.run('window.move', { id: window, x: 40, y: 100, ...SIZE });
 
   // Only a live terminal can show output that is printed at the throw.
-  const paint = (colour: string) => app.send(pane, `${background(colour)}\x1b[H\x1b[J`);
+  const tty = `/proc/${(await app.pane(pane)).pid}/fd/1`;
+  const paint = (colour: string) => writeFileSync(tty, `${background(colour)}\x1b[H\x1b[J`);
   const timeLive = async () => {
-    const how = { colour: CYAN, onJump: () => void paint(CYAN) };
+    const how = { colour: CYAN, onJump: () => paint(CYAN) };
     const elapsed = await timeMullionTearOff(bench.desktop, app, tab, how);
-    await paint(MAGENTA);
+    paint(MAGENTA);
     return elapsed;
   };
 

@@ -5,14 +5,16 @@ import { stripGeometryOf, tabRect } from '../../src-main/model/chrome';
 import type { SharedState } from '../../src-main/model/queries';
 import type { FrameId, PaneId, TabId } from '../../src-main/model/state';
 import { domWindowOf, reportAfterFrame } from '../host/child-windows';
-import { holdMessages, onMessage } from '../host/port';
+import { holdMessages, onMessage, sendToMain } from '../host/port';
 import { sharedState, useSharedState } from '../host/shared-state';
 import { terminals } from '../terminal';
 
 /** Long enough for the window manager to map the spare, and for Chromium to draw it. */
 const FIRST_FRAMES_MS = 60;
+/** Chromium sometimes makes no more frames for a hidden window that was resized, and a drag must not wait for one. */
+const DRAWN_WITHIN_MS = 50;
 
-let preview: { frame: FrameId; remove(): void } | undefined;
+let preview: { frame: FrameId; takeOver(): void; remove(): void } | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Dragging a window's only tab moves the window, and needs no spare. */
@@ -32,7 +34,11 @@ export function drawDragPreviews(): void {
     if (frame) timer = setTimeout(show, 0, frame);
   });
   // The patches that follow redraw both windows, and the first frames would wait for that.
-  onMessage('promoting', ({ frame }) => frame === preview?.frame && holdMessages(FIRST_FRAMES_MS));
+  onMessage('promoting', ({ frame }) => {
+    if (frame !== preview?.frame) return;
+    holdMessages(FIRST_FRAMES_MS);
+    preview.takeOver();
+  });
 }
 
 function show(frame: FrameId): void {
@@ -50,10 +56,13 @@ function show(frame: FrameId): void {
     terminals.mirror(grid.closest<HTMLElement>('[data-terminal]')?.dataset.terminal ?? '', grid),
   );
   reportAfterFrame(frame, 'drawn');
+  const overdue = setTimeout(() => sendToMain({ type: 'drawn', frame }), DRAWN_WITHIN_MS);
   preview = {
     frame,
+    takeOver: () => mirrors.forEach((mirror) => mirror?.takeOver()),
     remove() {
-      for (const end of mirrors) end?.();
+      clearTimeout(overdue);
+      for (const mirror of mirrors) mirror?.end();
       shell.remove();
     },
   };

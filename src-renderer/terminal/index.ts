@@ -1,5 +1,5 @@
 import type { LineMatch } from '../../src-main/shared/text-search';
-import { mirror } from './canvas/mirror';
+import { mirror, type Mirror } from './canvas/mirror';
 import type { PaneTerminal } from './pane-terminal';
 import type { Prompts } from './prompts';
 import { existingTerminal, retainTerminals } from './registry';
@@ -26,8 +26,8 @@ export const terminals = {
   reveal: (pane: string, query: string, match: LineMatch): void =>
     existingTerminal(pane)?.search.reveal(query, match),
   scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),
-  /** Shows it a second time in `parent`, until the result is called. */
-  mirror(pane: string, parent: HTMLElement): (() => void) | undefined {
+  /** Shows it a second time in `parent`. */
+  mirror(pane: string, parent: HTMLElement): Mirror | undefined {
     const terminal = existingTerminal(pane);
     return terminal && mirror(terminal.xterm, parent);
   },

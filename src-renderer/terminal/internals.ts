@@ -4,6 +4,7 @@ import type { Terminal } from '@xterm/xterm';
 interface Core {
   _writeBuffer: { handleUserInput(): void };
   _renderService: {
+    _isPaused: boolean;
     _renderer: { value: { renderRows: unknown } };
     _renderDebouncer: { _animationFrame: number | undefined; dispose(): void };
     _syncOutputHandler: { dispose(): void };
@@ -28,6 +29,16 @@ export function blurWithoutDrawing(xterm: Terminal): void {
   renderer.renderRows = () => undefined;
   xterm.blur();
   renderer.renderRows = renderRows;
+}
+
+/** Output is still parsed. Returns a function that resumes drawing. */
+export function pauseDrawing(xterm: Terminal): () => void {
+  const renderer = coreOf(xterm)._renderService;
+  renderer._isPaused = true;
+  return () => {
+    renderer._isPaused = false;
+    xterm.refresh(0, xterm.rows - 1);
+  };
 }
 
 /** Call after moving the terminal's element to another document. Its rendered rows are kept. */

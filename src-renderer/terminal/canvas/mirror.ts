@@ -1,11 +1,19 @@
 import type { Terminal } from '@xterm/xterm';
+import { pauseDrawing } from '../internals';
 import { CanvasRows } from './canvas-rows';
 
-/** Shows an open terminal a second time, live, as the content of `parent` in another window. Returns a function that ends it. */
-export function mirror(xterm: Terminal, parent: HTMLElement): () => void {
+export interface Mirror {
+  /** Stops drawing the original, until the end. */
+  takeOver(): void;
+  end(): void;
+}
+
+/** Shows an open terminal a second time, live, as the content of `parent` in another window. */
+export function mirror(xterm: Terminal, parent: HTMLElement): Mirror {
   const { ownerDocument: page } = parent;
   let rows: CanvasRows | undefined;
   let frame: number | undefined;
+  let resume: (() => void) | undefined;
 
   const draw = (): void => {
     frame = undefined;
@@ -25,9 +33,13 @@ export function mirror(xterm: Terminal, parent: HTMLElement): () => void {
   ];
   draw();
 
-  return () => {
-    for (const listener of listeners) listener.dispose();
-    rows?.dispose();
-    if (frame !== undefined) page.defaultView?.cancelAnimationFrame(frame);
+  return {
+    takeOver: () => void (resume ??= pauseDrawing(xterm)),
+    end() {
+      for (const listener of listeners) listener.dispose();
+      if (frame !== undefined) page.defaultView?.cancelAnimationFrame(frame);
+      rows?.dispose();
+      resume?.();
+    },
   };
 }
