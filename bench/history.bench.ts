@@ -112,24 +112,21 @@ export default (async (bench) => {
   const desk = await memoryFigure(bench, 20, LINES);
   const { app, untilSeen } = desk;
 
+  // Going round twenty tabs, each terminal has been disposed by the time that it is selected again.
   await app.run('tab.close', { id: (await app.window()).tabs[0]!.id });
   await input.click(centre(WINDOW));
   await input.move({ x: 2000, y: 500 });
-  const selectionP95 = async (count: number) => {
-    const samples = await repeat(count, async (index) => {
-      await settle(app.processes());
-      await input.keyDown('Control');
-      const elapsed = await timeMs(async () => {
-        await input.key('Tab');
-        await untilSeen(index);
-      });
-      await input.keyUp('Control');
-      return elapsed;
+  const selections = await repeat(60, async (index) => {
+    await settle(app.processes());
+    await input.keyDown('Control');
+    const elapsed = await timeMs(async () => {
+      await input.key('Tab');
+      await untilSeen(index);
     });
-    bench.note(`Selecting in ms: ${samples.map(Math.round).join(' ')}`);
-    return { value: percentile(samples, 95), unit: 'ms', target: atMost(50) };
-  };
-  const amongTwenty = await selectionP95(40);
+    await input.keyUp('Control');
+    return elapsed;
+  });
+  bench.note(`Selecting in ms: ${selections.map(Math.round).join(' ')}`);
 
   await openSeen(desk, desk.log, 20, 50);
   await settle(app.processes());
@@ -140,14 +137,16 @@ export default (async (bench) => {
   bench.note(
     `Searching for a rare, an absent, a common and a one-letter text: ${searches.map(Math.round).join(' ')} ms`,
   );
-  // Going round so many, each terminal has been disposed by the time that it is selected again.
-  const amongFifty = await selectionP95(40);
 
   return [
     desk.figure,
     longest.figure,
-    { name: 'Ctrl+Tab to a painted terminal among 20, p95', ...amongTwenty },
-    { name: '  Among 50, each rebuilt from the keeper', ...amongFifty },
+    {
+      name: 'Ctrl+Tab to a painted terminal, p95',
+      value: percentile(selections, 95),
+      unit: 'ms',
+      target: atMost(50),
+    },
     {
       name: 'Search of 50 full panes, worst of four texts',
       value: Math.max(...searches),

@@ -87,7 +87,7 @@ test('text is found in every pane, also in one whose terminal has been disposed'
   const lines = numbered(6000).map((line, index) => (index % 2000 === 7 ? `${line} <b>Nëedle</b>` : line));
   await print(app, pane.id, `${lines.join('\n')}\n`);
   await app.waitForText(pane.id, 'line-5999');
-  for (let tabs = 0; tabs < 26; tabs++) {
+  for (let tabs = 0; tabs < 10; tabs++) {
     const opened = await app.run('tab.new', { command: ['sh', '-c', `echo tab-${tabs}; exec cat`] });
     await app.run('tab.select', { id: opened.tab });
     await expect(await rowsOf(app, opened.pane)).toContainText(`tab-${tabs}`);
@@ -102,7 +102,7 @@ test('text is found in every pane, also in one whose terminal has been disposed'
       text: lines[index],
     })),
   );
-  expect((await app.cli('pane', 'search', 'tab-', '--json')).json).toHaveLength(26);
+  expect((await app.cli('pane', 'search', 'tab-', '--json')).json).toHaveLength(10);
 
   const page = await app.page();
   await input.key('Control+Alt+Shift+F');

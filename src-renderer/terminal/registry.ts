@@ -3,8 +3,8 @@ import type { ViewerEvent, ViewerRequest } from '../../src-main/keeper/protocol'
 import { PaneTerminal } from './pane-terminal';
 import { DEFAULT_SETTINGS, type TerminalSettings } from './settings';
 
-/** A hidden terminal takes about 2 MB, and is shown a frame sooner than one that is rebuilt from the keeper. */
-const MAX_HIDDEN = 24;
+/** A hidden terminal takes about 2 MB, and is rebuilt from the keeper in a frame or two. */
+const MAX_HIDDEN = 8;
 
 const byPane = new Map<string, PaneTerminal>();
 /** The longest hidden first. */
