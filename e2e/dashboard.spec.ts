@@ -143,6 +143,7 @@ test('a real drift is shown, explained, logged and replayed', async ({ app, desk
     await page.getByRole('button', { name: /^Moved or resized/ }).click();
     await expect(rows).toHaveText([/Moved or resized/]);
     await page.getByRole('button', { name: 'Clear' }).click();
+    await expect(rows).toHaveCount(2);
     const mark = await pointOf(page.locator('.timeline-lanes rect').first());
     await input.click(mark);
     await expect(detail).toContainText('Unmapped');
