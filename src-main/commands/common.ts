@@ -71,3 +71,9 @@ export async function windowSettled({ store }: AppContext, id: WindowId): Promis
 export async function windowFocused({ store }: AppContext, id: WindowId): Promise<boolean> {
   return store.until(({ focus }) => focus.window === id, 1500);
 }
+
+/** Where a torn-off tab's or pane's window goes. */
+export const newWindowCorner = {
+  x: coordinate.optional().describe("The window's left edge."),
+  y: coordinate.optional().describe("The window's top edge."),
+};

@@ -14,7 +14,7 @@ export interface LineMatch {
 /** A longer line is cut to this length around its match. */
 const MAX_TEXT = 500;
 
-export function literalPattern({ text, matchCase }: Omit<TextQuery, 'limit'>): RegExp {
+function literalPattern({ text, matchCase }: TextQuery): RegExp {
   return new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), matchCase ? 'g' : 'gi');
 }
 

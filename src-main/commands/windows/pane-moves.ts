@@ -3,7 +3,7 @@ import { paneOf, terminalTabOf } from '../../model/queries';
 import type { PaneId, TabId } from '../../model/state';
 import { MullionError } from '../../shared/errors';
 import { appCommand, type AppContext } from '../app-context';
-import { coordinate, focusFlag, focusRequestOf, idOf, windowSettled } from '../common';
+import { newWindowCorner, focusFlag, focusRequestOf, idOf, windowSettled } from '../common';
 
 const id = idOf('pane');
 const direction = z.enum(['left', 'right', 'up', 'down']);
@@ -75,8 +75,7 @@ export const paneMoveCommands = [
     targets: ({ id }) => ({ pane: id }),
     input: z.strictObject({
       id,
-      x: coordinate.optional().describe("The window's left edge."),
-      y: coordinate.optional().describe("The window's top edge."),
+      ...newWindowCorner,
       focus: focusFlag,
     }),
     positional: ['id'],

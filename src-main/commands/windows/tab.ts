@@ -9,7 +9,7 @@ import { appCommand, type AppContext } from '../app-context';
 import {
   commandLine,
   environmentFor,
-  coordinate,
+  newWindowCorner,
   focusFlag,
   idOf,
   panesStarted,
@@ -177,8 +177,7 @@ export const tabCommands = [
     targets: ({ id }) => ({ tab: id }),
     input: z.strictObject({
       id,
-      x: coordinate.optional().describe("The window's left edge."),
-      y: coordinate.optional().describe("The window's top edge."),
+      ...newWindowCorner,
       focus: focusFlag,
     }),
     positional: ['id'],
