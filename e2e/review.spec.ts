@@ -234,8 +234,11 @@ test('two tasks collide, and are merged in turn through a failed check, a kill a
     const { code, json } = await app.cli('task', 'merge', 'Tax', '--commit', '--hand-over', '--json');
     expect([code, json.conflicts]).toEqual([1, ['src/cart.js']]);
     await app.waitForText(tax.pane, 'Merge main into your branch');
-    git(tax.cwd, 'merge', '-X', 'ours', 'main');
     await app.run('view.open', { view: 'launcher', focus: true });
+    const conflict = page.getByText('conflicts with main: src/cart.js').first();
+    await expect(conflict).toBeVisible();
+    git(tax.cwd, 'merge', '-X', 'ours', 'main');
+    await expect(conflict).toHaveCount(0);
     await click(desktop, button(page, 'Finish Tax').first());
     await click(desktop, button(page.getByRole('dialog'), 'Merge…'));
     await click(desktop, page.getByRole('dialog').getByRole('button', { name: 'Merge', exact: true }));

@@ -60,12 +60,10 @@ test('presets, grants and shortcuts are changed in the view, and the file in an 
   await test.step('a preset is added, changed and removed, and what the form lacks is kept', async () => {
     const presets = page.getByRole('region', { name: 'Presets' });
     await click(desktop, presets.getByLabel('Preset name'));
-    await expect(presets.getByLabel('Preset name')).toBeFocused();
     await input.type('Load\ttop -d "1 0"\ttop\n');
     await expect(presets).toContainText('top -d "1 0"');
     await expect(presets.getByLabel('Preset name')).toHaveValue('');
     await click(desktop, presets.getByLabel('Preset name'));
-    await expect(presets.getByLabel('Preset name')).toBeFocused();
     await input.type('opus\tclaude --model opus\n');
     await expect(presets).toContainText('--model');
     await click(desktop, button(presets, 'Remove Load'));
@@ -78,7 +76,6 @@ test('presets, grants and shortcuts are changed in the view, and the file in an 
   await test.step('a grant is added and revoked, and a failure to list them is shown', async () => {
     const grants = page.getByRole('region', { name: 'Grants' });
     await click(desktop, grants.getByLabel('What'));
-    await expect(grants.getByLabel('What')).toBeFocused();
     await input.type('may close\n');
     await expect(grants.getByLabel('What')).toHaveValue('close');
     await click(desktop, button(grants, 'Grant'));

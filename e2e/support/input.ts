@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Point } from './geometry';
+import { until } from './wait';
 
 export type Button = 'left' | 'middle' | 'right';
 
@@ -8,6 +9,8 @@ export interface Devices {
   pointer(): Point;
   moveTo(point: Point): void;
   button(button: Button, down: boolean): void;
+  /** As programs see it, where that can lag behind the device. */
+  isDown?(button: Button): boolean;
   /** One notch; 1 is down, -1 is up. */
   wheel(direction: 1 | -1): void;
   /** A character, or a name as in `KeyboardEvent.key`. */
@@ -48,16 +51,19 @@ export class Input {
   async release(button: Button = 'left'): Promise<void> {
     this.heldButtons.delete(button);
     this.devices.button(button, false);
+    // An X window manager freezes the pointer at each press until it has seen it, and keys would overtake the click.
+    await until('the click to be delivered', () => !this.devices.isDown?.(button), { intervalMs: 1 });
   }
 
   async click(at: Point, { button = 'left' as Button, count = 1 } = {}): Promise<void> {
     await this.move(at);
-    for (let clicks = 0; clicks < count; clicks++) {
+    for (let clicks = 1; clicks < count; clicks++) {
+      for (const down of [true, false]) this.devices.button(button, down);
       // Chromium takes two presses in one millisecond for the same one.
-      if (clicks > 0) await sleep(REPORT_MS);
-      await this.press(button);
-      await this.release(button);
+      await sleep(REPORT_MS);
     }
+    await this.press(button);
+    await this.release(button);
   }
 
   /** With `hold` the button stays down, so that a test can assert and then `release`. */

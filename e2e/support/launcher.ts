@@ -41,6 +41,8 @@ export const button = (within: Page | Locator, name: string | RegExp) => within.
 /** With the real pointer, once Playwright finds the element in view, at rest and enabled. */
 export async function click({ input }: Desktop, target: Locator) {
   await target.click({ trial: true });
+  // What is still loading will change size.
+  await expect(target.locator('xpath=ancestor::*[@aria-busy="true"]')).toHaveCount(0);
   await input.click(await pointOf(target));
 }
 

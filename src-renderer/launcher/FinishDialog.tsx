@@ -77,7 +77,12 @@ export function FinishDialog({
   };
 
   return (
-    <Dialog className="launcher-finish" title={`Finish ${title}?`} onClose={onClose}>
+    <Dialog
+      className="launcher-finish"
+      title={`Finish ${title}?`}
+      isLoading={!unsaved && !problem}
+      onClose={onClose}
+    >
       <p>This ends its panes and releases its reservations.</p>
       {worktree && (
         <p role="status">

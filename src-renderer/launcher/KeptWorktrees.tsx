@@ -88,7 +88,12 @@ function RemoveDialog({
   }
 
   return (
-    <Dialog className="launcher-finish" title={`Remove the worktree ${name}?`} onClose={onClose}>
+    <Dialog
+      className="launcher-finish"
+      title={`Remove the worktree ${name}?`}
+      isLoading={!unsaved && !problem}
+      onClose={onClose}
+    >
       <p role="status">
         {problem ||
           (unsaved ? verdict || 'All of its work is committed and merged.' : 'Looking for unsaved work…')}

@@ -120,6 +120,7 @@ function MergeForm({ task, title, onClose }: Props): ReactNode {
   };
   return (
     <form
+      aria-busy={!options && !problem}
       onSubmit={(event) => {
         event.preventDefault();
         if (isReady) void merge();

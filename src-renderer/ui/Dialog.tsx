@@ -3,12 +3,14 @@ import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
 interface Props {
   title: string;
   className?: string;
+  /** Its content is still to come. */
+  isLoading?: boolean;
   onClose(this: void): void;
   children: ReactNode;
 }
 
 /** A modal dialog. Escape or a click outside closes it and restores focus. */
-export function Dialog({ title, className = '', onClose, children }: Props): ReactNode {
+export function Dialog({ title, className = '', isLoading, onClose, children }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -23,6 +25,7 @@ export function Dialog({ title, className = '', onClose, children }: Props): Rea
       ref={dialog}
       className={`dialog ${className}`}
       aria-labelledby={heading}
+      aria-busy={isLoading}
       closedby="any"
       onCancel={(event) => {
         event.preventDefault();

@@ -24,9 +24,13 @@ const KEYSYMS: Record<string, string> = {
 
 export function x11Devices(xlib: Xlib, run: RunTool): Devices {
   return {
-    pointer: () => xlib.pointer(),
+    pointer() {
+      const { x, y } = xlib.pointer();
+      return { x, y };
+    },
     moveTo: (point) => xlib.moveTo(point),
     button: (button, down) => xlib.button(BUTTONS[button], down),
+    isDown: (button) => (xlib.pointer().mask & (0x80 << BUTTONS[button])) !== 0,
     wheel(direction) {
       for (const down of [true, false])
         xlib.button(direction > 0 ? BUTTONS.wheelDown : BUTTONS.wheelUp, down);

@@ -13,7 +13,7 @@ const XSetErrorHandler = x11.func('void *XSetErrorHandler(void *handler)');
 const XStringToKeysym = x11.func('ulong XStringToKeysym(const char *name)');
 const XKeysymToKeycode = x11.func('uint8 XKeysymToKeycode(void *display, ulong keysym)');
 const XQueryPointer = x11.func(
-  'int XQueryPointer(void *display, ulong window, void *, void *, _Out_ int *x, _Out_ int *y, void *, void *, void *)',
+  'int XQueryPointer(void *display, ulong window, void *, void *, _Out_ int *x, _Out_ int *y, void *, void *, _Out_ uint *mask)',
 );
 const XGetImage = x11.func(
   'void *XGetImage(void *display, ulong window, int x, int y, uint width, uint height, long planes, int format)',
@@ -52,10 +52,11 @@ export class Xlib {
     this.root = XDefaultRootWindow(this.display);
   }
 
-  pointer(): Point {
-    const [x, y, unused] = [[0], [0], Buffer.alloc(8)] as const;
-    XQueryPointer(this.display, this.root, unused, unused, x, y, unused, unused, unused);
-    return { x: x[0], y: y[0] };
+  /** As clients see it. `mask` has bit 7 + N set while button N is down. */
+  pointer(): Point & { mask: number } {
+    const [x, y, mask, unused] = [[0], [0], [0], Buffer.alloc(8)] as const;
+    XQueryPointer(this.display, this.root, unused, unused, x, y, unused, unused, mask);
+    return { x: x[0], y: y[0], mask: mask[0] };
   }
 
   moveTo({ x, y }: Point): void {
