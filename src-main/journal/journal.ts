@@ -83,9 +83,10 @@ export class Journal {
     this.flush();
     const entries = this.ring.entries().filter(({ at }) => at <= to);
     const recent = entries.filter(({ at }) => at >= from);
-    if (recent.length < entries.length) return recent;
-    const logged = await linesBetween(this.file, from, to);
-    return [...logged.filter(({ cursor }) => !recent.some((entry) => entry.cursor === cursor)), ...recent];
+    const logged = recent.length < entries.length ? [] : await linesBetween(this.file, from, to);
+    const older = logged.filter(({ cursor }) => !recent.some((entry) => entry.cursor === cursor));
+    // A move is logged a second after it ends, with the time of its start.
+    return [...older, ...recent].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   }
 
   /** This run's records, oldest first. */
