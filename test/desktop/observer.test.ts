@@ -147,6 +147,16 @@ describe('an observation is dispatched', () => {
   });
 });
 
+test('an observation that main was too blocked to take in time counts as overloaded', () => {
+  const { observer, actions, run } = observing();
+  observer.observeAfter(10);
+  vi.spyOn(performance, 'now').mockReturnValueOnce(performance.now() + 500);
+  run(20);
+  observer.observeAfter(10);
+  run(20);
+  expect(actions.map(({ observation }: any) => observation.overloaded)).toEqual([true, undefined]);
+});
+
 describe('focus', () => {
   test('moving between two of our windows is one change, dispatched outside the event', () => {
     const { system, ids, windows, actions, run } = observing();

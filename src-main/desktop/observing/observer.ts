@@ -18,6 +18,8 @@ const COALESCE_MS = 10;
 const MIN_INTERVAL_MS = 50;
 /** A drag or a tear-off causes its own events, and observing each would make it stutter. */
 const DRAG_INTERVAL_MS = 250;
+/** A timer this late shows that main was blocked, and Electron's events may still be queued behind it. */
+const BLOCKED_MS = 100;
 
 const SCREEN_EVENTS = ['display-added', 'display-removed', 'display-metrics-changed'];
 const WINDOW_EVENTS = [
@@ -126,6 +128,7 @@ export class Observer {
     let observation;
     try {
       observation = this.inspector.observe(this.focused);
+      if (takenAt - this.dueAt > BLOCKED_MS) observation.overloaded = true;
       // Report a blur that `lostFocus` deferred. Only a focus change that Electron missed is drift.
       if (observation.foreground === this.focused) this.reportFocus();
     } finally {
