@@ -1,4 +1,4 @@
-import { centre, expect, isAlive, offset, panesOf, rectOf, test, until, type App } from './support';
+import { centre, expect, isAlive, offset, panesOf, pointOf, rectOf, test, until, type App } from './support';
 import { expectAccessible } from './support/axe';
 import { colourCommand, expectColour, handleOf, openColourTab } from './support/colour-tab';
 
@@ -52,6 +52,20 @@ test('a pane is dragged to an edge, a middle, the desktop and a strip, and a tab
     await app.run('arrange.undo');
     expect((await rect(app, b)).x).toBe(HOME.x + 500);
     await expectLive(b, '00ffff');
+  });
+
+  await test.step('an open dock moves the edges with the panes', async () => {
+    const page = await app.page(home.id);
+    const toggle = async () => input.click(await pointOf(page.locator('.health [aria-expanded]')));
+    await toggle();
+    await expect(page.locator('.dock')).toBeVisible();
+    const target = await rectOf(page.locator(`[data-pane="${a}"]`));
+    await drag(b, offset(centre(target), 0, target.height / 2 - 10));
+    await input.release();
+    await until('b to be below a', async () => (await rect(app, b)).y > (await rect(app, a)).y);
+    await app.run('arrange.undo');
+    await toggle();
+    await expect(page.locator('.dock')).toHaveCount(0);
   });
 
   await test.step('outside it tears off live, and Escape puts it back', async () => {

@@ -89,6 +89,35 @@ test('windows keep a position for each set of monitors', async ({ stoppedApp: ap
   });
 });
 
+test('windows that filled their monitors can all be seen after an unplug, and fill them again', async ({
+  stoppedApp: app,
+  desktop,
+}) => {
+  desktop.monitors.arrange(DOCKED);
+  await app.start();
+  const scene = new Scene(app, desktop);
+  const { left, wide, tall } = await threeWindows(scene);
+  for (const id of [left, wide]) await app.run('window.maximise', { id });
+  scene.x('wmctrl', '-i', '-r', await scene.nativeId(tall), '-b', 'add,fullscreen');
+  const untilFilled = async () => {
+    await scene.untilAt(left, LEFT);
+    await scene.untilAt(wide, WIDE);
+    await scene.untilAt(tall, PORTRAIT);
+    await scene.waitForReconciler();
+  };
+  await untilFilled();
+
+  desktop.monitors.arrange([LEFT]);
+  const isSmaller = (bounds: Rect) => contains(LEFT, bounds) && bounds.width < 1200;
+  for (const window of [wide, tall]) await scene.untilAt(window, isSmaller);
+  await scene.untilAt(left, LEFT);
+  await expect.poll(() => desktop.screen.stacking().at(-1)).toBe(await scene.nativeId(left));
+  await scene.waitForReconciler();
+
+  desktop.monitors.arrange(DOCKED);
+  await untilFilled();
+});
+
 test('a restart finds each window its monitor, and leaves focus alone', async ({
   stoppedApp: app,
   desktop,

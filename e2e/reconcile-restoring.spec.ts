@@ -52,6 +52,10 @@ test('a virtual desktop and full screen outlive the renderer and a restart', asy
 
   await setFullscreen('remove');
   await scene.untilAt(full, ON_RIGHT);
+  await setFullscreen('add');
+  await untilAsTheyWere();
+  await app.run('window.move', { id: full, ...ON_LEFT });
+  await scene.untilAt(full, ON_LEFT);
   desktop.outside.switchDesktop(2);
   await scene.untilAt(away, ON_LEFT);
 

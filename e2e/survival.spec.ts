@@ -164,7 +164,9 @@ test('a damaged database is set aside and live panes are adopted; a newer one is
   app,
 }) => {
   const file = join(app.home, 'layout.db');
-  await app.run('tab.new', { task: 'kept' });
+  const [moved] = panesOf(await app.state());
+  const { pane: kept } = await app.run('tab.new', { task: 'kept' });
+  await app.run('pane.move', { id: moved.id, to: kept });
   const pids = panesOf(await app.state())
     .map(({ pid }) => pid)
     .sort();
@@ -187,7 +189,7 @@ test('a damaged database is set aside and live panes are adopted; a newer one is
       .map(({ pid }) => pid)
       .sort(),
   ).toEqual(pids);
-  expect(state.windows[0].tabs.map(({ task }) => task)).toContain('kept');
+  expect(new Set(state.windows[0].tabs.map(({ task }) => task))).toEqual(new Set(['kept']));
   const aside = /kept as (.+)\.$/.exec(state.problems.join())![1];
   expect(readFileSync(aside, 'utf8')).toBe(rubbish);
 });

@@ -60,6 +60,8 @@ export interface Probe {
   monitorEvents?(): number;
   /** Leaves focus where it is, which on X11 Electron cannot. */
   enterFullscreen?(id: number): void;
+  /** On X11 Electron ignores a full screen that it did not ask for itself. */
+  leaveFullscreen?(id: number): void;
   /** Asks for a window to go to a virtual desktop. Windows has no public call that numbers them. */
   sendToDesktop?(id: number, desktop: number): void;
   /** Only X11 has it: xfwm4 ignores the request that Electron's `moveTop` sends. */

@@ -11,6 +11,7 @@ const WINDOW_EVENTS = EventMask.structure | EventMask.property | EventMask.focus
 
 /** The source of a request that a window manager obeys without question. */
 const FROM_PAGER = 2;
+const REMOVE_STATE = 0;
 const ADD_STATE = 1;
 
 export function openX11Probe(koffi: Koffi, display: string): Probe {
@@ -72,6 +73,8 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
         // Openbox focuses a window that enters full screen.
         if (foreground !== null) x.sendToManager(foreground, atoms.activeWindow, [FROM_PAGER]);
       }),
+    leaveFullscreen: (id) =>
+      query(() => x.sendToManager(id, atoms.state, [REMOVE_STATE, atoms.fullscreen, 0, FROM_PAGER])),
     sendToDesktop: (id, desktop) => query(() => x.sendToManager(id, atoms.desktop, [desktop, FROM_PAGER])),
     raise: (id) => query(() => x.raise(id)),
     isObscured: (id) => obscured.has(id),

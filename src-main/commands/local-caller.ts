@@ -2,7 +2,7 @@
 import { hasIdentity } from '../coordination/identity/caller';
 import { paneVariables } from '../coordination/identity/panes';
 import { requestOnce } from '../keeper/client/request';
-import type { RecoveryInfo } from '../model/actions/session';
+import type { RecoveryInfo } from '../model/recovery-info';
 import type { TaskId } from '../model/state';
 import { callingPane, type Credentials } from '../permissions/calling-pane';
 import { PaneTokens } from '../permissions/pane-tokens';

@@ -43,6 +43,8 @@ export function effectRunner({
       store.state.frames[effect.frame]?.lastObserved?.onCurrentDesktop === false
     )
       observer.inspector.activateOnItsDesktop(effect.frame);
+    if (effect.kind === 'placeFrame' && store.state.frames[effect.frame]?.lastObserved?.fullscreen)
+      observer.inspector.leaveFullscreen(effect.frame);
     switch (effect.kind) {
       case 'createFrame':
       case 'destroyFrame':
@@ -67,6 +69,7 @@ export function effectRunner({
       case 'endPane':
       case 'revivePane':
       case 'clearAttention':
+      case 'updateRecoveryInfo':
       case 'markSeen': {
         const work = runPaneEffect(effect)
           .catch((error: unknown) => reportFailure(effect, error))

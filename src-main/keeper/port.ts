@@ -29,6 +29,8 @@ export interface Keeper {
   /** Re-reads the pane's foreground program and working directory. */
   inspect(pane: string): Promise<PaneReport>;
   clearAttention(pane: string): void;
+  /** Replaces the one that it was spawned with. */
+  setMemo(pane: string, memo: string): void;
   /** The operator has seen the result that has this `since`. */
   markSeen(pane: string, since: number): void;
   /** Sets the focused pane, for programs that enable focus reporting. It is cleared when the app disconnects. */

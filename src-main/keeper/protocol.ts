@@ -88,6 +88,7 @@ export const methodParams = {
     session,
   }),
   clearAttention: z.object({ pane: z.string() }),
+  setMemo: z.object({ pane: z.string(), memo: z.string() }),
   markSeen: z.object({ pane: z.string(), since: z.number() }),
   focus: z.object({ pane: z.nullable(z.string()) }),
   configure: z.object({

@@ -98,7 +98,7 @@ export function shownWindows(state: SharedState): Window[] {
 export function paneToward(state: SharedState, window: Window, direction: Direction): PaneId | undefined {
   const tab = tabOf(state, window.activeTab);
   if (tab.kind !== 'terminal') return undefined;
-  const { leaves } = tile(tab.splits, contentOf(currentBoundsOf(state, window), window.sidebar));
+  const { leaves } = tile(tab.splits, contentOf(currentBoundsOf(state, window), window));
   const from = leaves.find(({ leaf }) => leaf === tab.activePane)?.rect;
   if (!from) return undefined;
   // A pane off to one side is no neighbour: from a full-height pane, "up" leaves the window.

@@ -8,6 +8,7 @@ const STATUS_BAR_HEIGHT = 24;
 export const STRIP_INSET = 8;
 /** In a narrow window the sidebar takes no more than its share. */
 export const SIDEBAR = { width: 272, maxShare: 0.4 };
+export const DOCK = { height: 200, maxShare: 0.4 };
 export const MIN_WINDOW: Size = { width: 320, height: 160 };
 export const DEFAULT_WINDOW: Size = { width: 960, height: 620 };
 export const OVERLAY_WINDOW: Size = { width: 640, height: 420 };
@@ -16,6 +17,9 @@ export const OVERLAY_WINDOW: Size = { width: 640, height: 420 };
 const STRIP_RESERVED = 204;
 const MIN_TAB_WIDTH = 84;
 const MAX_TAB_WIDTH = 200;
+
+/** What a window may show beside its content. */
+export type Panel = 'sidebar' | 'dock';
 
 export interface StripGeometry {
   tabWidth: number;
@@ -58,12 +62,13 @@ export function boundsAround({ width, height }: Size): Size {
   };
 }
 
-export function contentOf({ x, y, width, height }: Rect, hasSidebar = false): Rect {
-  const left = hasSidebar ? Math.round(Math.min(SIDEBAR.width, width * SIDEBAR.maxShare)) : 0;
+export function contentOf({ x, y, width, height }: Rect, { sidebar, dock }: Pick<Window, Panel>): Rect {
+  const left = sidebar ? Math.round(Math.min(SIDEBAR.width, width * SIDEBAR.maxShare)) : 0;
+  const bottom = dock ? Math.round(Math.min(DOCK.height, height * DOCK.maxShare)) : 0;
   return {
     x: x + left,
     y: y + STRIP_HEIGHT,
     width: width - left,
-    height: height - STRIP_HEIGHT - STATUS_BAR_HEIGHT,
+    height: height - STRIP_HEIGHT - STATUS_BAR_HEIGHT - bottom,
   };
 }

@@ -24,7 +24,7 @@ export type FrameEffect =
 export type PaneEffect =
   | { kind: 'startPane'; pane: PaneId; how: 'fresh' | 'resume' | 'afterLoss'; endsFirst?: true }
   | { kind: 'endPane'; pane: PaneId }
-  | { kind: 'revivePane' | 'clearAttention'; pane: PaneId }
+  | { kind: 'revivePane' | 'clearAttention' | 'updateRecoveryInfo'; pane: PaneId }
   | { kind: 'markSeen'; pane: PaneId; since: number };
 
 /** A side effect for main to run. It may fail silently: only a later report or observation changes the model. */

@@ -19,7 +19,7 @@ export function areaForPointer(state: SharedState, window: Window): Rect {
 
 /** The panes that the tab shows, which in a zoomed tab is one. */
 export function paneRectsOf(state: SharedState, window: Window, tab: TerminalTab): Map<PaneId, Rect> {
-  const content = contentOf(areaForPointer(state, window), window.sidebar);
+  const content = contentOf(areaForPointer(state, window), window);
   const { leaves } = tile(tab.zoomed ? { leaf: tab.activePane } : tab.splits, content);
   return new Map(leaves.map(({ leaf, rect }) => [leaf, rect]));
 }

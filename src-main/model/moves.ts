@@ -1,7 +1,7 @@
 // The history of where windows were: one move for each cause. Scripts read these shapes, so fields are only added.
 import { attachedWindows } from './foreign/queries';
 import { sameRect, type Rect } from './geometry';
-import { find, type SharedState } from './queries';
+import { find, modeOf, type SharedState } from './queries';
 import type { Monitor, TaskId } from './state';
 
 export const CAUSES = [
@@ -66,10 +66,9 @@ export type Places = Map<string, { place: Place } & Pick<WindowMove, 'task' | 'f
 
 export function placesOf(state: SharedState): Places {
   const places: Places = new Map();
-  for (const { id, overlay, activeTab, bounds, maximised, fullscreen, desktop } of Object.values(
-    state.windows,
-  )) {
-    const fills = fullscreen ? 'fullscreen' : maximised ? 'maximised' : undefined;
+  for (const window of Object.values(state.windows)) {
+    const { id, overlay, activeTab, bounds, desktop } = window;
+    const fills = modeOf(window);
     if (!overlay)
       places.set(id, { place: { bounds, fills, desktop }, task: find(state.tabs, activeTab)?.task });
   }

@@ -1,3 +1,4 @@
+import { isRemote } from '../shared/is-remote';
 import type { Rect } from './geometry';
 import { needOf } from './pane-state';
 import { leavesOf } from './splits';
@@ -78,6 +79,11 @@ export function sparesOf(state: SharedState, overlay = false): Frame[] {
   return Object.values(state.frames).filter((frame) => frame.window === null && frame.overlay === overlay);
 }
 
+/** How it fills its monitor, if it does. */
+export function modeOf({ fullscreen, maximised }: Window): Window['suspendedMode'] {
+  return fullscreen ? 'fullscreen' : maximised ? 'maximised' : undefined;
+}
+
 /** The rectangle it covers now, which for a maximised window is not its `bounds`. */
 export function currentBoundsOf(state: SharedState, window: Window): Rect {
   const { lastObserved: observed } = frameOf(state, window);
@@ -151,6 +157,19 @@ export function titleOf(state: SharedState, tab: Tab): string {
   }
   const pane = paneOf(state, tab.activePane);
   return pane.title || pane.program || lastSegment(pane.command?.[0] ?? 'shell');
+}
+
+/** `user@host: folder`, which most shells set. */
+const PROMPT_TITLE = /^[^\s@]+@([^\s:]+): ?(.+)$/;
+
+/** The part of a tab's title that differs from other shells'. */
+export function shortTitleOf(state: SharedState, tab: Tab): string {
+  const title = titleOf(state, tab);
+  const [, host, folder] = PROMPT_TITLE.exec(title) ?? [];
+  if (tab.kind !== 'terminal' || tab.title || !folder) return title;
+  // A busy shell's title may come from another machine, through ssh, or from another user, through su.
+  const { cwd, busy } = paneOf(state, tab.activePane);
+  return isRemote(cwd) || busy ? `${lastSegment(folder)} on ${host}` : lastSegment(folder);
 }
 
 export function lastSegment(path: string): string {

@@ -19,6 +19,7 @@ import { detachFromRemovedTasks, foreignActions, raiseWithTask } from './foreign
 import { recentWindows } from './queries';
 import { noteUsedTab } from './recency';
 import { reconcileActions } from './reconcile/observe';
+import { updateRecoveryInfo } from './recovery-info';
 import type { State } from './state';
 import type { Step } from './step';
 
@@ -77,6 +78,7 @@ const AFTER_EACH_ACTION: ((step: Step, before: State, after: State, action: Acti
   revealActiveTabs,
   raiseWithTask,
   noteUsedTab,
+  updateRecoveryInfo,
   (step, _, after) => after.phase === 'running' && recentWindows(after).length === 0 && quit(step),
   (step, _, after) => scheduleRefill(step, after),
 ];

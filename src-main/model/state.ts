@@ -70,6 +70,8 @@ export interface Window {
   bounds: Rect;
   maximised: boolean;
   fullscreen?: boolean;
+  /** What it gave up when its monitor was unplugged, so as not to hide another window. It gets it back when it can. */
+  suspendedMode?: 'maximised' | 'fullscreen';
   /** Its virtual desktop, from 0, where the system says. */
   desktop?: number;
   pinned: boolean;
@@ -77,6 +79,8 @@ export interface Window {
   floating?: boolean;
   /** It shows the list of tasks beside its content. */
   sidebar?: boolean;
+  /** It shows the log or the problems below its content. */
+  dock?: boolean;
   /** One for each set of monitors it was placed on, oldest first. */
   placements: (Placement & { monitors: string })[];
 }
@@ -170,7 +174,7 @@ export interface Observation {
   stacking: FrameId[];
   /** Absent without the native probe. */
   foreign?: ForeignObservation;
-  /** The CPU load is very high, so the window manager may be slow to respond. */
+  /** The CPU load is very high, or main was blocked, so the window manager's response may be late. */
   overloaded?: boolean;
 }
 

@@ -10,10 +10,10 @@ import {
   byLongestWait,
   isShell,
   panesOf,
+  shortTitleOf,
   tabsOfTask,
   taskOf,
   terminalTabOf,
-  titleOf,
   waitingPanes,
   type SharedState,
 } from './queries';
@@ -74,9 +74,9 @@ export function markOf(state: SharedState, tab: Tab): Reason | 'working' | null 
 }
 
 /** An implicit task takes its tab's title. */
-export function taskTitle(state: SharedState, task: Task): string {
+export function taskTitle(state: SharedState, task: Task, titleOfTab = shortTitleOf): string {
   const [tab] = task.implicit ? tabsOfTask(state, task.id) : [];
-  return tab ? titleOf(state, tab) : task.name;
+  return tab ? titleOfTab(state, tab) : task.name;
 }
 
 const isWork = (pane: Pane): boolean =>

@@ -1,12 +1,12 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { DOCK } from '../../src-main/model/chrome';
 import { KEEPER_DIED } from '../../src-main/model/problems';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
 import { resumeAll } from '../panes/resume-all';
 import { focusContent } from '../shell/actions';
-import { setWindowState, useWindowState } from '../shell/window-state';
 import { IconButton } from '../ui/IconButton';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { clockTime } from '../ui/time';
@@ -18,21 +18,18 @@ const LOG_LINES = 300;
 
 /** The panel that the health light opens. */
 export function Dock(): ReactNode {
-  return useWindowState(({ dock }) => dock) && <OpenDock />;
-}
-
-function OpenDock(): ReactNode {
   const { id: window } = useFrame();
   const problems = useSharedState((state) => state.problems);
   const count = Object.keys(problems).length;
   const [panel, show] = useState<'problems' | 'log'>(count > 0 ? 'problems' : 'log');
   function close(): void {
-    setWindowState(window, { dock: false });
+    void attempt('window.dock', { id: window, hide: true });
     focusContent(window);
   }
   return (
     <section
       className="dock"
+      style={{ height: `min(${DOCK.height}px, ${DOCK.maxShare * 100}vh)` }}
       aria-label="Logs and problems"
       onKeyDown={({ key }) => key === 'Escape' && close()}
     >

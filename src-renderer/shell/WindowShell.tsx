@@ -34,6 +34,7 @@ export function WindowShell(): ReactNode {
   const { id } = useFrame();
   const isFocused = useSharedState(({ focus }) => focus.window === id);
   const hasSidebar = useSharedState((state) => windowOf(state, id).sidebar);
+  const hasDock = useSharedState((state) => windowOf(state, id).dock);
   const isAlone = useSharedState((state) => recentWindows(state).length === 1);
   const need = useSharedState((state) => oldestNeedIn(state, windowOf(state, id).tabs));
   const emphasis = isFocused ? 'focused' : need && 'waiting';
@@ -51,7 +52,7 @@ export function WindowShell(): ReactNode {
         {hasSidebar && <Sidebar />}
         <ActiveTab />
       </main>
-      <Dock />
+      {hasDock && <Dock />}
       <StatusBar />
       <ApprovalPrompt />
       <WindowOffer />

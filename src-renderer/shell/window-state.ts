@@ -21,10 +21,9 @@ export interface WindowState {
   overlay: OverlayName | null;
   question: Question | null;
   renaming: TabId | null;
-  dock: boolean;
 }
 
-const INITIAL_STATE: WindowState = { overlay: null, question: null, renaming: null, dock: false };
+const INITIAL_STATE: WindowState = { overlay: null, question: null, renaming: null };
 
 const useStates = create<Record<WindowId, WindowState>>(() => ({}));
 

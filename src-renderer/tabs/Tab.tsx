@@ -2,7 +2,14 @@ import { X } from 'lucide-react';
 import { memo, type MouseEvent, type ReactNode } from 'react';
 import { STRIP_INSET } from '../../src-main/model/chrome';
 import { clamp } from '../../src-main/model/geometry';
-import { currentBoundsOf, tabOf, taskOf, titleOf, windowOf } from '../../src-main/model/queries';
+import {
+  currentBoundsOf,
+  shortTitleOf,
+  tabOf,
+  taskOf,
+  titleOf,
+  windowOf,
+} from '../../src-main/model/queries';
 import { markOf } from '../../src-main/model/task-status';
 import type { TabId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
@@ -14,7 +21,7 @@ import { setWindowState } from '../shell/window-state';
 import { REASON_LABELS, STATE_LABELS } from '../ui/pane-state';
 import { taskColour } from '../ui/task-colour';
 import { closeTab } from './closing';
-import { labelOf, numberOf } from './label';
+import { numberOf } from './label';
 import { TabProgress } from './TabProgress';
 
 const NARROW_TAB = 120;
@@ -31,7 +38,7 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
   const { id: window } = useFrame();
   const tab = useSharedState((state) => tabOf(state, id));
   const title = useSharedState((state) => titleOf(state, tabOf(state, id)));
-  const label = useSharedState((state) => labelOf(state, id));
+  const label = useSharedState((state) => shortTitleOf(state, tabOf(state, id)));
   const number = useSharedState((state) => numberOf(state, window, id));
   const task = useSharedState((state) => (tab.kind === 'terminal' ? taskOf(state, tab.task) : undefined));
   const isActive = useSharedState((state) => windowOf(state, window).activeTab === id);

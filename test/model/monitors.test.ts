@@ -131,6 +131,27 @@ describe('monitors', () => {
     expect(where()).toEqual(WIDE.workArea);
   });
 
+  test('of two maximised windows, the one whose monitor is unplugged gives way until it returns', () => {
+    const { sim, window, plug, where, expectInside } = setUp();
+    const { window: other } = sim.openWindow(rect(100, 100));
+    for (const each of [window, other])
+      sim.dispatch({ kind: 'maximiseWindow', window: each, maximised: true });
+    sim.run();
+    plug(LAPTOP);
+    plug(LAPTOP, PORTRAIT);
+    expect(sim.nativeOf(other)).toMatchObject({ maximised: true, bounds: LAPTOP.workArea });
+    expect(sim.nativeOf(window)).toMatchObject({ maximised: false, bounds: { width: ON_WIDE.width } });
+    expectInside(LAPTOP);
+    plug(LAPTOP, WIDE);
+    expect(where()).toEqual(WIDE.workArea);
+
+    plug(LAPTOP);
+    sim.os.move(sim.frameOf(window), rect(50, 60));
+    sim.run();
+    plug(LAPTOP, WIDE);
+    expect(where()).toEqual(ON_WIDE);
+  });
+
   test('a change that touches no window is no fault, even for one that hangs over an edge', () => {
     const { sim, plug, where } = setUp(rect(100, 900));
     plug(LAPTOP);

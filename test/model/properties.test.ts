@@ -208,7 +208,11 @@ const makers: Makers = {
   minimiseWindow: (any) => ({ window: any.window() }),
   raiseWindow: (any) => ({ window: any.window() }),
   pinWindow: (any) => ({ window: any.window(), pinned: any.flag() }),
-  showSidebar: (any) => ({ window: any.window(), shown: any.flag() }),
+  showPanel: (any) => ({
+    window: any.window(),
+    panel: any.dice.pick(['sidebar', 'dock'] as const),
+    shown: any.flag(),
+  }),
   closeWindow: (any) => ({ window: any.window(), moveTabsTo: any.flag() ? any.window() : undefined }),
   stripScrolled: (any) => ({ window: any.window(), by: any.dice.between(-2, 2) }),
   openOverlay: (any) => ({ near: any.point() }),

@@ -53,7 +53,8 @@ const RULES = {
     project.approve project.import project.branches project.unsaved task.watch-ports task.port-url task.assign-ports
     palette.run-line ui.decline-window drift.watch-moves review.mail-conflict review.merge review.merge-options review.notes review.patches review.refresh
     review.save-notes review.watch review.watch-progress coordination.release-panes palette.commands palette.run quick-launcher.toggle
-    ui.menu ui.choose-path ui.paste ui.find-file ui.save-image ui.write-clipboard ui.open-link ui.edit-settings`,
+    ui.menu ui.choose-path ui.paste ui.find-file ui.save-image ui.write-clipboard ui.open-link ui.edit-settings
+    window.dock`,
   window: 'approval.answer',
 };
 

@@ -1,7 +1,7 @@
 // A task as `task list` shows it.
 import { paneAgentId } from '../../coordination/identity/panes';
 import type { Reason, TaskState } from '../../model/pane-state';
-import { find, lastSegment } from '../../model/queries';
+import { find, lastSegment, titleOf } from '../../model/queries';
 import type { PaneId, State, Task } from '../../model/state';
 import { paneTitle, panesOfTask, statusOf, taskTitle } from '../../model/task-status';
 import { branchOf, changesIn } from '../../git/status';
@@ -70,7 +70,7 @@ export async function summarise(context: AppContext, tasks: Task[]): Promise<Tas
     const { ahead = 0, behind = 0, added = 0, removed = 0, conflicts = [] } = progress[task.id] ?? {};
     summaries.push({
       id: task.id,
-      name: taskTitle(state, task),
+      name: taskTitle(state, task, titleOf),
       project: task.project,
       cwd: task.cwd,
       ...status,

@@ -127,7 +127,7 @@ function summariseWindow(state: State, window: Window): WindowSummary {
       state,
       tabOf(state, tab),
       translate(tabRect(strip, index), bounds),
-      contentOf(bounds, window.sidebar),
+      contentOf(bounds, window),
     ),
   );
   return {

@@ -14,6 +14,7 @@ import { MullionError, messageOf } from '../../shared/errors';
 import { resolveUserPath } from '../../shared/user-paths';
 import { appCommand, type AppContext } from '../app-context';
 import { coordinate, extent, idOf, windowFocused, windowSettled, focusRequestOf } from '../common';
+import { internal } from '../define';
 import { taskArgument } from '../projects/common';
 import { pathArgument } from '../fields';
 
@@ -128,8 +129,19 @@ export const windowCommands = [
     input: z.strictObject({ id, hide: z.boolean().default(false).describe('Hide them.') }),
     positional: ['id'],
     run({ id: window, hide }, { store }) {
-      store.dispatch({ kind: 'showSidebar', window, shown: !hide });
+      store.dispatch({ kind: 'showPanel', window, panel: 'sidebar', shown: !hide });
       return { sidebar: !hide };
+    },
+  }),
+
+  appCommand({
+    ...internal,
+    name: 'window.dock',
+    summary: "Show the log and the problems below a window's content.",
+    input: z.strictObject({ id, hide: z.boolean() }),
+    run({ id: window, hide }, { store }) {
+      store.dispatch({ kind: 'showPanel', window, panel: 'dock', shown: !hide });
+      return {};
     },
   }),
 

@@ -69,6 +69,11 @@ export class WindowInspector {
     else window.setFullScreen(true);
   }
 
+  leaveFullscreen(frame: FrameId): void {
+    const window = this.frames.all().get(frame);
+    if (window) this.withProbe((probe) => probe.leaveFullscreen?.(nativeIdOf(window)));
+  }
+
   sendToDesktop(frame: FrameId, desktop: number): void {
     const window = this.frames.all().get(frame);
     if (window) this.withProbe((probe) => probe.sendToDesktop?.(nativeIdOf(window), desktop));

@@ -1,6 +1,7 @@
 import { connectKeeper } from '../../keeper/client';
 import type { Keeper, KeeperOptions, PaneReport, ProgramCopy } from '../../keeper/port';
-import type { KeptPane, RecoveryInfo } from '../../model/actions/session';
+import type { KeptPane } from '../../model/actions/session';
+import type { RecoveryInfo } from '../../model/recovery-info';
 import type { PaneId } from '../../model/state';
 import type { Store } from '../../model/store';
 import { messageOf } from '../../shared/errors';

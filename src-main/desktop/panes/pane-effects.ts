@@ -2,7 +2,6 @@ import { homedir } from 'node:os';
 import { wiredAgent } from '../../agents';
 import { remoteCommandsOf } from '../../agents/commands';
 import type { Keeper, PaneReport, SpawnSpec } from '../../keeper/port';
-import type { RecoveryInfo } from '../../model/actions/session';
 import { specOf } from '../../model/actions/lifecycle';
 import { contentOf } from '../../model/chrome';
 import type { PaneEffect } from '../../model/effects';
@@ -12,14 +11,15 @@ import {
   isShell,
   paneOf,
   startFolderOf,
-  taskOf,
   terminalTabOf,
   windowOfTab,
 } from '../../model/queries';
 import { isRemote } from '../../shared/is-remote';
+import { recoveryInfoOf } from '../../model/recovery-info';
 import { tile } from '../../model/splits';
 import type { Pane, State } from '../../model/state';
 import type { Store } from '../../model/store';
+import { taskOfPane } from '../../model/task-status';
 import { messageOf } from '../../shared/errors';
 import type { Paths } from '../../shared/paths';
 import { launchAgent } from '../../launch/agent-launch';
@@ -62,6 +62,8 @@ export async function runPaneEffect(parts: Parts, effect: PaneEffect): Promise<v
       return keeper.clearAttention(pane.id);
     case 'markSeen':
       return keeper.markSeen(pane.id, effect.since);
+    case 'updateRecoveryInfo':
+      return keeper.setMemo(pane.id, JSON.stringify(recoveryInfoOf(store.state, pane)));
     case 'revivePane':
       return void (await keeper.revive(spawnSpec(parts, pane, 'fresh', parts.environment)));
     case 'startPane':
@@ -118,16 +120,8 @@ function spawnSpec(
   environment: Environment,
 ): SpawnSpec {
   const { state } = store;
-  const task = taskOf(state, terminalTabOf(state, pane.tab).task);
-  const memo: RecoveryInfo = {
-    ...specOf(pane),
-    name: pane.name,
-    task: task.implicit ? undefined : task.name,
-    taskId: task.id,
-    port: task.port,
-  };
   const identity = {
-    ...portVariables(task, pane.script !== undefined),
+    ...portVariables(taskOfPane(state, pane), pane.script !== undefined),
     ...pane.script?.variables,
     ...identityVariables(paths, pane, tokens.tokenFor(pane.id)),
   };
@@ -138,7 +132,7 @@ function spawnSpec(
     // A shell may start elsewhere when its folder is gone. Any other program could do harm there.
     cwd: command ? startFolderOf(pane) : ([pane.cwd, pane.project].find(isFolder) ?? homedir()),
     env: paneEnvironment(paths, environment, identity),
-    memo: JSON.stringify(memo),
+    memo: JSON.stringify(recoveryInfoOf(state, pane)),
     ...estimatedSize(state, pane, settings.current.fontSize),
   };
   if (!isRemote(pane.cwd)) return spec;
@@ -159,7 +153,7 @@ const MARGIN = { width: 24, height: 8 };
 /** A pane in the background is not measured until it is shown, so its program starts at about the right size. */
 function estimatedSize(state: State, pane: Pane, fontSize: number): Pick<SpawnSpec, 'cols' | 'rows'> {
   const window = windowOfTab(state, pane.tab);
-  const content = contentOf(currentBoundsOf(state, window), window.sidebar);
+  const content = contentOf(currentBoundsOf(state, window), window);
   const { leaves } = tile(terminalTabOf(state, pane.tab).splits, content);
   const { width, height } = leaves.find(({ leaf }) => leaf === pane.id)?.rect ?? content;
   return {

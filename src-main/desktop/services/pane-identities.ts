@@ -33,8 +33,9 @@ export function syncPaneIdentities(host: Host): void {
     isSyncing = false;
   }
 
-  store.subscribe(({ before, state }) => {
-    if (!haveSamePanes(before, state)) void sync();
+  store.subscribe(({ before, state, effects }) => {
+    const hasMoved = effects.some(({ kind }) => kind === 'updateRecoveryInfo');
+    if (hasMoved || !haveSamePanes(before, state)) void sync();
   });
   void followCoordination(host, () => void sync());
   void sync();

@@ -69,6 +69,9 @@ async function attach(paths: Paths, events: KeeperEvents): Promise<Keeper> {
         : searchLines([`${await connection.call('read', { pane })}\n`], query),
     inspect: (pane) => connection.call('inspect', { pane }),
     clearAttention: (pane) => connection.post('clearAttention', { pane }),
+    setMemo(pane, memo) {
+      if (version >= 3) connection.post('setMemo', { pane, memo });
+    },
     markSeen: (pane, since) => connection.post('markSeen', { pane, since }),
     focus(pane) {
       if (version >= 2) connection.post('focus', { pane });

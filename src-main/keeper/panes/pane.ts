@@ -196,6 +196,11 @@ export class Pane {
     this.publish();
   }
 
+  setMemo(memo: string): void {
+    this.state.memo = memo;
+    this.publish();
+  }
+
   signal(signal: AgentSignal): void {
     // A hook may outlive its agent.
     if (!this.isRunning) return;

@@ -41,6 +41,7 @@ export class ClientConnection {
     notify: ({ pane, message }) => this.panes.get(pane).notify(message),
     signal: ({ pane, ...signal }) => this.panes.get(pane).signal(signal),
     clearAttention: ({ pane }) => this.panes.find(pane)?.clearAttention(),
+    setMemo: ({ pane, memo }) => this.panes.find(pane)?.setMemo(memo),
     markSeen: ({ pane, since }) => this.panes.find(pane)?.markSeen(since),
     focus: ({ pane }) => {
       this.hasFocus = pane !== null;

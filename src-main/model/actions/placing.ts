@@ -19,6 +19,8 @@ export function place(step: Step, window: Window, bounds: Rect, intended: boolea
   const frame = frameOf(step.state, window);
   if (frame.shownAt === null) return;
   expectInPlace(step, frame, intended);
+  // A move ends full screen. Until it has, the window's mode must not be read from the system.
+  if (frame.lastObserved?.fullscreen) frame.modeRequest = { at: step.now, count: 0, thenFocus: false };
   sendPlacement(step, window);
 }
 
@@ -42,7 +44,11 @@ export function sendPlacement(step: Step, { frame, bounds, maximised }: Window):
   scheduleObservation(step, PLACEMENT_TIMEOUT_MS);
 }
 
-export function rememberPlacement({ monitors }: State, window: Pick<Window, 'bounds' | 'placements'>): void {
+export function rememberPlacement(
+  { monitors }: State,
+  window: Pick<Window, 'bounds' | 'placements' | 'suspendedMode'>,
+): void {
+  delete window.suspendedMode;
   if (monitors.length === 0) return;
   const set = monitorSetKey(monitors);
   const others = window.placements.filter((placement) => placement.monitors !== set);

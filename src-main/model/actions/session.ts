@@ -13,18 +13,9 @@ import { interrupt, markLostWithKeeper } from './interruptions';
 import { applyProgress } from './pane-status';
 import { applyPaneStatus } from './panes';
 import { addPane, addTab, generateTabId, openTab, openView, terminalTab } from './lifecycle';
+import type { RecoveryInfo } from '../recovery-info';
 import { createTask } from '../tasks';
 import { quit } from './windows';
-
-/** What the keeper stores for each pane, so that the pane can be adopted if the saved session is lost. */
-export interface RecoveryInfo extends PaneSpec {
-  name: string;
-  task?: string;
-  /** For checking the task's grants while the app is closed. */
-  taskId?: string;
-  /** The first of its task's ports. */
-  port?: number;
-}
 
 export interface KeptPane {
   paneStatus: PaneStatus;

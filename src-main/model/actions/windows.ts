@@ -1,4 +1,4 @@
-import { MIN_WINDOW, OVERLAY_WINDOW, stripGeometryOf } from '../chrome';
+import { MIN_WINDOW, OVERLAY_WINDOW, stripGeometryOf, type Panel } from '../chrome';
 import { centredIn, clamp, type Point, type Rect } from '../geometry';
 import { monitorOf } from '../monitors';
 import { currentBoundsOf, frameOf, recentWindows, windowOf } from '../queries';
@@ -94,8 +94,8 @@ export const windowActions = {
     log(step, input.pinned ? 'window.pinned' : 'window.unpinned', { window: window.id });
   },
 
-  showSidebar(step: Step, input: Target & { shown: boolean }): void {
-    ordinaryWindow(step, input.window).sidebar = input.shown;
+  showPanel(step: Step, input: Target & { panel: Panel; shown: boolean }): void {
+    ordinaryWindow(step, input.window)[input.panel] = input.shown;
   },
 
   /** Ends the window's tabs, or moves them to another. The last window quits instead, and keeps its tabs. */

@@ -10,7 +10,7 @@ import {
   monitorOf,
   monitorWithKey,
 } from '../monitors';
-import { frameOf, isOutOfView, recentWindows } from '../queries';
+import { frameOf, isOutOfView, modeOf, recentWindows } from '../queries';
 import type { Monitor, Observation, Window } from '../state';
 import { emit, type Step } from '../step';
 import { isDisplaced, makeRoom, type Target } from './displaced';
@@ -72,16 +72,23 @@ function repositionAll(step: Step, before: Monitor[]): void {
     .filter(({ id }) => id !== drag?.carrier)
     .map((window) => {
       const bounds = destination(window, before, monitors);
-      return { window, bounds, displaced: !sameRect(bounds, window.bounds) && isDisplaced(monitors, window) };
+      const displaced = !sameRect(bounds, window.bounds) && isDisplaced(monitors, window);
+      const lostMonitor = !hasSurvived(monitorOf(before, window.bounds), before, monitors);
+      return { window, bounds, displaced, lostMonitor, mode: modeOf(window) };
     });
   const depthOf = ({ window }: Target): number => reconciler.stacking.indexOf(window.frame);
   const inView = targets.filter(({ window }) => !isOutOfView(frameOf(state, window)));
   const raised = makeRoom(monitors, inView.sort((a, b) => depthOf(a) - depthOf(b)).reverse());
-  for (const { window, bounds } of targets) reposition(step, window, before, bounds);
+  for (const { window, bounds, mode } of targets)
+    reposition(step, window, before, bounds, mode !== modeOf(window));
   for (const { frame } of raised) emit(step, { kind: 'raiseFrame', frame });
 }
 
-function reposition(step: Step, window: Window, before: Monitor[], target: Rect): void {
+function hasSurvived(monitor: Monitor, before: Monitor[], after: Monitor[]): boolean {
+  return monitorWithKey(after, monitorKey(before, monitor)) !== undefined;
+}
+
+function reposition(step: Step, window: Window, before: Monitor[], target: Rect, changesMode: boolean): void {
   const { monitors } = step.state;
   const frame = frameOf(step.state, window);
   const { lastObserved: observed, nativeId } = frame;
@@ -93,14 +100,14 @@ function reposition(step: Step, window: Window, before: Monitor[], target: Rect)
   const showsOwnBounds = isShown && !window.maximised && !observed.fullscreen;
   const actual = showsOwnBounds || fillsOther ? observed.bounds : window.bounds;
   const [was, is] = [monitorOf(before, window.bounds), monitorOf(monitors, target)];
-  const moves = !sameRect(target, actual, ROUNDING) || !sameRect(target, window.bounds);
+  const moves = changesMode || !sameRect(target, actual, ROUNDING) || !sameRect(target, window.bounds);
   if (!moves && was.scale === is.scale) {
     // The system may have moved it while it was out of view, which must not be adopted as intent later.
     if (isOutOfView(frame)) expectInPlace(step, frame, false);
     return;
   }
 
-  const survived = monitorWithKey(monitors, monitorKey(before, was)) !== undefined;
+  const survived = hasSurvived(was, before, monitors);
   recordRepair(step, moves ? 'moved it to its place for these monitors' : 'refreshed its scale', {
     kind: 'MonitorChanged',
     window: window.id,
@@ -112,7 +119,6 @@ function reposition(step: Step, window: Window, before: Monitor[], target: Rect)
     },
   });
   place(step, window, target, false);
-  // A move ends full screen.
   if (window.fullscreen) restoreMode(step, frame, window);
 }
 
