@@ -38,8 +38,10 @@ function cycleVariants({ desktop, random }: Soak, app: App, home: string) {
     until(`${colour} in its window`, async () =>
       shows(desktop.screen, centre((await app.windowOf(tab)).bounds), colour),
     );
-  const dragOutAndShow = async (subject: Subject) => {
-    await dragOut(desktop, app, subject.tab, somewhere());
+  /** Where the whole window fits on the second monitor, so that a drop leaves it there. */
+  const withRoom = () => ({ x: random.between(2200, 2900), y: random.between(40, 380) });
+  const dragOutAndShow = async (subject: Subject, to = somewhere()) => {
+    await dragOut(desktop, app, subject.tab, to);
     await isDrawn(subject);
   };
   const dropHome = async () => {
@@ -52,7 +54,7 @@ function cycleVariants({ desktop, random }: Soak, app: App, home: string) {
   };
   return {
     async 'dragged out, dropped, and dragged back'(subject: Subject) {
-      await dragOutAndShow(subject);
+      await dragOutAndShow(subject, withRoom());
       // Release in mid-move, while the window still lags the pointer.
       const landing = offset(desktop.input.position(), -120, 90);
       await desktop.input.move(landing, { steps: 3 });
