@@ -18,7 +18,7 @@ export type Scenario = (soak: Soak) => Promise<Figure[]>;
 
 export const count = (name: string, value: number): Figure => ({ name, value, unit: '' });
 
-export function pidsOf(state: State): Record<string, number | null> {
+function pidsOf(state: State): Record<string, number | null> {
   return Object.fromEntries(panesOf(state).map(({ id, pid }) => [id, pid]));
 }
 

@@ -15,7 +15,7 @@ export interface Target {
 }
 
 /** The figure over its baseline. NaN without one, which meets no target. */
-export function ratio({ value, baseline }: Figure): number {
+function ratio({ value, baseline }: Figure): number {
   return value / (baseline?.value ?? NaN);
 }
 

@@ -8,7 +8,6 @@ export { expect } from '@playwright/test';
 export { App, type AppOptions } from './app';
 export type { Desktop, WindowManager } from './desktop';
 export * from './geometry';
-export { PROMPT } from './instance';
 export { pointOf, rectOf } from './pages';
 export { isAlive } from './processes';
 export * from './state';

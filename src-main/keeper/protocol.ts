@@ -142,6 +142,6 @@ export interface ViewerEvent {
   parts: Output[];
   position: Position | null;
   receipt: number;
-  /** Whether there are older lines than this snapshot has. Before version 3 it is absent, and a snapshot has them all. */
-  hasHistory?: boolean;
+  /** Older lines must be asked for. Before version 3 it is absent, and a snapshot has them all. */
+  omitsHistory?: boolean;
 }

@@ -88,7 +88,7 @@ async function hasCommitted(repository: Repository, branch: string): Promise<boo
 }
 
 /** The paths that both change, and those that are a file for one and a folder for the other. */
-export function sharedPaths(one: Measurement, other: Measurement): Set<string> {
+function sharedPaths(one: Measurement, other: Measurement): Set<string> {
   const [ours, theirs] = [new Set(one.files.flatMap(pathsOf)), new Set(other.files.flatMap(pathsOf))];
   const shared = new Set<string>();
   const collect = (paths: Set<string>, among: Set<string>): void => {

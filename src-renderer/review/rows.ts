@@ -5,7 +5,7 @@ import type { Comment, Notes } from '../../src-main/review/notes';
 import { anchorOf } from './comments';
 import type { Hunk, Patch } from './patch';
 
-export const LINE_HEIGHT = 19;
+const LINE_HEIGHT = 19;
 export const HEADER_HEIGHT = 34;
 /** A file with more changed lines, such as a lock file, is shown only when asked for. */
 const LARGE_LINES = 2000;

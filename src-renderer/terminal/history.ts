@@ -81,13 +81,13 @@ export class TerminalHistory {
     if (this.state === 'loading' && !this.scratch) this.host.request();
   }
 
-  beforeSnapshot(hasHistory: boolean | undefined): void {
+  beforeSnapshot(omitsHistory: boolean): void {
     const isWanted = this.state === 'loading' || this.host.isNeeded();
     const wasRequested = this.state === 'loading' && !this.scratch;
     this.dispose();
-    if (hasHistory !== undefined && !this.isPinned) pinSavedCursor(this.xterm);
-    this.isPinned ||= hasHistory !== undefined;
-    this.state = hasHistory === undefined ? 'always' : isWanted ? 'loading' : 'recent';
+    if (omitsHistory && !this.isPinned) pinSavedCursor(this.xterm);
+    this.isPinned ||= omitsHistory;
+    this.state = !omitsHistory ? 'always' : isWanted ? 'loading' : 'recent';
     this.applyLimit();
     if (!wasRequested) this.requestAgain();
   }

@@ -112,10 +112,10 @@ export class TerminalStream {
     return ERASURE.test(this.unfinished + parts.filter(isText).join(''));
   }
 
-  private apply({ type, parts, position, hasHistory }: ViewerEvent): void {
+  private apply({ type, parts, position, omitsHistory = false }: ViewerEvent): void {
     this.isParsing = true;
     try {
-      if (type === 'snapshot') this.history.beforeSnapshot(hasHistory);
+      if (type === 'snapshot') this.history.beforeSnapshot(omitsHistory);
       for (const part of parts) {
         if (!isText(part)) this.history.resize(part);
         else {

@@ -3,7 +3,7 @@ import { quotePosix } from '../../shared/shell-words';
 import { cliCommand, type Command } from '../define';
 import { fieldsOf } from '../fields';
 
-export const SHELLS = ['bash', 'zsh', 'fish', 'powershell'] as const;
+const SHELLS = ['bash', 'zsh', 'fish', 'powershell'] as const;
 export type Shell = (typeof SHELLS)[number];
 
 /**

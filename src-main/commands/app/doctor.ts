@@ -80,7 +80,7 @@ async function checkApp(context: Context): Promise<Check[]> {
   }
 }
 
-export const checkCommand = appCommand({
+const checkCommand = appCommand({
   name: 'app.check',
   summary: 'Check the running app.',
   grant: 'read',

@@ -132,7 +132,12 @@ export class Feed {
 
   private send(type: ViewerEvent['type'], parts: Output[], position: Position | null): void {
     this.position = position;
-    const hasHistory = type === 'snapshot' ? this.pane.screen.hasHistory : undefined;
-    this.post({ type, parts, position, receipt: ++this.sent, hasHistory });
+    this.post({
+      type,
+      parts,
+      position,
+      receipt: ++this.sent,
+      ...(type === 'snapshot' && { omitsHistory: true }),
+    });
   }
 }

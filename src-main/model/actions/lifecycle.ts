@@ -187,7 +187,7 @@ export function closePane(step: Step, { id, tab }: Pane): void {
   else closeTab(step, tab);
 }
 
-export function endPane(step: Step, pane: PaneId): void {
+function endPane(step: Step, pane: PaneId): void {
   delete step.state.panes[pane];
   emit(step, { kind: 'endPane', pane });
   log(step, 'pane.closed', { pane });

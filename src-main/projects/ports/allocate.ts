@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { MullionError } from '../../shared/errors';
 
-export const PORTS_PER_TASK = 10;
+const PORTS_PER_TASK = 10;
 /** Above the usual ports of dev servers, and below those that Linux and Windows give to outgoing connections. */
 const FIRST_PORT = 20_000;
 const BLOCKS = 1000;

@@ -41,7 +41,7 @@ export function addressOfRoot(paths: Paths, root: string): string {
 }
 
 /** Outside the repository, so that its tools and `git status` do not scan them. */
-export function worktreesFolder(paths: Paths, root: string): string {
+function worktreesFolder(paths: Paths, root: string): string {
   return isRemote(root)
     ? addressOfRoot(paths, root) + REMOTE_WORKTREES_SUFFIX
     : join(paths.data, 'worktrees', projectKey(root));
