@@ -44,15 +44,15 @@ const TASKS: Record<string, Task> = {
       ]),
     );
   },
-  bench: (args) => measure('bench', 'bench/run.ts', args),
+  bench: (args) => measure('bench/run.ts', args),
   pictures: async (args) =>
     runWithAgents(typeScriptProgram(await prepare('test', 'agents'), 'e2e/pictures/run.ts', args)),
-  soak: (args) => measure('soak', 'bench/soak/run.ts', args),
+  soak: (args) => measure('bench/soak/run.ts', args, 'soak'),
 };
 
 /** With `--packaged` it measures the folder that the packages hold, made afresh, in place of the checkout. */
-async function measure(purpose: Purpose, program: string, args: string[]): Promise<void> {
-  const electron = await prepare('test', purpose);
+async function measure(program: string, args: string[], ...purposes: Purpose[]): Promise<void> {
+  const electron = await prepare('test', ...purposes);
   const rest = args.filter((word) => word !== '--packaged');
   if (rest.length < args.length) {
     const { packageFolder } = await import('./packaging/folder');

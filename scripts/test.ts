@@ -8,7 +8,8 @@ export async function test(): Promise<void> {
   const electron = await prepare('test');
   const failed = await failedChecks();
   // These time real processes and windows, so each has the machine to itself.
-  for (const job of [tools.vitest(electron, []), tools.playwright([])]) {
+  // With one dot for each test, the end of a log still shows the failures of both.
+  for (const job of [tools.vitest(electron, ['--reporter=dot']), tools.playwright(['--reporter=dot'])]) {
     logProgress(job.title);
     await run(job).catch(() => failed.push(job.title));
   }

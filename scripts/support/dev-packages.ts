@@ -27,6 +27,7 @@ export const DEV_PACKAGES = {
     wmctrl: program('wmctrl'),
     'i3-wm': program('i3'),
     xterm: program('xterm'),
+    chromium: program('chromium'),
     xclip: program('xclip'),
     vim: program('vim'),
     htop: program('htop'),
@@ -55,7 +56,6 @@ export const DEV_PACKAGES = {
     'libc-bin': () => /utf-?8/i.test(outputOrEmpty('locale', ['-a'])),
   },
   agents: { iproute2: program('ip'), 'util-linux': program('unshare') },
-  bench: { chromium: program('chromium') },
   soak: { libfaketime: () => findFaketime() !== undefined },
   desktops: {
     xfwm4: program('xfwm4'),
