@@ -13,6 +13,8 @@ export async function expectCommandsKeepFocus(scene: Scene, other: OtherProgram)
     await app.run('tab.select', { id: tab });
     await app.run('pane.split', { id: pane, direction: 'right' });
     const { window: id } = await app.run('tab.tear-off', { id: tab });
+    // Some window managers focus a window that is raised from behind another.
+    await app.run('window.raise', { id: (await app.window()).id });
     for (const verb of ['raise', 'maximise', 'maximise', 'maximise']) await app.run(`window.${verb}`, { id });
     await app.run('window.move', { id, x: 200, y: 200 });
     if (!scene.tiles) {

@@ -19,6 +19,7 @@ const NAMES = {
   strutPartial: '_NET_WM_STRUT_PARTIAL',
   windowType: '_NET_WM_WINDOW_TYPE',
   dock: '_NET_WM_WINDOW_TYPE_DOCK',
+  restack: '_NET_RESTACK_WINDOW',
   stacking: '_NET_CLIENT_LIST_STACKING',
 } as const;
 

@@ -23,6 +23,9 @@ export const EventMask = {
   property: 1 << 22,
 } as const;
 
+/** EWMH: a pager acts for the user, so the window manager obeys its requests without question. */
+export const FROM_PAGER = 2;
+
 // Offsets and sizes are those of the X11 core protocol's replies and events.
 const HEADER_BYTES = 32;
 const ERROR = 0;
@@ -32,6 +35,7 @@ const PROPERTY_NOTIFY = 28;
 const CLIENT_MESSAGE = 33;
 const SUBSTRUCTURE_EVENTS = (1 << 19) | (1 << 20);
 const CARDINAL = 6;
+const CONFIGURE_REQUEST = 23;
 const CONFIG_STACK_MODE = 1 << 6;
 const ABOVE = 0;
 const VIEWABLE = 2;
@@ -136,14 +140,27 @@ export class Connection {
     this.xcb.changeProperty(this.open, 0, window, atom, CARDINAL, 32, 1, [value]);
   }
 
-  raise(window: number): void {
-    this.xcb.configureWindow(this.open, window, CONFIG_STACK_MODE, [ABOVE]);
+  /** ICCCM's synthetic ConfigureRequest. Its mask leaves `sibling` out, so the window goes above all others. */
+  requestRaise(window: number, sibling: number): void {
+    this.sendToRoot([
+      CONFIGURE_REQUEST | (ABOVE << 8),
+      this.root,
+      window,
+      sibling,
+      0,
+      0,
+      CONFIG_STACK_MODE << 16,
+    ]);
   }
 
   /** An EWMH request about a window, with up to five values. It is sent with the next read or `takeEvents`. */
   sendToManager(window: number, atom: number, values: number[]): void {
+    this.sendToRoot([CLIENT_MESSAGE | (32 << 8), window, atom, ...values]);
+  }
+
+  private sendToRoot(words: number[]): void {
     const event = new Uint32Array(HEADER_BYTES / 4);
-    event.set([CLIENT_MESSAGE | (32 << 8), window, atom, ...values]);
+    event.set(words);
     this.xcb.sendEvent(this.open, 0, this.root, SUBSTRUCTURE_EVENTS, event);
   }
 

@@ -3,7 +3,7 @@
 import type { Koffi } from '../koffi';
 import type { ForeignProbe, NativeForeignWindow } from '../probe';
 import { internAtoms } from './atoms';
-import { Connection, EventMask } from './connection';
+import { Connection, EventMask, FROM_PAGER } from './connection';
 import {
   clientSizeWithin,
   internForeignAtoms,
@@ -12,10 +12,9 @@ import {
   visibleSize,
   type Client,
 } from './foreign-window';
+import { raiseWithoutFocus } from './raise';
 import { interpret, readManager } from './snapshot';
 
-/** EWMH: a pager acts for the user, so the window manager does not treat it as stealing focus. */
-const FROM_PAGER = 2;
 const NORTH_WEST_GRAVITY = 1;
 const MOVE_AND_RESIZE = NORTH_WEST_GRAVITY | (0b1111 << 8) | (FROM_PAGER << 12);
 
@@ -108,7 +107,7 @@ export function openX11ForeignProbe(
         x.sendToManager(id, atoms.moveResize, [MOVE_AND_RESIZE, ...corner, width, height]);
         if (maximised) setMaximised(id, true);
       }),
-    raise: (id, mark) => ifMarked(id, mark, () => x.raise(id)),
+    raise: (id, mark) => ifMarked(id, mark, () => raiseWithoutFocus(x, atoms, id)),
     activate(id) {
       // Some managers would bring the window to this desktop, which is a move.
       const desktop = x.numbers(id, atoms.desktop)()?.[0];

@@ -2,15 +2,14 @@ import type { Koffi } from '../koffi';
 import { Notifier } from '../notifier';
 import type { Probe } from '../probe';
 import { internAtoms } from './atoms';
-import { Connection, EventMask, type XEvent } from './connection';
+import { Connection, EventMask, FROM_PAGER, type XEvent } from './connection';
 import { openX11ForeignProbe } from './foreign';
 import { Panels } from './panels';
+import { raiseWithoutFocus } from './raise';
 import { readManager, snapshotWindows } from './snapshot';
 
 const WINDOW_EVENTS = EventMask.structure | EventMask.property | EventMask.focus | EventMask.visibility;
 
-/** The source of a request that a window manager obeys without question. */
-const FROM_PAGER = 2;
 const REMOVE_STATE = 0;
 const ADD_STATE = 1;
 
@@ -76,7 +75,7 @@ export function openX11Probe(koffi: Koffi, display: string): Probe {
     leaveFullscreen: (id) =>
       query(() => x.sendToManager(id, atoms.state, [REMOVE_STATE, atoms.fullscreen, 0, FROM_PAGER])),
     sendToDesktop: (id, desktop) => query(() => x.sendToManager(id, atoms.desktop, [desktop, FROM_PAGER])),
-    raise: (id) => query(() => x.raise(id)),
+    raise: (id) => query(() => raiseWithoutFocus(x, atoms, id)),
     isObscured: (id) => obscured.has(id),
     foreign,
     watch(ids, onChange) {

@@ -14,7 +14,6 @@ type Request =
   | 'queryPointer'
   | 'getInputFocus'
   | 'changeProperty'
-  | 'configureWindow'
   | 'sendEvent'
   | 'changeAttributes';
 
@@ -69,7 +68,6 @@ export function bindXcb(koffi: Koffi): Xcb {
       'uint32',
       'const uint32 *',
     ),
-    configureWindow: request('configure_window', 'uint32', 'uint16', 'const uint32 *'),
     sendEvent: request('send_event', 'uint8', 'uint32', 'uint32', 'void *'),
     // Electron replaces malloc, so these must be the process's own and not those of libc.so.
     free: koffi.load(null).func('void free(void *pointer)') as Xcb['free'],
