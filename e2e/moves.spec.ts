@@ -119,3 +119,17 @@ test('the Drift view says why windows moved, replays it, and puts them back', as
     expect([unknown.code, unknown.stderr]).toEqual([2, expect.stringContaining('There is no move')]);
   });
 });
+
+test('the Spread button gives each task a window, and is told as one move', async ({ app, desktop }) => {
+  const { input, screen } = desktop;
+  const hub = (await app.window()).id;
+  for (const name of Object.keys(HOMES)) await app.run('task.new', { name, preset: 'shell' });
+  await app.run('view.open', { view: 'launcher', window: hub, focus: true });
+  const page = await app.page(hub);
+  await input.click(await pointOf(page.getByRole('button', { name: 'Spread over monitors' })));
+  const lefts = () => screen.stacking().map((id) => screen.window(id)!.bounds.x);
+  await expect.poll(() => lefts().sort((a, b) => a - b)).toEqual([0, 960, 1920, 2880]);
+  await app.run('view.open', { view: 'drift', window: hub });
+  await app.run('tab.select', { id: (await app.window(hub)).tabs.at(-1)!.id });
+  await expect(page.getByRole('listbox')).toContainText('Spread out: 1 window moved, 3 windows opened');
+});

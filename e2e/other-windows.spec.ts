@@ -66,6 +66,7 @@ test('an application or an editor that is opened for a task joins it', async ({
     );
   install('pad', 'Name=Sketch pad', 'Exec=sh -c "xterm -T \'my sketch\' -e cat &" %U');
   install('handover', 'Name=Handover', 'Exec=true');
+  install('top', 'Name=Console tool', 'Exec=sh -c "echo from-a-desktop-entry; cat"', 'Terminal=true');
   install('hidden', 'Name=Hidden', 'Exec=true', 'NoDisplay=true');
   await app.start({ env: { XDG_DATA_HOME: data, VISUAL: join(data, 'gedit') } });
   const names = (await app.run('app.list')).map(({ name }: { name: string }) => name);
@@ -110,4 +111,9 @@ test('an application or an editor that is opened for a task joins it', async ({
   await app.until('it to be out of view', ({ foreign }) => !foreign[0]!.shown);
   await launch('quarterly');
   await expect.poll(() => screen.foreground()).toBe(id);
+
+  await app.run('app.start', { app: 'Console tool', task: 'web' });
+  const tab = (await app.window(window)).tabs.at(-1)!;
+  expect(tab.task).toBe('web');
+  await app.waitForText(tab.panes[0]!.id, 'from-a-desktop-entry');
 });

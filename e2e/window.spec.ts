@@ -68,6 +68,8 @@ test('splits, zoom, titles, renaming and many tabs work by pointer and keys', as
     await expectAccessible(page);
     await input.key('Control+Shift+/');
     await expect(page.getByRole('dialog')).toContainText('Tear the tab off');
+    await expect(page.getByRole('dialog').getByRole('heading')).toBeInViewport();
+    await expect(page.getByRole('dialog').getByRole('button', { name: 'Close' })).toBeInViewport();
     await expectAccessible(page);
     await input.key('Escape');
     await expect(page.locator('.xterm textarea')).toBeFocused();
