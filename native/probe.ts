@@ -10,6 +10,8 @@ export interface PixelRect {
 export interface NativeWindow {
   /** On screen as far as the system is concerned. A minimised window may or may not be mapped. */
   mapped: boolean;
+  /** The compositor takes no new pixels from it, as is normal for a moment in a resize. XWayland only. */
+  frozen?: true;
   minimised: boolean;
   maximised: boolean;
   fullscreen: boolean;

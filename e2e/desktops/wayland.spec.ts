@@ -52,6 +52,32 @@ test.describe('XWayland, the default', () => {
     await expectNoAlarm(scene);
   });
 
+  test('a window that Mutter leaves frozen is drawn again', async ({ stoppedApp: app, desktop }) => {
+    const scene = await start(app, desktop);
+    const { id } = await app.window();
+    const { tab } = await app.run('tab.new', {
+      command: ['bash', '-c', 'read; printf "\\e[48;2;255;0;255m\\e[2J"; cat'],
+    });
+    await app.run('tab.select', { id: tab });
+    await scene.activate(id);
+    await scene.handleOf(tab);
+    const property = '_XWAYLAND_ALLOW_COMMITS';
+    toolsFor(desktop.env.DISPLAY)(
+      'xprop',
+      '-id',
+      await scene.nativeId(id),
+      '-f',
+      property,
+      '32c',
+      '-set',
+      property,
+      0,
+    );
+    await desktop.input.key('Enter');
+    await cornerOfMagenta(desktop);
+    expect(await scene.drifts({ kind: 'Unmapped' })).toMatchObject([{ observed: { state: 'frozen' } }]);
+  });
+
   test.describe('headless', () => {
     test.use({ nested: false });
 

@@ -10,6 +10,7 @@ const NAMES = {
   maximisedDown: '_NET_WM_STATE_MAXIMIZED_VERT',
   desktop: '_NET_WM_DESKTOP',
   shadow: '_GTK_FRAME_EXTENTS',
+  allowCommits: '_XWAYLAND_ALLOW_COMMITS',
   managerCheck: '_NET_SUPPORTING_WM_CHECK',
   activeWindow: '_NET_ACTIVE_WINDOW',
   currentDesktop: '_NET_CURRENT_DESKTOP',

@@ -23,6 +23,7 @@ interface Manager {
 export interface RawWindow {
   id: number;
   mapped: boolean;
+  frozen: boolean;
   bounds: PixelRect;
   icccmState: number | undefined;
   states: number[];
@@ -76,17 +77,26 @@ export function readManager(x: Connection, atoms: Atoms): Manager | null {
 }
 
 export function requestWindow(x: Connection, atoms: Atoms, id: number): () => RawWindow | null {
-  const properties = [atoms.icccmState, atoms.state, atoms.desktop, atoms.shadow].map((atom) =>
-    x.numbers(id, atom),
+  const properties = [atoms.icccmState, atoms.state, atoms.desktop, atoms.shadow, atoms.allowCommits].map(
+    (atom) => x.numbers(id, atom),
   );
   const viewable = x.viewable(id);
   const rectangle = x.bounds(id);
   return () => {
-    const [icccm, states, desktop, shadow] = properties.map((read) => read());
+    const [icccm, states, desktop, shadow, allowCommits] = properties.map((read) => read());
     const [mapped, outer] = [viewable(), rectangle()];
     if (mapped === null || outer === null) return null;
     const bounds = withoutShadow(outer, shadow ?? []);
-    return { id, mapped, bounds, icccmState: icccm?.[0], states: states ?? [], desktop: desktop?.[0] };
+    const frozen = allowCommits?.[0] === 0;
+    return {
+      id,
+      mapped,
+      frozen,
+      bounds,
+      icccmState: icccm?.[0],
+      states: states ?? [],
+      desktop: desktop?.[0],
+    };
   };
 }
 
@@ -105,9 +115,10 @@ function withoutShadow(outer: PixelRect, [left = 0, right = 0, top = 0, bottom =
  * everywhere is that a manager drops a withdrawn window from its client list.
  */
 export function interpret(raw: RawWindow, manager: Manager | null, atoms: Atoms): NativeWindow {
-  const { mapped, bounds, icccmState, states } = raw;
+  const { mapped, frozen, bounds, icccmState, states } = raw;
   const shape = {
     mapped,
+    ...(frozen && { frozen }),
     bounds,
     maximised: states.includes(atoms.maximisedAcross) && states.includes(atoms.maximisedDown),
     fullscreen: states.includes(atoms.fullscreen),

@@ -57,7 +57,7 @@ export function describeDrift(
     case 'OffMonitor':
       return `${subject} had its title bar out of reach`;
     case 'Unmapped':
-      return `${subject} was hidden from outside`;
+      return `${subject} was ${observed.state === 'frozen' ? 'frozen by the compositor' : 'hidden from outside'}`;
     case 'OrphanDestroy':
       return `${subject} was destroyed from outside`;
     case 'FocusDiverged':

@@ -154,6 +154,8 @@ export interface ObservedWindow {
   exists: boolean;
   hasContent: boolean;
   mapped: boolean;
+  /** The compositor takes no new pixels from it. */
+  frozen?: true;
   minimised: boolean;
   maximised: boolean;
   fullscreen: boolean;

@@ -250,3 +250,28 @@ describe('backoff', () => {
     expect(sim.drifts).toMatchObject(Array(2).fill({ count: REPAIR_BUDGET, outcome: 'repaired' }));
   });
 });
+
+describe('a window that the compositor has frozen', () => {
+  test('is rebuilt with its tabs', () => {
+    const { sim, os, frame, window, tab, native } = setUp();
+    os.change(frame, { frozen: true });
+    sim.run(2000);
+    expect(sim.frameOf(window)).not.toBe(frame);
+    expect(native()).toMatchObject({ mapped: true, bounds: HOME });
+    expect(sim.state.windows[window].tabs).toEqual([tab]);
+    expect(sim.drifts).toMatchObject([
+      { kind: 'Unmapped', observed: { state: 'frozen' }, outcome: 'repaired' },
+    ]);
+  });
+
+  test('is left alone while the operator resizes it', () => {
+    const { sim, os, frame, window } = setUp();
+    for (let step = 1; step <= 30; step++) {
+      os.change(frame, { frozen: true, normal: { ...HOME, width: HOME.width + step } });
+      sim.run(100);
+    }
+    os.change(frame, { frozen: undefined });
+    sim.run(2000);
+    expect(sim.frameOf(window)).toBe(frame);
+  });
+});

@@ -10,6 +10,8 @@ import { CONFIRM_MS, windowManagerTimeout, hasLasted } from './delays';
 const MAP_TIMEOUT_MS = 650;
 /** The renderer may be busy with many windows at once, so its part gets far longer. */
 export const CONTENT_TIMEOUT_MS = 8000;
+/** A compositor freezes a window in every resize, but only until its next frame. */
+const FREEZE_TIMEOUT_MS = 1000;
 
 export function strayFault(step: Step, frame: FrameId, { nativeId, bounds }: ObservedWindow): Fault {
   return {
@@ -109,6 +111,21 @@ function openingProblem(
   return hasLasted(step, shownAt, confirmMs) ? 'not on screen' : null;
 }
 
+/** Mutter 43 never thaws an XWayland window that is resized before its first frame, so it stays invisible. */
+function frozenFault(step: Step, window: Window, frame: Frame, { bounds }: ObservedWindow): Fault {
+  const repair = (): string => {
+    replaceFrame(step, window, { cold: false });
+    return 'rebuilt it with its tabs';
+  };
+  return {
+    ...finding('Unmapped', window, frame, 'frozen'),
+    // With the bounds as evidence, each step of a long resize restarts the timeout.
+    observed: { state: 'frozen', bounds: { ...bounds } },
+    confirmMs: windowManagerTimeout(step, FREEZE_TIMEOUT_MS),
+    repair,
+  };
+}
+
 /** The window exists and has content, but is not visible. */
 export function visibilityFault(step: Step, window: Window, frame: Frame): Fault | null {
   if (isOutOfView(frame) || step.state.reconciler.monitorChange?.asleep) {
@@ -121,6 +138,8 @@ export function visibilityFault(step: Step, window: Window, frame: Frame): Fault
     return 'showed it again';
   };
   if (frame.established) {
+    if (frame.lastObserved?.mapped && frame.lastObserved.frozen)
+      return frozenFault(step, window, frame, frame.lastObserved);
     const confirmMs = windowManagerTimeout(step, CONFIRM_MS);
     return frame.lastObserved?.mapped
       ? null
