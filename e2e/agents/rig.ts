@@ -1,6 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { TaskSummary } from '../../src-main/commands/projects/task-row';
 import { requestOnce } from '../../src-main/keeper/client/request';
 import { resolvePaths } from '../../src-main/shared/paths';
@@ -23,6 +24,8 @@ export interface Task {
 
 /** An agent takes several seconds to start, and far more while others start beside it. */
 export const SLOW = { timeoutMs: 45_000, intervalMs: 100 };
+/** Claude Code drops the keys that come just after a dialog opens, and shows no sign of when it stops. */
+const READING_MS = 1000;
 const KEPT_VARIABLES = [
   'HOME',
   'SHELL',
@@ -107,6 +110,7 @@ export class Rig {
       },
       SLOW,
     );
+    await sleep(READING_MS);
     await this.press(task, ...key);
   }
 
@@ -156,6 +160,7 @@ export class Rig {
   async allow(task: Task): Promise<void> {
     const { since } = await this.rowWith(task, { reason: 'permission' });
     await this.app.waitForText(task.pane, /1\. (Yes|Allow)|Allow once/);
+    await sleep(READING_MS);
     await this.press(task, 'Enter');
     await until('the agent to continue', async () => (await this.row(task)).since !== since, SLOW);
   }
