@@ -32,7 +32,7 @@ for (const [agent, reason] of Object.entries(BLOCKED)) {
       release(null);
       await rig.rowWith(task, { state: 'needs-you', reason });
       await app.waitForText(task.pane, /1\. (Yes|Allow)/);
-      await rig.press(task, 'Enter');
+      await rig.answer(task, 'Enter');
       await app.waitForText(task.pane, 'Touched');
       if (agent !== 'claude') await rig.rowWith(task, { state: 'needs-you', reason: 'done' });
     } finally {

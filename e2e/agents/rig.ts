@@ -110,6 +110,11 @@ export class Rig {
       },
       SLOW,
     );
+    await this.answer(task, ...key);
+  }
+
+  /** Presses keys in a dialog that has just been drawn. */
+  async answer(task: Task, ...key: string[]): Promise<void> {
     await sleep(READING_MS);
     await this.press(task, ...key);
   }
@@ -160,8 +165,7 @@ export class Rig {
   async allow(task: Task): Promise<void> {
     const { since } = await this.rowWith(task, { reason: 'permission' });
     await this.app.waitForText(task.pane, /1\. (Yes|Allow)|Allow once/);
-    await sleep(READING_MS);
-    await this.press(task, 'Enter');
+    await this.answer(task, 'Enter');
     await until('the agent to continue', async () => (await this.row(task)).since !== since, SLOW);
   }
 
