@@ -64,6 +64,11 @@ function failedPromotion(step: Step, window: Window, frame: Frame, problem: stri
   return { ...finding('PoolStale', window, frame, problem), repair };
 }
 
+function rebuild(step: Step, window: Window): string {
+  replaceFrame(step, window, { cold: false });
+  return 'rebuilt it with its tabs';
+}
+
 function isBeingPromoted({ promotion, established }: Frame): boolean {
   return promotion !== null && !established;
 }
@@ -76,15 +81,11 @@ export function lossFault(step: Step, window: Window, frame: Frame): Fault | nul
     return { ...failedPromotion(step, window, frame, 'dead when it was promoted'), confirmMs: 0 };
   }
   if (!observed.exists) {
-    const repair = (): string => {
-      replaceFrame(step, window, { cold: false });
-      return 'rebuilt it with its tabs';
-    };
     // The window system may not yet know a frame that is not ready.
     return {
       ...finding('OrphanDestroy', window, frame, 'destroyed'),
       confirmMs: ready ? 0 : CONFIRM_MS,
-      repair,
+      repair: () => rebuild(step, window),
     };
   }
   const repair = (attempt: number): string => {
@@ -113,16 +114,12 @@ function openingProblem(
 
 /** Mutter 43 never thaws an XWayland window that is resized before its first frame, so it stays invisible. */
 function frozenFault(step: Step, window: Window, frame: Frame, { bounds }: ObservedWindow): Fault {
-  const repair = (): string => {
-    replaceFrame(step, window, { cold: false });
-    return 'rebuilt it with its tabs';
-  };
   return {
     ...finding('Unmapped', window, frame, 'frozen'),
     // With the bounds as evidence, each step of a long resize restarts the timeout.
     observed: { state: 'frozen', bounds: { ...bounds } },
     confirmMs: windowManagerTimeout(step, FREEZE_TIMEOUT_MS),
-    repair,
+    repair: () => rebuild(step, window),
   };
 }
 
