@@ -263,3 +263,33 @@ test('a project on another host has worktrees that run', async ({ stoppedApp: ap
     await host.stop();
   }
 });
+
+test('tasks keep the order they were asked for, and only a worktree waits for a checkout', async ({
+  stoppedApp: app,
+}) => {
+  const host = await startHost();
+  try {
+    app.env.PATH = `${host.environment.PATH}:${app.env.PATH}`;
+    const shop = createShop(app);
+    const gate = join(app.userHome, 'gate');
+    const hook = `#!/bin/sh\nuntil [ -f '${gate}' ]; do sleep 0.1; done\n`;
+    write(shop, { '.git/hooks/post-checkout': hook }, 0o755);
+    await app.start();
+    const create = (name: string, input: object) =>
+      app.run('task.new', { name, project: `ssh://box${shop}`, ...input });
+
+    const first = create('First', { worktree: true });
+    // By this answer the app has the first request. The second skips checks that take trips to the host.
+    await app.state();
+    const second = create('Second', { worktree: true, setup: false });
+    await create('Plain', {});
+    await expect(create('Plain', { worktree: true })).rejects.toThrow('already has a task');
+    write(app.userHome, { gate: '' });
+    await Promise.all([first, second]);
+    const tasks = await app.run<TaskSummary[]>('task.list');
+    expect(tasks.map(({ name }) => name)).toEqual(['Plain', 'First', 'Second']);
+  } finally {
+    await app.dispose();
+    await host.stop();
+  }
+});

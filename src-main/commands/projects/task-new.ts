@@ -10,6 +10,7 @@ import { checkedPaneSpec } from '../../launch/programs';
 import type { LocatedProject } from '../../projects/locate';
 import { approvedCommands } from '../../projects/scripts';
 import { conditionOf } from '../../projects/worktrees/condition';
+import { KeyedQueue } from '../../shared/keyed-queue';
 import { label, systemText } from '../../shared/text-schemas';
 import { createWorktree, type CreatedWorktree } from '../../projects/worktrees/create';
 import { BRANCH_PREFIX, rootBeside, slugOf, worktreePathFor } from '../../projects/worktrees/folders';
@@ -22,6 +23,7 @@ import {
   projectArgument,
   preflightProject,
   rememberProject,
+  resolveProject,
   tasksIn,
   thisWindow,
 } from './common';
@@ -31,6 +33,8 @@ import { worktreePathOf } from './task-worktree';
 
 /** Windows allows a command line of 32,767 characters in all. */
 const MAX_PROMPT_LENGTH = 30_000;
+
+const creationQueue = new KeyedQueue();
 
 const gitName = z.string().trim().min(1).max(200).optional();
 
@@ -129,12 +133,20 @@ interface StartedTask {
   notes: string[];
 }
 
+interface CreatedTask {
+  started: StartedTask;
+  undo: () => Promise<void>;
+}
+
 /** Opens the task's tab, with its program or the set-up before it. A failure undoes everything. */
-async function start(context: AppContext, given: Input): Promise<StartedTask> {
+async function createTask(
+  context: AppContext,
+  project: LocatedProject,
+  spec: PaneSpec,
+  given: Input,
+): Promise<CreatedTask> {
   const { store, paths, environment } = context;
   const { name, newWindow } = given;
-  const project = await preflightProject(context, given.project);
-  const spec = await checkedSpec(context, project, given);
   // Worktrees on another host are found by the address that this records.
   if (isRemote(project.root)) rememberProject(context, project);
   const made = wantsWorktree(given) ? await makeWorktree(context, project, given) : undefined;
@@ -142,6 +154,10 @@ async function start(context: AppContext, given: Input): Promise<StartedTask> {
   const cwd = worktree?.path ?? spec.cwd;
 
   let task: TaskId | undefined;
+  const undo = async (): Promise<void> => {
+    if (task && store.state.tasks[task]) store.dispatch({ kind: 'finishTask', task });
+    await made?.undo();
+  };
   try {
     if (worktree && !isRemote(cwd))
       (await planInheritedHooks({ paths, env: environment, folder: cwd }, project.checkout)).forEach(
@@ -163,14 +179,39 @@ async function start(context: AppContext, given: Input): Promise<StartedTask> {
       focusRequest: focusRequestOf(context, given.focus),
     });
     rememberProject(context, project, given.preset);
-    await Promise.all([panesStarted(context, panes), newWindow && windowSettled(context, window)]);
     const facts = { branch: worktree?.branch ?? null, port: port ?? null, notes: made?.notes ?? [] };
-    return { task, name, tab, pane: panes[0] as PaneId, window, cwd, ...facts };
+    return { started: { task, name, tab, pane: panes[0] as PaneId, window, cwd, ...facts }, undo };
+  } catch (error) {
+    await undo();
+    throw error;
+  }
+}
+
+/** Tasks are created in the order they were asked for, but one without a worktree waits for no checkout. */
+async function checkAndCreate(context: AppContext, given: Input): Promise<CreatedTask> {
+  const key = JSON.stringify([resolveProject(context, given.project).root, wantsWorktree(given)]);
+  const checks = preflightProject(context, given.project).then(async (project) => ({
+    project,
+    spec: await checkedSpec(context, project, given),
+  }));
+  const creation = creationQueue.run(key, async () => {
+    const { project, spec } = await checks;
+    return createTask(context, project, spec, given);
+  });
+  // A refusal does not wait for its turn.
+  const [created] = await Promise.all([creation, checks]);
+  return created;
+}
+
+async function start(context: AppContext, given: Input): Promise<StartedTask> {
+  const { started, undo } = await checkAndCreate(context, given);
+  const { pane, window } = started;
+  try {
+    await Promise.all([panesStarted(context, [pane]), given.newWindow && windowSettled(context, window)]);
+    return started;
   } catch (error) {
     // No rollback after a timeout: the pane may still start, and write to its worktree.
-    if (errorBody(error).code === 'timeout') throw error;
-    if (task && store.state.tasks[task]) store.dispatch({ kind: 'finishTask', task });
-    await made?.undo();
+    if (errorBody(error).code !== 'timeout') await undo();
     throw error;
   }
 }

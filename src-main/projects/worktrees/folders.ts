@@ -6,6 +6,7 @@ import type { Task } from '../../model/state';
 import { existsAt, joinAt, onSameHost, pathOnHost } from '../../remote/files';
 import { entriesAt } from '../../remote/shell';
 import { isRemote } from '../../shared/is-remote';
+import { KeyedQueue } from '../../shared/keyed-queue';
 import type { Paths } from '../../shared/paths';
 import { RecentProjects } from '../recent';
 import { conditionOf } from './condition';
@@ -16,7 +17,7 @@ export type Worktree = NonNullable<Task['worktree']>;
 export const BRANCH_PREFIX = 'task/';
 const MAX_SLUG_LENGTH = 48;
 
-const queues = new Map<string, Promise<unknown>>();
+const repositoryQueue = new KeyedQueue();
 /** Worktrees that are half made, or half removed. */
 const changing = new Set<string>();
 const listeners = new Set<() => void>();
@@ -97,18 +98,14 @@ export function withRepositoryLock<Result>(
   path: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const result = (queues.get(root) ?? Promise.resolve()).then(() => {
+  return repositoryQueue.run(root, async () => {
     changing.add(path);
-    return work();
-  });
-  const tail = result
-    .catch(() => undefined)
-    .then(() => {
+    try {
+      return await work();
+    } finally {
       changing.delete(path);
-      if (queues.get(root) === tail) queues.delete(root);
       // Deferred, so that the task that requested the worktree has claimed it first.
       for (const listener of listeners) setImmediate(listener);
-    });
-  queues.set(root, tail);
-  return result;
+    }
+  });
 }
