@@ -36,27 +36,33 @@ test.each([
   [
     'fish',
     // Without that folder it would first read every manual page.
-    String.raw`mkdir -p .local/share/fish/generated_completions; exec fish -C 'function fish_prompt; printf \$\ ; end; set fish_greeting'`,
+    String.raw`mkdir -p .local/share/fish/generated_completions; exec fish -C 'function fish_prompt; printf \$\ ; end; set fish_greeting; set fish_color_param cyan'`,
+    // It draws the line a second time, in colour. A resize between the two would garble it in any terminal.
+    '\x1b[36m0123',
   ],
   [
     'node',
     `ELECTRON_RUN_AS_NODE=1 exec '${process.execPath}' -e 'readline.createInterface({ input: process.stdin, output: process.stdout, prompt: "$ " }).prompt()'`,
   ],
-])('%s leaves one copy of a long line, and the text above it', async (_name, start) => {
+])('%s leaves one copy of a long line, and the text above it', async (_name, start, lastDrawn = '6789') => {
   const { connect, spec, folder } = newHome();
   const { keeper } = await connect();
   const line = `: ${'0123456789'.repeat(11)}`;
   await keeper.spawn(spec('a', `export HOME=${folder} PS1='$ '; echo above; ${start}`, { cols: 130 }));
   await vi.waitUntil(async () => (await keeper.read('a')).endsWith('$'), 20_000);
-  await keeper.send('a', line);
-  await expect.poll(() => keeper.read('a'), { timeout: 20_000 }).toBe(`above\n$ ${line}`);
 
-  let output = '';
+  let [output, isAttached] = ['', false];
   const viewer = keeper.openViewer((event: any) => {
+    isAttached = true;
     if (event.type === 'output') output += event.parts.filter((part) => typeof part === 'string').join('');
     viewer.post({ type: 'ack', pane: 'a', receipt: event.receipt });
   });
   viewer.post({ type: 'attach', pane: 'a', ticket: 1, size: null, from: null });
+  await vi.waitUntil(() => isAttached, 20_000);
+  await keeper.send('a', line);
+  await expect.poll(() => keeper.read('a'), { timeout: 20_000 }).toBe(`above\n$ ${line}`);
+  await vi.waitUntil(() => output.includes(lastDrawn), 20_000);
+
   for (const cols of [61, 40, 130, 50, 100]) {
     output = '';
     viewer.post({ type: 'resize', pane: 'a', size: { cols, rows: 24 } });
