@@ -60,6 +60,8 @@ export function createInstance(settings: object, homeName = 'home'): Instance {
     SHELL: '/bin/bash',
     PATH: pathWithoutAgents(folder),
     LANG: 'C.UTF-8',
+    // A killed Electron leaves the folder of its single-instance socket behind.
+    TMPDIR: folder,
     // Electron and the font cache stay where they are.
     XDG_CACHE_HOME: join(cacheRoot(), '..'),
     // Or notifications and portals would reach the user's real desktop.
