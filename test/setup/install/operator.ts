@@ -26,7 +26,7 @@ export class Operator {
   private readonly options: { cwd: string; env: Record<string, string>; uid?: number; gid?: number };
 
   constructor(
-    private readonly program: string,
+    public program: string,
     scratch: string,
     env: Record<string, string | undefined>,
     uid?: number,

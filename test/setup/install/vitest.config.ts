@@ -6,6 +6,8 @@ export default defineConfig({
   test: {
     include: ['test/setup/install/*.install.ts'],
     env: { XDG_RUNTIME_DIR: '' },
+    // They share `dist`, and the machine's packages.
+    fileParallelism: false,
     reporters: 'verbose',
     testTimeout: 600_000,
     hookTimeout: 600_000,
