@@ -140,13 +140,13 @@ export class Connection {
     this.xcb.changeProperty(this.open, 0, window, atom, CARDINAL, 32, 1, [value]);
   }
 
-  /** ICCCM's synthetic ConfigureRequest. Its mask leaves `sibling` out, so the window goes above all others. */
-  requestRaise(window: number, sibling: number): void {
+  /** ICCCM's synthetic ConfigureRequest. It names the root as sibling, but outside its mask, so the window goes above all others. */
+  requestRaise(window: number): void {
     this.sendToRoot([
       CONFIGURE_REQUEST | (ABOVE << 8),
       this.root,
       window,
-      sibling,
+      this.root,
       0,
       0,
       CONFIG_STACK_MODE << 16,
