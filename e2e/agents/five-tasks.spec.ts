@@ -1,6 +1,7 @@
 // From five first prompts to five merges, with the real pointer and keys. The operator types no git command.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { branchesOf, commit, git, write } from '../../test/projects/repository';
 import { isAlive, panesOf, tabsOf } from '../support';
 import { expectAccessible } from '../support/axe';
@@ -8,7 +9,7 @@ import { DEV_SERVER, SERVE, installBrowser, pageAt } from '../support/dev-server
 import { button, click, rowOf } from '../support/launcher';
 import { expect, test, until } from './fixture';
 import type { Step } from './mock/model';
-import { SLOW, type Task } from './rig';
+import { READING_MS, SLOW, type Task } from './rig';
 
 test.use({ appOptions: { settings: { welcome: true, theme: 'dark' } } });
 
@@ -116,6 +117,7 @@ test('five tasks serve, two collide, and all are reviewed, merged and cleaned up
         },
         SLOW,
       );
+      await sleep(READING_MS);
       for (const key of keys) await input.key(key);
       await until('the agent to continue', async () => (await rig.row({ name })).since !== since, SLOW);
       await showLauncher();

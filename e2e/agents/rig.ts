@@ -25,7 +25,7 @@ export interface Task {
 /** An agent takes several seconds to start, and far more while others start beside it. */
 export const SLOW = { timeoutMs: 45_000, intervalMs: 100 };
 /** Claude Code drops the keys that come just after a dialog opens, and shows no sign of when it stops. */
-const READING_MS = 1000;
+export const READING_MS = 1000;
 const KEPT_VARIABLES = [
   'HOME',
   'SHELL',
