@@ -3,6 +3,7 @@ import type { Terminal } from '@xterm/xterm';
 
 interface Core {
   _writeBuffer: { handleUserInput(): void };
+  _viewport?: { _isSyncing: boolean; _latestYDisp: number | undefined; _sync(): void };
   _renderService: {
     _isPaused: boolean;
     _renderer: { value: { renderRows: unknown } };
@@ -17,8 +18,17 @@ const coreOf = (xterm: Terminal): Core => (xterm as unknown as { _core: Core }).
 
 /** Writes synchronously. A plain `write` waits for a timer, except just after a key press. */
 export function writeNow(xterm: Terminal, text: string): void {
-  coreOf(xterm)._writeBuffer.handleUserInput();
+  const { _writeBuffer: buffer, _viewport: viewport } = coreOf(xterm);
+  buffer.handleUserInput();
+  if (!viewport) return xterm.write(text);
+  // xterm would update the scrollbar for each line, which takes as long as parsing the line.
+  const { viewportY } = xterm.buffer.active;
+  viewport._isSyncing = true;
   xterm.write(text);
+  viewport._isSyncing = false;
+  // It skips the row that it last scrolled to, although the scrollbar may have left it.
+  if (xterm.buffer.active.viewportY !== viewportY) viewport._latestYDisp = undefined;
+  viewport._sync();
 }
 
 /** For a terminal that is leaving its window. A plain `blur` draws every row again at once. */
