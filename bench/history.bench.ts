@@ -112,7 +112,7 @@ export default (async (bench) => {
   const desk = await memoryFigure(bench, 20, LINES);
   const { app, untilSeen } = desk;
 
-  // Going round twenty tabs, each terminal has been disposed by the time that it is selected again.
+  // Going round twenty tabs, each terminal has been disposed since its last turn. Ctrl+Tab finds it preloaded.
   await app.run('tab.close', { id: (await app.window()).tabs[0]!.id });
   await input.click(centre(WINDOW));
   await input.move({ x: 2000, y: 500 });
@@ -126,7 +126,16 @@ export default (async (bench) => {
     await input.keyUp('Control');
     return elapsed;
   });
-  bench.note(`Selecting in ms: ${selections.map(Math.round).join(' ')}`);
+  bench.note(`Ctrl+Tab in ms: ${selections.map(Math.round).join(' ')}`);
+
+  const { tabs } = await app.window();
+  const jumps = await repeat(60, async (index) => {
+    // Three tabs on, nothing is preloaded.
+    const to = (2 + 3 * index) % tabs.length;
+    await settle(app.processes());
+    return timeMs(() => app.run('tab.select', { id: tabs[to]!.id }).then(() => untilSeen(to)));
+  });
+  bench.note(`Jumping in ms: ${jumps.map(Math.round).join(' ')}`);
 
   await openSeen(desk, desk.log, 20, 50);
   await settle(app.processes());
@@ -144,6 +153,12 @@ export default (async (bench) => {
     {
       name: 'Ctrl+Tab to a painted terminal, p95',
       value: percentile(selections, 95),
+      unit: 'ms',
+      target: atMost(50),
+    },
+    {
+      name: 'A jump to a terminal that is rebuilt from the keeper, p95',
+      value: percentile(jumps, 95),
       unit: 'ms',
       target: atMost(50),
     },

@@ -6,6 +6,7 @@ import { followApprovals } from './approvals/ApprovalPrompt';
 import { syncChildWindows } from './host/child-windows';
 import { onTerminalsPort } from './host/port';
 import { useSharedState } from './host/shared-state';
+import { preloadAdjacentTabs } from './panes/preload';
 import { syncTerminals } from './panes/sync-terminals';
 import { followOverview } from './reservations/overview';
 import { FrameContent, handleWindowRequests } from './shell/FrameContent';
@@ -17,6 +18,7 @@ const STREAMS_AFTER_MS = 500;
 
 onTerminalsPort(connectTerminals);
 syncTerminals();
+preloadAdjacentTabs();
 drawDragPreviews();
 handleWindowRequests();
 syncChildWindows(FrameContent);

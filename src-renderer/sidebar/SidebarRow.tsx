@@ -8,6 +8,7 @@ import { useFrame } from '../host/frame';
 import { useSharedState } from '../host/shared-state';
 import { PortLinks } from '../launcher/PortLinks';
 import { ReviewButton } from '../launcher/ReviewButton';
+import { preloadPane } from '../panes/preload';
 import { ChangeCounts, ConflictLines } from '../review/Progress';
 import { focusContent, openView } from '../shell/actions';
 import { Elapsed } from '../ui/Elapsed';
@@ -46,6 +47,7 @@ export function SidebarRow({ task, showsProject }: { task: Task; showsProject: b
         aria-current={isCurrent}
         aria-describedby={`sidebar-${id}`}
         title={message ? `${title}\n${message}` : title}
+        onPointerEnter={() => pane && preloadPane(pane)}
         onClick={() => void go()}
       >
         {title}

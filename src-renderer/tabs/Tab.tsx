@@ -15,6 +15,7 @@ import type { TabId } from '../../src-main/model/state';
 import { attempt } from '../host/commands';
 import { useSharedState } from '../host/shared-state';
 import { useFrame } from '../host/frame';
+import { preloadTab } from '../panes/preload';
 import { TabBadges } from '../reservations/TabBadges';
 import { viewIcon } from '../shell/views';
 import { setWindowState } from '../shell/window-state';
@@ -81,6 +82,7 @@ export const Tab = memo(function Tab({ id, left, width, maxLeft }: Props): React
       title={description}
       tabIndex={isActive ? 0 : -1}
       style={{ left: draggedLeft ?? left, width, ['--tab-colour' as string]: colour }}
+      onPointerEnter={() => preloadTab(id)}
     >
       {Icon ? (
         <Icon size={13} className={mark && !needsYou ? 'tab-progress' : undefined} />

@@ -22,9 +22,10 @@ export class Fitter {
   }
 
   /** Forces a synchronous DOM layout, so use it only for a new terminal. */
-  measure(): Size | undefined {
+  measure(): void {
     this.box = this.element.getBoundingClientRect();
-    return this.size();
+    const size = this.size();
+    if (size) this.onSize(size);
   }
 
   observe(view: Window & typeof globalThis): void {

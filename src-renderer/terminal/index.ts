@@ -2,7 +2,7 @@ import type { LineMatch } from '../../src-main/shared/text-search';
 import { mirror, type Mirror } from './canvas/mirror';
 import type { PaneTerminal } from './pane-terminal';
 import type { Prompts } from './prompts';
-import { existingTerminal, retainTerminals } from './registry';
+import { existingTerminal, retainTerminals, terminalFor } from './registry';
 
 export { configureTerminals, connectTerminals } from './registry';
 export type { LinkTarget } from './find-links';
@@ -26,6 +26,7 @@ export const terminals = {
   reveal: (pane: string, query: string, match: LineMatch): void =>
     existingTerminal(pane)?.search.reveal(query, match),
   scrollToEnd: (pane: string): void => existingTerminal(pane)?.xterm.scrollToBottom(),
+  preload: (pane: string): void => terminalFor(pane).preload(),
   /** Shows it a second time in `parent`. */
   mirror(pane: string, parent: HTMLElement): Mirror | undefined {
     const terminal = existingTerminal(pane);

@@ -13,13 +13,16 @@ import { TerminalStream } from './stream';
 /** Create elements in the hidden host page: one created in a window would keep it in memory after it closes. */
 const { document: hostDocument } = globalThis;
 
+/** How long a preloaded terminal goes on receiving output. */
+const PRELOAD_MS = 1000;
+
 function createElement(className: string): HTMLElement {
   return Object.assign(hostDocument.createElement('div'), { className });
 }
 
 export interface TerminalHost {
   post(request: ViewerRequest): void;
-  /** It has been unmounted, and not mounted elsewhere. */
+  /** It is in no window. */
   hidden(): void;
 }
 
@@ -36,6 +39,8 @@ export class PaneTerminal {
   private busy: BusyRenderer | undefined;
   private slot: HTMLElement | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
+  private preloadTimer: ReturnType<typeof setTimeout> | undefined;
+  private isMeasured = false;
   private isDisposed = false;
 
   constructor(
@@ -68,14 +73,27 @@ export class PaneTerminal {
     const view = slot.ownerDocument.defaultView;
     if (!view || this.isDisposed) return undefined;
     clearTimeout(this.timer);
+    clearTimeout(this.preloadTimer);
     this.slot = slot;
     this.moveTo(slot);
     // The keeper makes the snapshot while xterm sets itself up, so that the first frame can have text.
     if (!this.fitter) this.stream.attach();
     this.fitter ??= this.open();
     rebindToDocument(this.xterm, this.grid);
+    if (!this.isMeasured) this.fitter.measure();
+    this.isMeasured = true;
     this.fitter.observe(view);
     return () => this.unmount(slot);
+  }
+
+  /** Brings a hidden terminal up to date without drawing it, so that its first frame is neither empty nor old. */
+  preload(): void {
+    if (this.slot) return;
+    this.stream.attach();
+    this.fitter ??= this.open();
+    clearTimeout(this.preloadTimer);
+    this.preloadTimer = setTimeout(() => this.stream.detach(), PRELOAD_MS);
+    this.host.hidden();
   }
 
   /** A terminal that cannot be seen receives no output, and so draws nothing. */
@@ -93,6 +111,7 @@ export class PaneTerminal {
     this.isDisposed = true;
     this.slot = undefined;
     clearTimeout(this.timer);
+    clearTimeout(this.preloadTimer);
     this.fitter?.stop();
     this.setVisible(false);
     this.busy?.stop();
@@ -105,10 +124,7 @@ export class PaneTerminal {
     this.xterm.open(this.grid);
     observeOnlyWhileShown(this.xterm);
     this.busy = new BusyRenderer(this.xterm, this.container);
-    const fitter = new Fitter(this.xterm, this.grid, (size) => this.stream.resize(size));
-    const size = fitter.measure();
-    if (size) this.stream.resize(size);
-    return fitter;
+    return new Fitter(this.xterm, this.grid, (size) => this.stream.resize(size));
   }
 
   private unmount(slot: HTMLElement): void {
