@@ -44,24 +44,32 @@ test('the next tab is drawn without waiting for the keeper, in its own colours, 
   }).toPass({ intervals: [0] });
 });
 
-test('so is a tab under the pointer, with what it printed while it was hidden', async ({ app, desktop }) => {
-  const { pane } = await firstShell(app);
-  const far = await openUnseen(app, 'far');
-  await app.run('tab.move', { id: (await openUnseen(app, 'before')).tab, window: far.window, index: 1 });
-  await openUnseen(app, 'after');
-  const rows = await rowsOf(app, far.pane);
-  await app.run('tab.select', { id: far.tab });
-  await expect(rows).toContainText('far-100');
-  await app.run('pane.select', { id: pane.id });
-  await expect(rows).toHaveCount(0);
-  await app.send(far.pane, 'meanwhile');
-  await app.waitForText(far.pane, 'meanwhile');
+for (const [what, selector] of [
+  ['tab', '.tab[aria-label^="Far"]'],
+  ['sidebar row', '.sidebar-link'],
+] as const) {
+  test(`so is a ${what} under the pointer, with what it printed while it was hidden`, async ({
+    app,
+    desktop,
+  }) => {
+    const { pane } = await firstShell(app);
+    await openUnseen(app, 'before');
+    const far = await app.run('task.new', { name: 'Far', project: app.userHome, preset: 'shell' });
+    await openUnseen(app, 'after');
+    await app.run('window.sidebar', { id: far.window });
+    await app.run('pane.select', { id: far.pane });
+    const rows = await rowsOf(app, far.pane);
+    await expect(rows).toContainText('ready$');
+    await app.run('pane.select', { id: pane.id });
+    await expect(rows).toHaveCount(0);
+    await app.send(far.pane, 'echo meanwhile');
+    await app.waitForText(far.pane, 'meanwhile');
 
-  const tab = rows.page().locator(`[data-tab="${far.tab}"]`);
-  await desktop.input.move(await pointOf(tab));
-  await expect(tab.and(rows.page().locator(':hover'))).toHaveCount(1);
-  await withoutKeeper(app, desktop, pane.id, async () => {
-    await desktop.input.click(desktop.input.position());
-    await expect(rows).toContainText('meanwhile');
+    await desktop.input.move(await pointOf(rows.page().locator(selector)));
+    await expect(rows.page().locator(`${selector}:hover`)).toHaveCount(1);
+    await withoutKeeper(app, desktop, pane.id, async () => {
+      await desktop.input.click(desktop.input.position());
+      await expect(rows).toContainText('meanwhile');
+    });
   });
-});
+}

@@ -47,7 +47,7 @@ export function SidebarRow({ task, showsProject }: { task: Task; showsProject: b
         aria-current={isCurrent}
         aria-describedby={`sidebar-${id}`}
         title={message ? `${title}\n${message}` : title}
-        onPointerEnter={() => pane && preloadPane(pane)}
+        onPointerEnter={() => pane && preloadPane(pane.id)}
         onClick={() => void go()}
       >
         {title}
