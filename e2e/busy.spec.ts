@@ -17,8 +17,9 @@ test('a busy pane without focus looks the same on its canvas, and ends on its tr
 }) => {
   const { pane: first } = await firstShell(app);
   writeFileSync(join(app.userHome, 'sample'), SAMPLE);
+  // A `read` that times out loses what it has read, so this one only polls.
   const script =
-    'cat sample; read go; until read -t 0.05 stop; do cat sample; done; echo; echo "got $stop"; read';
+    'cat sample; read go; until read -t 0; do cat sample; sleep 0.05; done; read stop; echo; echo "got $stop"; read';
   const { pane } = await app.run('pane.split', {
     id: first.id,
     command: ['bash', '-c', `stty -echo; ${script}`],
@@ -57,6 +58,36 @@ test('a busy pane without focus looks the same on its canvas, and ends on its tr
   await app.send(pane, 'the-end');
   await expect(canvas).toHaveCount(0);
   await expect(rows).toContainText('got the-end');
+});
+
+test('a busy pane is never blank while it changes to its canvas and back', async ({ app, desktop }) => {
+  const { pane: first } = await firstShell(app);
+  const script = String.raw`while printf '\e[H\e[48;2;255;0;255m\e[2J%s' $((++count)); do sleep 0.05; done`;
+  const { pane } = await app.run('pane.split', { id: first.id, command: ['bash', '-c', script] });
+  await app.run('pane.select', { id: first.id });
+  const canvas = (await rowsOf(app, pane)).page().locator('.terminal-canvas');
+  const { rect } = await app.pane(pane);
+  const area = { x: rect.x + 40, y: rect.y + 100, width: 20, height: 20 };
+  await until('the colour', () => desktop.screen.capture(area).share('#ff00ff') === 1);
+
+  const shares = new Set();
+  const watching = setInterval(() => shares.add(desktop.screen.capture(area).share('#ff00ff')), 2);
+  try {
+    for (let round = 0; round < 3; round++) {
+      await desktop.input.move(centre((await app.pane(first.id)).rect));
+      await expect(canvas).toHaveCount(1);
+      const counter = { ...rect, width: 80, height: 30 };
+      for (let change = 0; change < 3; change++) {
+        const before = desktop.screen.capture(counter);
+        await until('the next number', () => !desktop.screen.capture(counter).equals(before));
+      }
+      await desktop.input.move(centre(rect));
+      await expect(canvas).toHaveCount(0);
+    }
+  } finally {
+    clearInterval(watching);
+  }
+  expect([...shares]).toEqual([1]);
 });
 
 test('a window that cannot be seen draws nothing, but its screenshot is current', async ({

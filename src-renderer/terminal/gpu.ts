@@ -36,6 +36,11 @@ export function releaseGpu(xterm: Terminal): void {
   if (shown.delete(xterm)) updateAfter(START_DELAY_MS);
 }
 
+/** False until it is known. */
+export function lacksGpu(): boolean {
+  return !useAppearance.getState().hasGpu || device?.isSoftware === true;
+}
+
 useAppearance.subscribe(({ settings, hasGpu }, before) => {
   if (hasGpu !== before.hasGpu) device = undefined;
   else if (settings.renderer === before.settings.renderer) return;

@@ -24,8 +24,11 @@ export function writeNow(xterm: Terminal, text: string): void {
   // xterm would update the scrollbar for each line, which takes as long as parsing the line.
   const { viewportY } = xterm.buffer.active;
   viewport._isSyncing = true;
-  xterm.write(text);
-  viewport._isSyncing = false;
+  try {
+    xterm.write(text);
+  } finally {
+    viewport._isSyncing = false;
+  }
   // It skips the row that it last scrolled to, although the scrollbar may have left it.
   if (xterm.buffer.active.viewportY !== viewportY) viewport._latestYDisp = undefined;
   viewport._sync();

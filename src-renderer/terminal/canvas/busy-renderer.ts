@@ -1,13 +1,15 @@
 import type { Terminal } from '@xterm/xterm';
+import { lacksGpu } from '../gpu';
 import { CanvasRows } from './canvas-rows';
-import { coreOf, onRenderer, type DomRenderer } from './dom-renderer';
+import { coreOf, onRenderer, skipAnimationFrames, type DomRenderer } from './dom-renderer';
 
 /** A terminal is busy once it has been drawing for this long, with no pause as long as `QUIET_MS`. */
 const BUSY_MS = 1500;
 const QUIET_MS = 1000;
+const FRAME_MS = 16;
 
 /**
- * Without a GPU, a busy terminal that the operator is not using is drawn on a canvas in place of its DOM rows. That skips
+ * Without a GPU, a busy terminal that the operator is not using is drawn on a canvas over its DOM rows. That skips
  * style, layout and tiles, which are most of the cost. The DOM rows return with focus, the pointer, a selection or quiet.
  */
 export class BusyRenderer {
@@ -31,6 +33,8 @@ export class BusyRenderer {
     coreOf(xterm).optionsService.onOptionChange(() => this.stop());
     container.addEventListener('pointerenter', () => this.setHovered(true));
     container.addEventListener('pointerleave', () => this.setHovered(false));
+    // The keeper has paced this output, and an animation frame would run the rendering of the whole page.
+    skipAnimationFrames(xterm, () => this.rows !== undefined && performance.now() - this.drawnAt >= FRAME_MS);
 
     // Moving the hidden text area with the cursor costs a layout, and matters only to an input method.
     const core = coreOf(xterm);
@@ -75,10 +79,11 @@ export class BusyRenderer {
 
   private addCanvas(renderer: DomRenderer): void {
     const { _rowContainer: domRows } = renderer;
-    this.rows = new CanvasRows(this.xterm, domRows.ownerDocument);
+    // A desynchronized canvas reaches the screen without a frame of its page. On some GPUs it flickers.
+    this.rows = new CanvasRows(this.xterm, domRows.ownerDocument, { desynchronized: lacksGpu() });
     this.rows.draw(0, this.xterm.rows - 1);
-    domRows.hidden = true;
-    domRows.before(this.rows.canvas);
+    // The DOM rows stay under it, because its first pixels can come a frame later than its place in the page.
+    domRows.after(this.rows.canvas);
     this.container.toggleAttribute('data-canvas', true);
     // Unlike the DOM, a canvas is not drawn again when a font arrives.
     this.watching = new AbortController();
@@ -99,6 +104,5 @@ export class BusyRenderer {
     this.container.removeAttribute('data-canvas');
     this.rows = undefined;
     this.busySince = Infinity;
-    if (this.renderer) this.renderer._rowContainer.hidden = false;
   }
 }

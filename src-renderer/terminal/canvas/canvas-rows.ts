@@ -39,6 +39,7 @@ export class CanvasRows {
   constructor(
     private readonly xterm: Terminal,
     page: Document,
+    { desynchronized = false } = {},
   ) {
     const { dpr } = coreOf(xterm)._coreBrowserService;
     const cell = (this.cell = cellSize(xterm));
@@ -49,7 +50,7 @@ export class CanvasRows {
       height: Math.round(height * dpr),
     });
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
-    this.context = this.canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
+    this.context = this.canvas.getContext('2d', { alpha: false, desynchronized }) as CanvasRenderingContext2D;
     this.context.scale(dpr, dpr);
     this.context.fontKerning = 'none';
     this.colours = coreOf(xterm)._themeService.colors;

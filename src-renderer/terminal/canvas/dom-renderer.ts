@@ -47,7 +47,12 @@ interface Core {
   _coreBrowserService: { isFocused: boolean; dpr: number };
   _themeService: { colors: Colours; onChangeColors(listener: () => void): unknown };
   optionsService: { onOptionChange(listener: () => void): unknown };
-  _renderService: { _renderer: { value: object }; setRenderer(renderer: object): void };
+  _renderService: {
+    _renderer: { value: object };
+    _renderDebouncer: { refresh(start: number, end: number, rowCount: number): void };
+    setRenderer(renderer: object): void;
+    refreshRows(start: number, end: number, isSync: boolean, isRedrawOnly: boolean): void;
+  };
   _syncTextArea(): void;
 }
 
@@ -80,6 +85,24 @@ export function onRenderer(xterm: Terminal, listener: (renderer: DomRenderer | u
     set(renderer);
   };
   report(service._renderer.value);
+}
+
+/** While `shouldSkip` holds, changed rows are drawn at the end of the task, and not in the next animation frame. */
+export function skipAnimationFrames(xterm: Terminal, shouldSkip: () => boolean): void {
+  const service = coreOf(xterm)._renderService;
+  const debouncer = service._renderDebouncer;
+  const drawInFrame = debouncer.refresh.bind(debouncer);
+  let [first, last] = [Infinity, -1];
+  const draw = (): void => {
+    const [start, end] = [first, last];
+    [first, last] = [Infinity, -1];
+    service.refreshRows(start, end, true, true);
+  };
+  debouncer.refresh = (start, end, rowCount) => {
+    if (!shouldSkip()) return drawInFrame(start, end, rowCount);
+    if (first === Infinity) queueMicrotask(draw);
+    [first, last] = [Math.min(first, start), Math.max(last, end)];
+  };
 }
 
 /** A run of cells in one style. It has the members of an element that xterm sets, and costs far less. */
