@@ -10,13 +10,15 @@ const RESTORE_DELAY_MS = 100;
 const RETRY_MS = 1000;
 /** A listening socket's row in /proc/net/unix, up to its path. */
 const LISTENER_ROW = /^\S+ \S+ \S+ 00010000 \S+ \S+ +\d+ /;
+/** A reset means that the listener closed before it accepted the connection. */
+const NO_LISTENER_CODES = ['ENOENT', 'ENOTDIR', 'ECONNREFUSED', 'ECONNRESET'];
 
 /** Connects to a socket or pipe. Resolves to null when nothing listens there. */
 export function dial(address: string): Promise<Socket | null> {
   return new Promise((resolve, reject) => {
     const socket = connect(address);
     const fail = (error: Error): void => {
-      if (['ENOENT', 'ECONNREFUSED', 'ENOTDIR'].includes(systemCode(error) ?? '')) resolve(null);
+      if (NO_LISTENER_CODES.includes(systemCode(error) ?? '')) resolve(null);
       else reject(error);
     };
     socket.once('error', fail).once('connect', () => resolve(socket.off('error', fail)));

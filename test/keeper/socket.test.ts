@@ -1,3 +1,4 @@
+import { createServer } from 'node:net';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -8,7 +9,7 @@ import { eventually } from '../support/eventually';
 import { buildKeeper, newHome } from './support';
 import { connectKeeper } from '../../src-main/keeper/client';
 import { resolvePaths } from '../../src-main/shared/paths';
-import { answers } from '../../src-main/shared/sockets';
+import { answers, listenPrivately } from '../../src-main/shared/sockets';
 
 beforeAll(buildKeeper);
 
@@ -67,6 +68,15 @@ describe.runIf(process.platform === 'linux')("the keeper's socket", () => {
     ]);
     process.kill(keeper.pid, 'SIGCONT');
     expect((await stalled.connect()).keeper.pid).toBe(keeper.pid);
+  });
+
+  test('does not answer when its listener exits with the connection still queued', async () => {
+    const address = newHome().paths.socket('keeper');
+    const server = createServer();
+    await listenPrivately(server, address);
+    const answered = answers(address);
+    server.close();
+    expect(await answered).toBe(false);
   });
 
   test('is reached again when the whole data folder was deleted', async () => {

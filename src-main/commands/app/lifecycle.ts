@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { errorBody } from '../../shared/errors';
 import { bundleHashOf } from '../../shared/install';
-import { dial } from '../../shared/sockets';
+import { answers } from '../../shared/sockets';
 import { callApp } from '../app-client';
 import { appCommand } from '../app-context';
 import { focusFlag, keeperOf } from '../common';
@@ -13,10 +13,8 @@ import { readyCommand } from './ready';
 const endPanes = z.boolean().default(false).describe('End every pane too.');
 
 /** Only the app can end panes permanently: it must also take them out of the saved session. */
-async function hasPanesButNoApp(context: Context): Promise<boolean> {
-  const answers = async (name: 'app' | 'keeper'): Promise<boolean> =>
-    (await dial(context.paths.socket(name)))?.destroy() !== undefined;
-  return context.pane === null && !(await answers('app')) && (await answers('keeper'));
+async function hasPanesButNoApp({ pane, paths }: Context): Promise<boolean> {
+  return pane === null && !(await answers(paths.socket('app'))) && (await answers(paths.socket('keeper')));
 }
 
 const quitCommand = appCommand({
