@@ -69,6 +69,7 @@ export async function runTask(name: string, args: string[]): Promise<void> {
   } catch (error) {
     if (!(error instanceof MullionError)) throw error;
     console.error(`\n${error.message}`);
-    process.exitCode = 1;
+    // An exit hook of electron-builder's would turn `exitCode` into 0.
+    process.exit(1);
   }
 }
