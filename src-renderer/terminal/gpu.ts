@@ -36,7 +36,7 @@ export function releaseGpu(xterm: Terminal): void {
   if (shown.delete(xterm)) updateAfter(START_DELAY_MS);
 }
 
-/** False until it is known. */
+/** There is no WebGL, or the probe found it to be software. */
 export function lacksGpu(): boolean {
   return !useAppearance.getState().hasGpu || device?.isSoftware === true;
 }
