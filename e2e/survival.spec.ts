@@ -5,6 +5,7 @@ import { expect, isAlive, panesOf, test, until, type State } from './support';
 import { expectAccessible } from './support/axe';
 import { expectColour, openColourTab } from './support/colour-tab';
 import { button, click } from './support/launcher';
+import { evaluateInMain } from './support/main-process';
 
 const sessionOf = ({ windows }: State) =>
   windows.map(({ id, bounds, activeTab, tabs }) => ({
@@ -66,6 +67,19 @@ test('the session is restored after a killed renderer, a killed main and a quit'
     ...session.flatMap(({ tabs }) => tabs.flatMap(({ panes }) => panes.map(({ pid }) => pid!))),
   ];
   await until('the panes and the keeper to end', () => !pids.some(isAlive));
+});
+
+test('a killed renderer is replaced when main collects garbage meanwhile', async ({ stoppedApp: app }) => {
+  await app.start({ args: ['--inspect=0', '--js-flags=--expose-gc'], pages: false });
+  await evaluateInMain(
+    app,
+    `const host = require('electron').webContents.getAllWebContents().find((page) => page.getURL() !== 'about:blank');
+     host.once('render-process-gone', () => { gc(); setImmediate(gc); });`,
+  );
+  const dead = await app.kill('renderer');
+  await app.until('a new renderer', ({ pids }) => pids.renderer && pids.renderer !== dead);
+  await app.window();
+  expect((await app.state()).problems).toEqual([]);
 });
 
 test("the keeper's death is a problem until it is dealt with, and nothing but a shell runs unasked", async ({

@@ -102,7 +102,8 @@ export class HostPage {
     setTimeout(
       () => {
         this.events.lost();
-        contents.close();
+        // Garbage collection of its view may have destroyed it meanwhile.
+        if (!contents.isDestroyed()) contents.close();
         this.load();
       },
       crashedEarly ? RESTART_DELAY_MS : 0,
