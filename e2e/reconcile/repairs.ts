@@ -14,6 +14,10 @@ export async function expectRepairs(
     await test.step(kind, async () => {
       await scene.untilPoolIsFull();
       await scene.untilConsistent();
+      // A move that comes before the last repair has been observed is taken for that repair's failure.
+      await until('earlier repairs to end', async () =>
+        (await scene.drifts()).every(({ outcome }) => outcome !== 'pending'),
+      );
       const fault = await FAULTS[kind](scene, window);
       await fault.inject();
       await until(`a repaired ${kind}`, async () => {
