@@ -4,6 +4,7 @@ import { PNG } from 'pngjs';
 import { centre, expect, test, until } from './support';
 import { expectColour, openColourTab } from './support/colour-tab';
 import { firstShell, rowsOf } from './support/terminal';
+import { watchChanges } from './support/watch';
 
 const SAMPLE = [
   '\x1b[2H\x1b[31mred \x1b[1mbold\x1b[0;3m italic \x1b[0;2mdim\x1b[0;7m inverse \x1b[0;38;2;200;90;9mtrue\x1b[m',
@@ -68,26 +69,22 @@ test('a busy pane is never blank while it changes to its canvas and back', async
   const canvas = (await rowsOf(app, pane)).page().locator('.terminal-canvas');
   const { rect } = await app.pane(pane);
   const area = { x: rect.x + 40, y: rect.y + 100, width: 20, height: 20 };
-  await until('the colour', () => desktop.screen.capture(area).share('#ff00ff') === 1);
+  const share = () => desktop.screen.capture(area).share('#ff00ff');
+  await until('the colour', () => share() === 1);
 
-  const shares = new Set();
-  const watching = setInterval(() => shares.add(desktop.screen.capture(area).share('#ff00ff')), 2);
-  try {
-    for (let round = 0; round < 3; round++) {
-      await desktop.input.move(centre((await app.pane(first.id)).rect));
-      await expect(canvas).toHaveCount(1);
-      const counter = { ...rect, width: 80, height: 30 };
-      for (let change = 0; change < 3; change++) {
-        const before = desktop.screen.capture(counter);
-        await until('the next number', () => !desktop.screen.capture(counter).equals(before));
-      }
-      await desktop.input.move(centre(rect));
-      await expect(canvas).toHaveCount(0);
+  const changes = watchChanges(share);
+  for (let round = 0; round < 3; round++) {
+    await desktop.input.move(centre((await app.pane(first.id)).rect));
+    await expect(canvas).toHaveCount(1);
+    const counter = { ...rect, width: 80, height: 30 };
+    for (let change = 0; change < 3; change++) {
+      const before = desktop.screen.capture(counter);
+      await until('the next number', () => !desktop.screen.capture(counter).equals(before));
     }
-  } finally {
-    clearInterval(watching);
+    await desktop.input.move(centre(rect));
+    await expect(canvas).toHaveCount(0);
   }
-  expect([...shares]).toEqual([1]);
+  expect(await changes(1)).toEqual([]);
 });
 
 test('a window that cannot be seen draws nothing, but its screenshot is current', async ({

@@ -9,9 +9,9 @@ import {
   until,
   type App,
   type Desktop,
-  type Point,
 } from './support';
 import { expectColour, handleOf, openColourTab, colourCommand } from './support/colour-tab';
+import { watchChanges } from './support/watch';
 
 const HOME = { x: 20, y: 20, width: 700, height: 340 };
 const AWAY = { x: 420, y: 400 };
@@ -259,19 +259,6 @@ test.describe('with no pool', () => {
   });
 });
 
-/** Collects each colour that a point takes on, until the result is called. */
-function watchColours({ screen }: Desktop, point: Point) {
-  const seen = [screen.pixel(point)];
-  const timer = setInterval(() => {
-    const colour = screen.pixel(point);
-    if (colour !== seen.at(-1)) seen.push(colour);
-  }, 1).unref();
-  return async (last: string) => {
-    await until(`${last} after ${seen}`, () => seen.at(-1) === last).finally(() => clearInterval(timer));
-    return seen.slice(1);
-  };
-}
-
 test('a torn-off window is never blank, and shows output printed at the throw', async ({ app, desktop }) => {
   const { input, screen } = desktop;
   const home = await prepareWindow(app);
@@ -283,7 +270,7 @@ test('a torn-off window is never blank, and shows output printed at the throw', 
   await input.drag(handle, offset(handle, 20, 0), { hold: true });
   await expect((await app.page(home.id)).locator('.tab[data-dragged=true]')).toBeVisible();
 
-  const dragged = watchColours(desktop, spot);
+  const dragged = watchChanges(() => screen.pixel(spot));
   await input.move(AWAY);
   await app.send(pane, '00ffff');
   await until('the new output', () => screen.pixel(spot) === '#00ffff');
@@ -299,7 +286,7 @@ test('a torn-off window is never blank, and shows output printed at the throw', 
     await app.run('tab.select', { id: tab });
     await expectColour(app, desktop, pane, 'ffff00');
     await app.until('a full pool', ({ pool }) => pool.ready === pool.size);
-    const moved = watchColours(desktop, spot);
+    const moved = watchChanges(() => screen.pixel(spot));
     await app.run('tab.tear-off', { id: tab, ...AWAY });
     expect(await moved('#ffff00')).toEqual(['#ffff00']);
   });
