@@ -16,15 +16,18 @@ const STARTER = {
   CLAUDE_CODE_CHILD_SESSION: 'starter',
 };
 
+/** The file appears whole. Programs save at the same time, so each has its own temporary file. */
+const saveEnvironment = (name: string) => `env > ~/${name}.tmp && mv ~/${name}.tmp ~/${name}`;
+
 test('an app started from a pane passes that identity to no pane, browser or keeper', async ({
   stoppedApp: app,
 }) => {
   const bin = join(app.userHome, 'bin');
   mkdirSync(bin);
-  writeFileSync(join(bin, 'xdg-open'), '#!/bin/sh\nenv > ~/draft && mv ~/draft ~/browser\n', { mode: 0o755 });
+  writeFileSync(join(bin, 'xdg-open'), `#!/bin/sh\n${saveEnvironment('browser')}\n`, { mode: 0o755 });
   await app.start({ env: { ...STARTER, PATH: `${bin}:${app.env.PATH}` } });
   const pane = await app.pane();
-  await app.send(pane.id, 'env > draft && mv draft pane');
+  await app.send(pane.id, saveEnvironment('pane'));
   await app.run('ui.open-link', { url: 'https://example.invalid/' });
 
   const read = (file: string) => until(file, () => readFileSync(file, 'utf8').split(/[\n\0]/));
