@@ -75,7 +75,7 @@ test('a pane outside the focused task raises one notification, which leads to th
   await input.key('Control+Shift+A');
   await marked(sibling.tab, false);
   expect((await app.window(front.window)).activeTab).toBe(sibling.tab);
-  expect(shown()).toBe(0);
+  await expect.poll(shown).toBe(0);
 
   const question = Buffer.from('Run <b>it</b>?').toString('base64');
   await app.send(back.pane, `printf '\\033]7501;state=blocked:kind=permission:msg=${question}\\007'`);

@@ -47,9 +47,8 @@ test('a window that Electron pads keeps its bounds through moves, pinning and re
     await app.run('window.unpin', { id });
     const nativeId = await scene.nativeId(id);
     desktop.outside.maximise(nativeId);
-    await expect.poll(() => desktop.screen.window(nativeId)!.maximised).toBe(true);
-    await expect
-      .poll(async () => (await app.window(id)).bounds)
-      .toEqual(desktop.screen.window(nativeId)!.bounds);
+    const [monitor] = desktop.monitors.list();
+    await scene.untilAt(id, monitor);
+    await expect.poll(async () => (await app.window(id)).bounds).toEqual(monitor);
   });
 });

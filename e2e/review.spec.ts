@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { commit, createRepository, git, write } from '../test/projects/repository';
+import { branchesOf, commit, createRepository, git, write } from '../test/projects/repository';
 import { startHost } from '../test/remote/sshd';
 import { type App, centre, expect, pointOf, tabsOf, test, until } from './support';
 import { expectAccessible } from './support/axe';
@@ -225,7 +225,7 @@ test('two tasks collide, and are merged in turn through a failed check, a kill a
     await click(desktop, button(page, 'Finish the task…'));
     await expect(page.getByRole('dialog')).toContainText('All of its work is committed and merged.');
     await click(desktop, button(page, 'Finish and remove worktree'));
-    await expect.poll(() => git(shop, 'branch', '--list', 'task/dark-mode')).toBe('');
+    await expect.poll(() => branchesOf(shop)).toEqual(['main', 'task/tax']);
     expect(readFileSync(join(app.userHome, 'torn-down'), 'utf8')).toMatch(/^\d+\n$/);
     expect(git(shop, 'log', '--format=%s')).toBe('Dark mode\nCheck\nStart');
   });
@@ -291,7 +291,7 @@ test('a project on another host is reviewed, warned of conflicts and merged ther
     await click(desktop, page.getByRole('dialog').getByRole('button', { name: 'Merge', exact: true }));
     await click(desktop, button(page, 'Finish the task…'));
     await click(desktop, button(page, 'Finish and remove worktree'));
-    await expect.poll(() => git(shop, 'branch', '--list', 'task/dark-mode')).toBe('');
+    await expect.poll(() => branchesOf(shop)).toEqual(['main', 'task/tax']);
     expect(readFileSync(join(shop, 'src/cart.js'), 'utf8')).toContain('sum = 100');
     expect(readFileSync(join(host.home, 'checked'), 'utf8')).toMatch(/\d/);
     expect(await app.run('task.list', { project })).toMatchObject([

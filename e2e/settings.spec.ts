@@ -67,9 +67,11 @@ test('presets, grants and shortcuts are changed in the view, and the file in an 
     await input.type('opus\tclaude --model opus\n');
     await expect(presets).toContainText('--model');
     await click(desktop, button(presets, 'Remove Load'));
-    await expect
-      .poll(async () => (await inForce()).presets)
-      .toEqual([{ name: 'opus', command: ['claude', '--model', 'opus'], prompt: ['{prompt}'] }]);
+    // The next click's target moves up when the row goes.
+    await expect(button(presets, 'Remove Load')).toBeHidden();
+    expect((await inForce()).presets).toEqual([
+      { name: 'opus', command: ['claude', '--model', 'opus'], prompt: ['{prompt}'] },
+    ]);
     expect(readFileSync(join(app.home, 'settings.json'), 'utf8')).toContain('// Mine');
   });
 
@@ -89,6 +91,7 @@ test('presets, grants and shortcuts are changed in the view, and the file in an 
     await click(desktop, button(grants, 'Grant'));
     await expect(page.getByRole('alert')).toContainText('grants.json');
     await click(desktop, button(page, 'Dismiss'));
+    await expect(page.getByRole('alert')).toBeHidden();
   });
 
   await test.step('a shortcut is recorded, unless it is taken or needed for typing', async () => {
