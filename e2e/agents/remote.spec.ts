@@ -3,14 +3,21 @@ import { appendFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createRepository } from '../../test/projects/repository';
 import { startHost } from '../../test/remote/sshd';
+import { until } from '../support/wait';
 import { expect, test } from './fixture';
 import { pointAgentsAt } from './home';
 
 /** A title does not distinguish a permission from a question. */
 const BLOCKED = { claude: 'notice', codex: 'question', gemini: 'question' };
 
-for (const [agent, reason] of Object.entries(BLOCKED)) {
-  test(`${agent}: on another host it says when it needs the operator`, async ({ stoppedRig: rig }) => {
+const CASES = Object.entries(BLOCKED).flatMap(([agent, reason]) =>
+  ['up', 'down'].map((link) => ({ agent, reason, link })),
+);
+
+for (const { agent, reason, link } of CASES) {
+  test(`${agent}: on another host it says that it needs the operator, with the link ${link} as it asks`, async ({
+    stoppedRig: rig,
+  }) => {
     const { app, model } = rig;
     const host = await startHost();
     try {
@@ -29,8 +36,16 @@ for (const [agent, reason] of Object.entries(BLOCKED)) {
       if (agent !== 'gemini') await rig.acceptDialog(task);
       await expect.poll(() => script.starts, { timeout: 45_000 }).toBe(1);
       await rig.rowWith(task, { state: 'working' });
+      if (link === 'down') host.disconnect({ silently: true });
       release(null);
-      await rig.rowWith(task, { state: 'needs-you', reason });
+      if (link === 'down') {
+        await expect.poll(() => host.tmux('capture-pane', '-p')).toMatch(/1\. (Yes|Allow)/);
+        if (agent === 'claude')
+          await until('its bell', () => host.tmux('display-message', '-p', '#{@rang_at}'));
+        host.allowConnections();
+      }
+      const { lastLine } = await rig.rowWith(task, { state: 'needs-you', reason });
+      if (agent === 'claude' && link === 'up') expect(lastLine).toBe('Claude needs your permission');
       await app.waitForText(task.pane, /1\. (Yes|Allow)/);
       await rig.answer(task, 'Enter');
       await app.waitForText(task.pane, 'Touched');

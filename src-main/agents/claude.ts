@@ -55,7 +55,8 @@ export const claude: WiredAgent = {
     resumeFlags: { withValue: ['--resume', '-r'], bare: ['--continue', '-c'] },
 
     // Under tmux it reports nothing and its title does not change, but it can send notifications.
-    remoteArguments: ['--settings', JSON.stringify({ preferredNotifChannel: 'ghostty' })],
+    // The bell is what tmux remembers while the link is down.
+    remoteArguments: ['--settings', JSON.stringify({ preferredNotifChannel: 'iterm2_with_bell' })],
 
     hooks,
     reply: standardReply,

@@ -61,6 +61,7 @@ set -s escape-time 10
 set -sq focus-events on
 set -sq extended-keys on
 set -gq allow-passthrough on
+set-hook -g alert-bell 'set -gF @rang_at "#{window_activity}"'
 set -ga terminal-overrides ',*:Tc:smcup@:rmcup@:indn@'
 `;
 
@@ -88,12 +89,16 @@ elif [ -n "$tmux" ] && pane_tmux has-session 2>/dev/null; then
     pane_tmux capture-pane -p -e -J -S - -E -1
     scroll_into_history
   fi
-  [ "$(pane_tmux display-message -p '#{window_bell_flag}')" != 1 ] || printf '\a'
+  # tmux flags a bell only while it has no client, and a client outlives a link that died silently.
+  # So a bell also rings again if no key or change of focus came after it.
+  case $(pane_tmux display-message -p '#{window_bell_flag} #{>=:#{@rang_at},#{session_activity}}') in
+    *1*) printf '\a' ;;
+  esac
   pane_tmux attach-session -d
 fi
 
-# tmux can exit with the terminal still raw.
-stty opost onlcr
+# tmux can exit with the terminal still raw, and before the replies to its queries have arrived.
+stty opost onlcr -echo
 if [ -f "$dir/code" ]; then
   # tmux clears the screen as it exits.
   clear_screen

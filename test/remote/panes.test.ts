@@ -1,5 +1,8 @@
+import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isAlive } from '../../e2e/support/processes';
 import { buildKeeper, newHome } from '../keeper/support';
@@ -12,6 +15,8 @@ import { startAgent } from './ssh-agent';
 import { startHost } from './sshd';
 
 beforeAll(buildKeeper);
+
+const execute = promisify(execFile);
 
 const machine = vi.hoisted(() => ({ name: 'laptop' }));
 vi.mock('node:os', async (original) => ({ ...(await original()), hostname: () => machine.name }));
@@ -57,6 +62,7 @@ async function setUp(options?: Parameters<typeof startHost>[0]) {
         await pane.shows(/pid=\d+\./);
         return Number(/pid=(\d+)/.exec(await pane.text())![1]);
       },
+      focus: () => keeper.focus(id),
       clearAttention: () => keeper.clearAttention(id),
       close: () => keeper.close(id),
     };
@@ -145,6 +151,57 @@ describe.skipIf(process.platform === 'win32')('a remote pane', () => {
     await pane.enter(`kill -KILL $(tmux -S ${session}/tmux display-message -p '#{pid}')`);
     await pane.exits(3);
     expect(await pane.text()).toContain('one\ntwo');
+  });
+
+  test('keeps keys and replies that arrive after tmux has exited out of its final output', async () => {
+    const { host, start } = await setUp();
+    const pane = await start('shell');
+    await pane.shows('box$');
+    const session = join(host.base, host.sessions()[0]!);
+    const terminal = host.tmux('list-clients', '-F', '#{client_tty}');
+    writeFileSync(join(session, 'code'), '3');
+    // A pipe holds the host between clearing the screen and printing the text.
+    await execute('mkfifo', [join(session, 'text')]);
+    host.tmux('kill-server');
+    const text = await open(join(session, 'text'), 'w');
+    await pane.enter('late');
+    await execute('head', ['-n1', terminal]);
+    await text.write('final');
+    await text.close();
+    await pane.exits(3);
+    expect(await pane.text()).toMatch(/^final/);
+  });
+
+  test('is marked by a bell that the host sent into a dead link, but not again by one that was seen', async () => {
+    const { host, start } = await setUp();
+    const pane = await start('shell');
+    await pane.shows('box$');
+    const reconnect = async (meanwhile: () => Promise<unknown>) => {
+      host.disconnect({ silently: true });
+      await pane.shows('Trying again');
+      await meanwhile();
+      host.allowConnections();
+      await eventually(pane.text).not.toMatch(/Trying again|Connecting/);
+      await pane.shows('box$');
+    };
+    const ask = (format: string) => host.tmux('display-message', '-p', format);
+
+    await reconnect(async () => {
+      writeFileSync(ask('#{pane_tty}'), '\x07\x1b]2;rang\x07');
+      await eventually(() => ask('#{pane_title}')).toBe('rang');
+    });
+    await eventually(pane.report).toMatchObject({ attention: { message: '' } });
+
+    // tmux counts in seconds, so the operator must come in a later one.
+    await pane.enter('tput bel; sleep 1.1; echo waited $?');
+    await pane.shows('waited 0');
+    const before = ask('#{session_activity}');
+    pane.focus();
+    pane.clearAttention();
+    await eventually(() => ask('#{session_activity}')).not.toBe(before);
+    await reconnect(() => eventually(pane.report).toMatchObject({ attention: null }));
+    await pane.enter(String.raw`printf '\033]2;back\a'`);
+    await eventually(pane.report).toMatchObject({ title: 'back', attention: null });
   });
 
   test('never runs a program twice, whether it ended while disconnected or the host rebooted', async () => {

@@ -76,6 +76,10 @@ export async function startHost({ bare = false, sshConfig = '' } = {}) {
   const base = at(`mullion-${process.getuid!()}`);
   const sessions = () => (fs.existsSync(base) ? fs.readdirSync(base) : []);
 
+  /** Runs a command in the tmux server of the only session. */
+  const tmux = (...words: string[]) =>
+    execFileSync('tmux', ['-S', join(base, sessions()[0]!, 'tmux'), ...words], { encoding: 'utf8' }).trim();
+
   /** Drops every connection and refuses new ones. With `silently`, the host's side does not notice. */
   function disconnect({ silently = false } = {}) {
     state.isUp = false;
@@ -109,6 +113,7 @@ export async function startHost({ bare = false, sshConfig = '' } = {}) {
     state,
     environment: { PATH: [at('bin'), process.env.PATH].join(delimiter) },
     sessions,
+    tmux,
     trust,
     disconnect,
     allowConnections: () => void (state.isUp = true),
