@@ -117,7 +117,11 @@ test('a review is live, survives a tear-off and a kill, and sends its comments a
   });
 
   await test.step('torn off, it keeps its place and goes on working', async () => {
-    await page.getByRole('region', { name: 'Changes' }).evaluate((list) => list.scrollTo(0, 1700));
+    // The rows change in the same frame as the scroll, as they may while an agent works.
+    await button(page.getByRole('group', { name: 'logo.png' }), 'Fold').evaluate((fold: HTMLElement) => {
+      fold.closest('.review-list')!.scrollTo(0, 1700);
+      fold.click();
+    });
     await expect(line(page, 'package 80')).toBeInViewport();
     await input.drag(centre((await app.tab(tab)).rect), { x: 300, y: 300 });
     const torn = await app.until('a new window', ({ windows }) =>

@@ -1,9 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useEffect, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { memo, useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { LABELS, describeDrift } from '../../src-main/model/drift-text';
 import { clamp } from '../../src-main/model/geometry';
 import { SeverityIcon } from '../ui/SeverityIcon';
 import { shortTime } from '../ui/time';
+import { useScrollAnchor } from '../ui/use-scroll-anchor';
 import { selectRow } from './dashboard';
 import { OutcomeLabel } from './OutcomeLabel';
 import type { WindowNames, DriftRow } from './rows';
@@ -46,21 +47,22 @@ export function RecordList({ rows, selected, names }: Props): ReactNode {
   });
   const items = virtualizer.getVirtualItems();
 
-  useLayoutEffect(() => {
-    const index = anchor ? rows.findIndex((row) => row.key === anchor?.key) : -1;
-    scroller.current?.scrollTo({ top: anchor && index >= 0 ? index * ROW_HEIGHT + anchor.offset : 0 });
-  }, [rows]);
+  const { onScroll } = useScrollAnchor(scroller, rows, {
+    remember(top) {
+      const row = top > 0 ? rows[Math.floor(top / ROW_HEIGHT)] : undefined;
+      anchor = row ? { key: row.key, offset: top % ROW_HEIGHT } : null;
+    },
+    top() {
+      const index = anchor ? rows.findIndex((row) => row.key === anchor?.key) : -1;
+      return anchor && index >= 0 ? index * ROW_HEIGHT + anchor.offset : 0;
+    },
+  });
 
   const revealed = useRef(rows[selected]?.key);
   useEffect(() => {
     if (selected >= 0 && rows[selected]?.key !== revealed.current) virtualizer.scrollToIndex(selected);
     revealed.current = rows[selected]?.key;
   }, [rows, selected, virtualizer]);
-
-  function remember(top: number): void {
-    const row = top > 0 ? rows[Math.floor(top / ROW_HEIGHT)] : undefined;
-    anchor = row ? { key: row.key, offset: top % ROW_HEIGHT } : null;
-  }
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = stepOfKey(event);
@@ -81,7 +83,7 @@ export function RecordList({ rows, selected, names }: Props): ReactNode {
       aria-activedescendant={active && idOf(active)}
       tabIndex={0}
       onKeyDown={onKeyDown}
-      onScroll={(event) => remember(event.currentTarget.scrollTop)}
+      onScroll={onScroll}
     >
       <div style={{ height: virtualizer.getTotalSize() }}>
         {items.map(({ index }) => {

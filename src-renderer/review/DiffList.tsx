@@ -3,7 +3,6 @@ import {
   useCallback,
   useEffect,
   useImperativeHandle,
-  useLayoutEffect,
   useMemo,
   useRef,
   type KeyboardEvent,
@@ -17,6 +16,7 @@ import type { ChangedFile } from '../../src-main/review/diff';
 import type { Notes } from '../../src-main/review/notes';
 import { counted } from '../../src-main/shared/counted';
 import { useFrame } from '../host/frame';
+import { useScrollAnchor } from '../ui/use-scroll-anchor';
 import { CommentBox } from './CommentBox';
 import { DiffLines } from './DiffLines';
 import { FileHeader } from './FileHeader';
@@ -76,21 +76,16 @@ export function DiffList({ session, files, notes, layout, ref }: Props): ReactNo
 
   useEffect(() => session.load(items.flatMap(({ index }) => rows[index]?.file ?? [])));
 
-  const restorePosition = (): void => {
+  const topOfPosition = (): number | undefined => {
     const { position } = session;
     const index = headers.get(position?.path ?? '');
-    if (!scroller.current || !position || index === undefined) return;
+    if (!position || index === undefined) return undefined;
     const next = rows.findIndex((row, at) => at > index && row.kind === 'header');
     const end = next < 0 ? list.getTotalSize() : startOf(next);
     // The file may have been folded, or have shrunk.
-    const top = startOf(index) + (startOf(index) + position.offset < end ? position.offset : 0);
-    if (Math.abs(scroller.current.scrollTop - top) >= 1) scroller.current.scrollTop = top;
+    return startOf(index) + (startOf(index) + position.offset < end ? position.offset : 0);
   };
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- Only new rows may move what is in view.
-  useLayoutEffect(restorePosition, [rows]);
-
-  const onScroll = (): void => {
-    const top = scroller.current?.scrollTop ?? 0;
+  const remember = (top: number): void => {
     const path = rows[list.getVirtualItemForOffset(top)?.index ?? 0]?.file?.path;
     session.position =
       path === undefined || top === 0 ? null : { path, offset: top - startOf(headers.get(path)) };
@@ -99,10 +94,12 @@ export function DiffList({ session, files, notes, layout, ref }: Props): ReactNo
     const isChosenInView = startOf(headers.get(session.state.current ?? '')) >= top;
     if (!isAtEnd || !isChosenInView) session.store.setState({ current: path ?? null });
   };
+  const { onScroll, restore } = useScrollAnchor(scroller, rows, { remember, top: topOfPosition });
+
   const show = (path: string): void => {
     session.position = { path, offset: 0 };
     session.store.setState({ current: path, selection: null });
-    restorePosition();
+    restore();
   };
   const focus = (): void => scroller.current?.focus();
   useImperativeHandle(ref, () => ({ show, focus }));
