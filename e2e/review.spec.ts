@@ -8,7 +8,9 @@ import { expectAccessible } from './support/axe';
 import { button, click } from './support/launcher';
 
 test.skip(process.platform === 'win32', 'The panes run POSIX programs.');
-test.use({ appOptions: { settings: { editor: ['sh', '-c', 'echo "$0" >~/opened', '{path}:{line}'] } } });
+test.use({
+  appOptions: { settings: { editor: ['sh', '-c', 'echo "$0" >~/opened; read line', '{path}:{line}'] } },
+});
 
 const CART = `// The shopping cart.
 import { prices } from './prices.js';
@@ -109,7 +111,10 @@ test('a review is live, survives a tear-off and a kill, and sends its comments a
       'the editor',
       () => readFileSync(join(app.userHome, 'opened'), 'utf8') === `${cwd}/src/cart.js:5\n`,
     );
-    await app.until("the editor's tab to close", (state) => tabsOf(state).length === 3);
+    // The view is mounted again after that tab, so the window must have shown it before the test goes on.
+    await expect(page.locator('.xterm-helper-textarea')).toBeFocused();
+    await input.key('Enter');
+    await expect(page.getByRole('tab')).toHaveCount(3);
     await expect(page.getByRole('region', { name: 'Changes' })).toBeFocused();
     await input.type('v');
     await expect(page.getByText('1 viewed')).toBeVisible();

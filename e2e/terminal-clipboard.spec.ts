@@ -81,15 +81,16 @@ test('a dropped or copied file is its quoted path, and an image becomes a privat
     const script = join(CHECKOUT, 'e2e/support/x11/drag-source.js');
     const source = spawnTied(['node', script, addresses[1]!], { env: app.env, stdio: 'pipe' });
     await once(source.stdout!, 'data');
-    await input.drag({ x: 1600, y: 900 }, centre((await app.pane(pane.id)).rect), { hold: true, steps: 30 });
-    // A drop counts only once the window has answered that it accepts one.
-    await rows.evaluate((row) =>
-      row.ownerDocument.addEventListener('dragover', () =>
-        row.ownerDocument.body.setAttribute('data-over', ''),
-      ),
-    );
-    for (let wiggle = 0; !(await rows.page().locator('[data-over]').count()); wiggle++)
-      await input.move({ ...input.position(), x: input.position().x + (wiggle % 2 ? 2 : -2) });
+    let isAccepted = false;
+    source.stdout!.once('data', () => (isAccepted = true));
+    // One jump into the window, so that the only answer is this pane's. It is sent in reply to a later move.
+    await input.drag({ x: 1600, y: 900 }, { x: 1550, y: 900 }, { hold: true });
+    const target = centre((await app.pane(pane.id)).rect);
+    let moves = 0;
+    await until('the drop to be accepted', async () => {
+      await input.move({ ...target, x: target.x + 2 * (moves++ % 2) });
+      return isAccepted;
+    });
     await input.release();
     await expect.poll(received).toBe(`${saved} ${files[1]} `);
     await expect(rows.page().locator(`[data-pane="${pane.id}"]`)).toHaveAttribute('data-active', 'true');
