@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished } from 'vitest';
-import { isAlive } from '../../../e2e/support/processes';
+import { isAlive, killAll, processesUsing } from '../../../e2e/support/processes';
 
 export async function sh(file: string, args: string[], options = {}): Promise<string> {
   return (await promisify(execFile)(file, args, { maxBuffer: 2 ** 26, ...options })).stdout.toString().trim();
@@ -131,6 +131,8 @@ export class Operator {
   private async cleanUp(): Promise<void> {
     await this.mullion('quit', '--end-panes').catch(() => undefined);
     if (this.keeper && isAlive(this.keeper)) process.kill(this.keeper);
+    // The HTTP server outlives the keeper for a moment, and would make its socket's folder again.
+    await killAll(processesUsing(this.home));
   }
 }
 
