@@ -47,6 +47,7 @@ test('a window that Electron pads keeps its bounds through moves, pinning and re
     await app.run('window.unpin', { id });
     const nativeId = await scene.nativeId(id);
     desktop.outside.maximise(nativeId);
+    await expect.poll(() => desktop.screen.window(nativeId)!.maximised).toBe(true);
     const [monitor] = desktop.monitors.list();
     await scene.untilAt(id, monitor);
     await expect.poll(async () => (await app.window(id)).bounds).toEqual(monitor);
