@@ -31,7 +31,8 @@ test('a reader keeps their place, and no width loses a line', async ({ app, desk
     }
     for (const id of splits) await app.run('pane.close', { id });
     await expect.poll(() => terminalSize(pane.pid!).cols).toBe(cols);
-    expect((await app.read(pane.id)).includes(lines.join('\n'))).toBe(true);
+    const text = await app.read(pane.id);
+    expect(text.includes(lines.join('\n')), `every line, in order, before\n${text.slice(-300)}`).toBe(true);
   });
 
   const middle = centre((await app.pane(pane.id)).rect);

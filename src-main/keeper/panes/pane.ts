@@ -223,7 +223,7 @@ export class Pane {
 
   /** Fire-and-forget input. It is dropped when no program is running. */
   type(bytes: Buffer): void {
-    this.inputAt = performance.now();
+    this.recordInput();
     this.write(bytes);
   }
 
@@ -272,8 +272,13 @@ export class Pane {
   }
 
   private async sendInput(chunks: Chunk[]): Promise<void> {
-    this.inputAt = performance.now();
+    this.recordInput();
     await this.runningPty().input.send(chunks);
+  }
+
+  private recordInput(): void {
+    this.inputAt = performance.now();
+    this.screen.promptRedraw.beforeInput();
   }
 
   /** A job that was killed leaves its flags set, and the shell would not understand Ctrl+C. */
@@ -284,6 +289,7 @@ export class Pane {
   }
 
   private output(text: string): void {
+    if (!text) return;
     this.screen.write(text);
     this.log.append(text);
   }
@@ -323,7 +329,7 @@ export class Pane {
   private receive(text: string): void {
     if (this.isDisposed) return;
     this.job.isCurrent = false;
-    this.output(this.screen.promptRedraw.adjust(text));
+    this.screen.promptRedraw.adjust(text, (adjusted) => this.output(adjusted));
     this.prompter.recordOutput();
     this.events.textChanged();
     this.state.active = true;

@@ -1,21 +1,10 @@
 import type { Terminal } from '@xterm/headless';
 import { coreOf, type Line } from './internals';
+import { EXAMINED_LENGTH, RepeatedRedraw, SETTING, rowsClimbed, type ReadRows } from './repeated-redraw';
 
-/** Sequences that neither print nor move the cursor: titles, styles, modes, character sets and line erasures. */
-const INERT = /\x1b\][^\x07\x1b]*(\x07|\x1b\\)|\x1b\[[\d;:?]*[hlmK]|\x1b\(B|\x0f/g;
-const LEADING_MOVES = /^(\r|\n|\x1b\[\d*[AG])+/;
-/** A redraw has reached its first row well within this many characters. */
-const EXAMINED_LENGTH = 2048;
-
-/** How many rows `text` goes up before it prints. Undefined unless it starts by moving the cursor. */
-function rowsClimbed(text: string): number | undefined {
-  const moves = LEADING_MOVES.exec(text.slice(0, EXAMINED_LENGTH).replace(INERT, ''))?.[0];
-  if (!moves) return undefined;
-  let rows = 0;
-  for (const [move, count] of moves.matchAll(/\n|\x1b\[(\d*)A/g))
-    rows += move === '\n' ? -1 : Number(count) || 1;
-  return rows;
-}
+/** Sequences that neither print nor move the cursor. */
+const INERT = new RegExp(String.raw`${SETTING.source}|\x1b\[\d*K`, 'g');
+const LEADING_MOVES = /^(\r|\n|\x1b\[\d*[ABG])+/;
 
 /**
  * A line editor redraws its prompt after a resize, and goes up to it as if nothing had reflowed. It would leave a
@@ -24,29 +13,63 @@ function rowsClimbed(text: string): number | undefined {
 export class PromptRedraw {
   /** From a resize until the next output: the rows from the cursor's upwards, with null for a wrapped one. */
   private oldRows: (Line | null)[] | undefined;
+  private resizes = 0;
+  private repeated: RepeatedRedraw | undefined;
 
-  constructor(private readonly terminal: Terminal) {}
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly flush: () => void,
+  ) {}
 
   beforeResize(): void {
     this.oldRows ??= this.rowsFromCursor().map((row) => (row.isWrapped ? null : row));
+    this.resizes++;
   }
 
-  /** The output to use in place of `text`, here and in every viewer. */
-  adjust(text: string): string {
-    const { oldRows } = this;
+  /** An edit of the line may look like the start of a redraw. */
+  beforeInput(): void {
+    this.repeated?.stop();
+  }
+
+  /** Passes `text` on, corrected. `write` must write to this terminal at once, and to every viewer. */
+  adjust(text: string, write: (text: string) => void): void {
+    if (this.oldRows) write(this.beforeFirstOutput(text, this.oldRows));
+    if (!this.repeated) return write(text);
+    this.repeated.adjust(text, write);
+    if (this.repeated.isOver) this.repeated = undefined;
+  }
+
+  private beforeFirstOutput(text: string, oldRows: (Line | null)[]): string {
+    const start = text.slice(0, EXAMINED_LENGTH).replace(INERT, '');
     // A shell may write its title and styles by themselves first.
-    if (!oldRows || /^\r*$/.test(text.slice(0, EXAMINED_LENGTH).replace(INERT, ''))) return text;
+    if (/^\r*$/.test(start)) return '';
+    const moves = LEADING_MOVES.exec(start)?.[0];
+    const earlier = this.repeated;
+    const continues = earlier && !earlier.isOver && (!moves || earlier.mayBeRepeatedBy(text));
+    this.repeated = continues ? earlier : new RepeatedRedraw(this.readRows);
+    this.repeated.unansweredResizes = this.resizes + (earlier?.unansweredResizes ?? 0);
     this.oldRows = undefined;
-    const expected = rowsClimbed(text) ?? -1;
+    this.resizes = 0;
+    if (continues) return '';
+    return earlier?.release() || (moves ? this.restoreRows(oldRows, rowsClimbed(moves)) : '');
+  }
+
+  private restoreRows(oldRows: (Line | null)[], expected: number): string {
     const firstRow = oldRows[expected];
     // A reflow keeps the object of each line's first row.
     const actual = firstRow ? this.rowsFromCursor().indexOf(firstRow) : -1;
-    if (actual < 0 || actual === expected) return text;
-    return `\r${'\x1b[A'.repeat(actual)}\x1b[J${'\n'.repeat(expected)}${text}`;
+    if (actual < 0 || actual === expected) return '';
+    return `\r${'\x1b[A'.repeat(actual)}\x1b[J${'\n'.repeat(expected)}`;
   }
 
   private rowsFromCursor(): Line[] {
-    const { lines, ybase, y } = coreOf(this.terminal).buffers.active;
-    return Array.from({ length: y + 1 }, (_, above) => lines.get(ybase + y - above));
+    const { rows, y } = this.readRows();
+    return rows.slice(0, y + 1).reverse();
   }
+
+  private readonly readRows: ReadRows = () => {
+    this.flush();
+    const { lines, ybase, y } = coreOf(this.terminal).buffers.active;
+    return { rows: Array.from({ length: this.terminal.rows }, (_, row) => lines.get(ybase + row)), y };
+  };
 }

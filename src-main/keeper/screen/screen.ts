@@ -51,7 +51,7 @@ export class Screen {
     const reply = (text: string): void => handlers.reply(text);
     this.cell = options.cell ?? DEFAULT_CELL;
     this.colours = new Colours(this.terminal, options.colours, reply);
-    this.promptRedraw = new PromptRedraw(this.terminal);
+    this.promptRedraw = new PromptRedraw(this.terminal, () => this.skipper.flush());
     registerOscHandlers(this.terminal, handlers);
     answerQueries(this.terminal, () => this.cell, reply);
     this.terminal.onData(reply);
