@@ -114,6 +114,16 @@ test.each(Object.keys(EDITORS))(
   },
 );
 
+test('a redraw that bash breaks at a line end is still one redraw', () => {
+  const pane = newPane(`above\r\n\x1b[?2004h${PROMPT}: 0123456789`);
+  pane.resize(7);
+  pane.receive(`\r\x1b[K\r${PROMPT}:\r\n`);
+  pane.resize(40);
+  pane.receive('\r 0123456789');
+  pane.receive(`\r\x1b[K\r${'\x1b[A\x1b[K\r'.repeat(3)}${PROMPT}: 0123456789`);
+  expect(pane.screen.read()).toBe(`above\n${PROMPT}: 0123456789`);
+});
+
 test.each([
   ['the same line, printed again and again', ['\r\x1b[Ktick\r\n', '\r\x1b[Ktick\r\n', '\r\x1b[Ktick\r\n']],
   ['a frame that leaves a line behind', ['\rbox kept\r\nbox\r\n', '\x1b[A\r\x1b[Jbox\r\n']],

@@ -43,7 +43,7 @@ export class PromptRedraw {
     const start = text.slice(0, EXAMINED_LENGTH).replace(INERT, '');
     // A shell may write its title and styles by themselves first.
     if (/^\r*$/.test(start)) return '';
-    const moves = LEADING_MOVES.exec(start)?.[0];
+    const moves = this.leadingMoves(start);
     const earlier = this.repeated;
     const continues = earlier && !earlier.isOver && (!moves || earlier.mayBeRepeatedBy(text));
     this.repeated = continues ? earlier : new RepeatedRedraw(this.readRows);
@@ -52,6 +52,13 @@ export class PromptRedraw {
     this.resizes = 0;
     if (continues) return '';
     return earlier?.release() || (moves ? this.restoreRows(oldRows, rowsClimbed(moves)) : '');
+  }
+
+  /** A carriage return in the first column moves nothing. bash writes one after each line end within a redraw. */
+  private leadingMoves(output: string): string {
+    const moves = LEADING_MOVES.exec(output)?.[0] ?? '';
+    this.flush();
+    return this.terminal.buffer.active.cursorX === 0 && /^\r+$/.test(moves) ? '' : moves;
   }
 
   private restoreRows(oldRows: (Line | null)[], expected: number): string {
