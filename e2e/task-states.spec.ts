@@ -29,7 +29,7 @@ test('the row and the tab show what a program reports, and a jump goes to the en
   const [row, handle] = [rowOf(page, 'Work'), page.locator(`[data-tab="${tab}"]`)];
 
   await app.run('tab.select', { id: tab });
-  await app.send(pane, `seq 500; ${report('working', 'Counting')}`);
+  await app.send(pane, `seq $((5 * 100)); ${report('working', 'Counting')}`);
   const rows = await rowsOf(app, pane);
   await expect(rows).toContainText('500');
   await desktop.input.wheel(await pointOf(rows), -30);
@@ -176,6 +176,7 @@ test('a running task restarts with the same identity, inbox and grants', async (
   await app.run('mail.send', { to: [before.name], body: 'Still there?', scope: shop });
   await app.run('grant.add', { grant: 'read-panes', pane });
   await app.send(other.pane, 'echo secret $((6 * 7))');
+  await app.waitForText(other.pane, 'secret 42');
 
   expect(await app.run('task.restart', { id: 'Work' })).toEqual({ panes: [pane], resumed: false });
   const after = await app.pane(pane);
