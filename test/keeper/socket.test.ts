@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -31,8 +31,8 @@ describe.runIf(process.platform === 'linux')("the keeper's socket", () => {
     expect([address, dirname(address)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
     expect(await first.keeper.list()).toMatchObject([{ pid }]);
 
-    rmSync(address);
-    writeFileSync(address, 'in the way');
+    writeFileSync(`${address}.new`, 'in the way');
+    renameSync(`${address}.new`, address);
     await eventually(() => answers(address)).toBe(true);
   });
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { onTestFinished, vi } from 'vitest';
-import { isAlive } from '../../e2e/support/processes';
+import { killAll, processesUsing, processTree } from '../../e2e/support/processes';
 import { connectKeeper } from '../../src-main/keeper/client';
 import type { Keeper, PaneReport, SpawnSpec } from '../../src-main/keeper/port';
 import { resolvePaths } from '../../src-main/shared/paths';
@@ -65,9 +65,8 @@ export function newHome() {
 
   onTestFinished(async () => {
     for (const keeper of keepers) keeper.disconnect();
-    const pids = [...new Set(keepers.map((keeper) => keeper.pid))];
-    for (const pid of pids.filter(isAlive)) process.kill(pid, 'SIGKILL');
-    await vi.waitUntil(() => !pids.some(isAlive), { timeout: 20_000, interval: 10 });
+    // A keeper that has lost the race for the socket may still be starting, and a shell writes files as it exits.
+    await killAll(processTree(...keepers.map((keeper) => keeper.pid), ...processesUsing(folder)));
     rmSync(folder, { recursive: true, force: true });
   });
   return { folder, paths, connect, spec };
