@@ -123,9 +123,11 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
     await windowCount(app, 1);
     expect(await order(app, home.id)).toEqual([a.tab, first, b.tab]);
     await until('the dragged window to go', () => !screen.window(torn.nativeId!));
+    const shell = home.tabs[0].panes[0].id;
+    await expect(page.locator(`[data-pane="${shell}"] textarea`)).toBeFocused();
     // An Escape that had reached the shell would swallow the first letter.
     await input.type('echo "a$((6*7))"\n');
-    await app.waitForText(home.tabs[0].panes[0].id, 'a42');
+    await app.waitForText(shell, 'a42');
   });
 
   await test.step('a pane that exits mid-drag', async () => {

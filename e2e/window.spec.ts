@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, isAlive, offset, panesOf, pointOf, rectOf, tabsOf, test, until } from './support';
 import { expectAccessible } from './support/axe';
 import { handleOf } from './support/colour-tab';
+import { terminalSize } from './support/processes';
 
 test('splits, zoom, titles, renaming and many tabs work by pointer and keys', async ({ app, desktop }) => {
   const { input, screen } = desktop;
@@ -20,10 +21,7 @@ test('splits, zoom, titles, renaming and many tabs work by pointer and keys', as
   await input.type('echo "in $PWD"\n');
   await app.waitForText(second.id, `in ${folder}`);
 
-  const columns = async () => {
-    await app.send(second.id, 'clear; echo "$(tput cols) columns"');
-    return Number(/(\d+) columns/.exec(await app.read(second.id))?.[1]);
-  };
+  const columns = () => terminalSize(second.pid!).cols;
   const divider = await pointOf(page.getByRole('separator'));
   await input.drag(divider, offset(divider, 240, 0));
   await expect.poll(async () => Math.round((await app.pane(second.id)).rect.width / 10)).toBe(24);
