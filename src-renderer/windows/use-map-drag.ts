@@ -78,7 +78,7 @@ export function useMapDrag(
       if (!(await move(sent))) break;
     }
     targetBounds.current = null;
-    if (!dragRef.current) setDragged(null);
+    if (!dragRef.current?.to) setDragged(null);
   }
 
   function onPointerDown({
@@ -93,7 +93,8 @@ export function useMapDrag(
     currentTarget.setPointerCapture(pointerId);
     const scale = extent.width / (currentTarget.parentElement?.clientWidth ?? extent.width);
     const resizes = (target as Element).hasAttribute('data-corner');
-    dragRef.current = { pointer: { x: screenX, y: screenY }, from: bounds, scale, resizes, to: null };
+    const from = targetBounds.current ?? bounds;
+    dragRef.current = { pointer: { x: screenX, y: screenY }, from, scale, resizes, to: null };
     wasDragged.current = false;
   }
 
