@@ -58,6 +58,7 @@ test('the operator is asked in the window, and only real pointer or keys can ans
       'The operator denied it.',
     );
     expect(await tasks()).toEqual(['one', 'two', 'three']);
+    await expect(prompt).toBeHidden();
   });
 
   await test.step('"Allow once", by keys, runs that one command', async () => {
@@ -68,6 +69,7 @@ test('the operator is asked in the window, and only real pointer or keys can ans
     await input.key('Enter');
     await app.waitForText(pane.id, 'second 0');
     expect([await tasks(), await app.run('grant.list')]).toEqual([['two', 'three'], []]);
+    await expect(prompt).toBeHidden();
     await expect(rows).toHaveClass(/xterm-focus/);
   });
 
@@ -89,6 +91,7 @@ test('the operator is asked in the window, and only real pointer or keys can ans
     await expect(prompt.getByRole('button')).toHaveText(['Allow once', 'Deny']);
     await input.click(await pointOf(button('Allow once')));
     await app.waitForText(pane.id, 'released: 1');
+    await expect(prompt).toBeHidden();
   });
 
   await test.step('"Allow for this task" is a grant, which Settings shows at once', async () => {

@@ -21,7 +21,7 @@ test('the Reservations view shows what agents reserve, live, and the operator ca
   const reservations = () => app.run('coordination.list', { active: true });
 
   await test.step("with nothing reserved it offers the hooks, and a pane's edit then makes a reservation", async () => {
-    await page.getByLabel('Project').selectOption('shop');
+    await page.getByRole('combobox', { name: 'Project' }).selectOption('shop');
     await button('Install hooks').click();
     await expect(page.getByText('Restart your agents')).toBeVisible();
     const { hooks } = JSON.parse(readFileSync(join(scope, '.claude/settings.local.json'), 'utf8'));
@@ -140,7 +140,7 @@ test("a shell's write under another task's reservation is flagged in the row, th
   expect(listed.stdout).toBe(`modified  ${join(b.cwd, 'src/cart.js')}  RESERVED BY ${name} (src/**)\n`);
 
   await app.run('view.open', { view: 'reservations', focus: true });
-  await page.getByLabel('Project').selectOption('shop');
+  await page.getByRole('combobox', { name: 'Project' }).selectOption('shop');
   await expect(page.getByRole('treeitem', { name: /^cart\.js/ })).toContainText(
     'modified in b, but reserved by a',
   );

@@ -121,7 +121,7 @@ test('the sidebar lists the tasks of all projects, those that wait first, and wo
       window: (await app.windowOf(post.tab)).id,
       focus: true,
     });
-    await page.getByLabel('Project').selectOption('shop');
+    await page.getByRole('combobox', { name: 'Project' }).selectOption('shop');
     const agents = page.getByRole('region', { name: 'Agents' });
     await expect(agents).toContainText('1 other pane');
     await expect(rows()).toHaveCount(3);

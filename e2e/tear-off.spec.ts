@@ -5,6 +5,7 @@ import {
   offset,
   panesOf,
   pointOf,
+  rectOf,
   test,
   until,
   type App,
@@ -35,6 +36,12 @@ async function pullOut(app: App, desktop: Desktop, tab: string, to = AWAY) {
     windows.some(({ id, tabs }) => id !== source.id && tabs[0].id === tab),
   );
   return app.windowOf(tab);
+}
+
+/** Main knows of a change before the window does, and until then keys would go to another pane. */
+async function typeInto(app: App, desktop: Desktop, window: string, pane: string, text: string) {
+  await expect((await app.page(window)).locator(`[data-pane="${pane}"] textarea`)).toBeFocused();
+  await desktop.input.type(text);
 }
 
 async function expectHealthy(app: App) {
@@ -88,7 +95,7 @@ test('a split tab tears off live under the pointer, follows it, takes typing, an
     expect(await order(app, home.id)).toEqual([tab, home.tabs[0].id]);
     await until('its native window to go', () => !screen.window(torn.nativeId!));
     await until('focus to return', () => screen.foreground() === home.nativeId);
-    await input.type('00ff00\n');
+    await typeInto(app, desktop, home.id, pane, '00ff00\n');
     await expectColour(app, desktop, pane, '00ff00');
   });
 
@@ -113,9 +120,10 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
   await input.drag(await handleOf(app, desktop, first), await handleOf(app, desktop, a.tab));
   await expect.poll(() => order(app, home.id)).toEqual([a.tab, first, b.tab]);
   await windowCount(app, 1);
+  const page = await app.page(home.id);
+  await expect.poll(() => rectOf(page.locator(`[data-tab="${first}"]`))).toEqual((await app.tab(first)).rect);
 
   await test.step('Escape, with the renderer stalled until after the release', async () => {
-    const page = await app.page(home.id);
     const torn = await pullOut(app, desktop, first);
     await page.evaluate('setTimeout(() => { for (const end = Date.now() + 600; Date.now() < end; ); })');
     await input.key('Escape');
@@ -124,9 +132,8 @@ test('a drag reorders, Escape undoes it however busy the app is, and an exit can
     expect(await order(app, home.id)).toEqual([a.tab, first, b.tab]);
     await until('the dragged window to go', () => !screen.window(torn.nativeId!));
     const shell = home.tabs[0].panes[0].id;
-    await expect(page.locator(`[data-pane="${shell}"] textarea`)).toBeFocused();
     // An Escape that had reached the shell would swallow the first letter.
-    await input.type('echo "a$((6*7))"\n');
+    await typeInto(app, desktop, home.id, shell, 'echo "a$((6*7))"\n');
     await app.waitForText(shell, 'a42');
   });
 
