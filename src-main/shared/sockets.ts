@@ -6,7 +6,7 @@ import { unlessGone } from './linux-processes';
 import { ensureSocketFolder } from './paths';
 
 /** Lets a recursive removal finish, which would fail if its folder filled again. */
-const RESTORE_DELAY_MS = 100;
+export const RESTORE_DELAY_MS = 100;
 const RETRY_MS = 1000;
 /** A listening socket's row in /proc/net/unix, up to its path. */
 const LISTENER_ROW = /^\S+ \S+ \S+ 00010000 \S+ \S+ +\d+ /;
@@ -103,7 +103,10 @@ function restoreWhenRemoved(server: Server, address: string): void {
   }
 
   function watchFolder(): void {
-    watcher = unlessGone(() => watch(folder, { persistent: false }, () => checkIn(RESTORE_DELAY_MS)));
+    const onChange = (): void => {
+      if (!isIntact()) checkIn(RESTORE_DELAY_MS);
+    };
+    watcher = unlessGone(() => watch(folder, { persistent: false }, onChange));
     watcher?.on('error', () => checkIn(RETRY_MS));
     // The user's inotify instances may be used up.
     if (!watcher || !isIntact()) checkIn(RETRY_MS);

@@ -3,13 +3,14 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { endChild, isAlive } from '../../e2e/support/processes';
 import { eventually } from '../support/eventually';
 import { buildKeeper, newHome } from './support';
 import { connectKeeper } from '../../src-main/keeper/client';
 import { resolvePaths } from '../../src-main/shared/paths';
-import { answers, listenPrivately } from '../../src-main/shared/sockets';
+import { RESTORE_DELAY_MS, answers, listenPrivately } from '../../src-main/shared/sockets';
 
 beforeAll(buildKeeper);
 
@@ -34,6 +35,19 @@ describe.runIf(process.platform === 'linux')("the keeper's socket", () => {
     writeFileSync(`${address}.new`, 'in the way');
     renameSync(`${address}.new`, address);
     await eventually(() => answers(address)).toBe(true);
+  });
+
+  test('leaves a removal its whole delay, also just after another change in its folder', async () => {
+    const address = newHome().paths.socket('keeper');
+    const server = createServer();
+    await listenPrivately(server, address);
+    onTestFinished(() => void server.close());
+    writeFileSync(`${address}.other`, '');
+    await sleep(RESTORE_DELAY_MS * 0.7);
+    const removedAt = performance.now();
+    rmSync(address);
+    await once(server, 'listening');
+    expect(performance.now() - removedAt).toBeGreaterThan(RESTORE_DELAY_MS * 0.9);
   });
 
   test('is never served by a second keeper while the first cannot be reached', async () => {
