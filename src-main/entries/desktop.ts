@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Menu, app, dialog } from 'electron';
 import { startApp } from '../desktop/app';
 import { answerSecondLaunch, launchRequest, type LaunchRequest } from '../desktop/launch-request';
+import { becomeOnlyInstance } from '../desktop/single-instance';
 import { restrictPages } from '../desktop/windows/pages';
 import { chooseRendering } from '../desktop/windows/rendering';
 import { SettingsFile } from '../settings/file';
@@ -23,7 +24,7 @@ async function main(): Promise<void> {
   const paths = resolvePaths();
   const request = launchRequest();
   app.setPath('userData', ensurePrivateFolder(join(paths.data, 'chromium')));
-  if (!app.requestSingleInstanceLock(request)) return app.exit(0);
+  if (!becomeOnlyInstance(request)) return app.exit(0);
   if (inherited.SSH_AUTH_SOCK) inherited.SSH_AUTH_SOCK = linkSshAgent(paths, inherited.SSH_AUTH_SOCK);
 
   Menu.setApplicationMenu(null);

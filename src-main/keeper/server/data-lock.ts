@@ -1,15 +1,13 @@
 import { closeSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import koffi from 'koffi';
 import { MullionError } from '../../shared/errors';
+import { LOCK_EX, LOCK_NB, flock } from '../../shared/flock';
 import { unlessGone } from '../../shared/linux-processes';
 import { ensurePrivateFolder } from '../../shared/paths';
 import { answers } from '../../shared/sockets';
 import { KEEPER_UNREACHABLE, listeningKeeper } from '../rivals';
 
-const LOCK_EX = 2;
-const LOCK_NB = 4;
 const WAIT_MS = 5000;
 const POLL_MS = 20;
 
@@ -31,11 +29,11 @@ export async function lockDataFolder(dataFolder: string, address: string): Promi
 
 /** The folder itself is locked, since a lock file could be removed along with the socket. */
 function tryLock(folder: string): boolean {
-  const flock = koffi.load(null).func('int flock(int, int)') as (descriptor: number, how: number) => number;
   const descriptor = unlessGone(() => openSync(folder, 'r'));
-  if (descriptor === undefined || flock(descriptor, LOCK_EX | LOCK_NB) === 0) return true;
-  const isHeld = koffi.errno() === constants.errno.EWOULDBLOCK;
+  if (descriptor === undefined) return true;
+  const error = flock(descriptor, LOCK_EX | LOCK_NB);
+  if (error === 0) return true;
   closeSync(descriptor);
   // NFS cannot lock a folder, and terminals must work there too.
-  return !isHeld;
+  return error !== constants.errno.EWOULDBLOCK;
 }
